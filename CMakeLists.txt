@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Saccade VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  find_package(GTest CONFIG REQUIRED)
+  include(GoogleTest)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Module.cmake)
+
+# In layer order: a module may use only those before it.
+foreach(module base kernels net media models tracking engine output analytics watch testing cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/saccade/${module}/CMakeLists.txt)
+    add_subdirectory(src/saccade/${module})
+  endif()
+endforeach()

@@ -1,0 +1,37 @@
+name: saccade
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - ccache=4
+  - cmake=4
+  - gxx=15
+  - ninja=1
+  - pkg-config
+  # Libraries
+  - cairo=1.18
+  - cli11=2.7
+  - eigen=5.0
+  - ffmpeg=8.1=lgpl*
+  - libcurl=8
+  - libhwy=1.4
+  - libopenvino=2026.0.0 # ./dev takes the headers of this same version from Intel's wheel
+  - libopenvino-intel-cpu-plugin=2026.0.0
+  - libopenvino-onnx-frontend=2026.0.0
+  - nlohmann_json=3.12
+  - onnx=1.21
+  - onnxruntime-cpp=1.24=*cpu*
+  - openssl=3
+  - yaml-cpp=0.8
+  # Tests, benchmarks and linters
+  - clang-tools=22
+  - curl=8
+  - gtest=1.18
+  - mypy=2
+  - pip
+  - pytest
+  - python=3.11
+  - ruff=0.16
+  - scipy=1
+  - shellcheck=0.11

@@ -1,0 +1,1 @@
+saccade_module(analytics USES base kernels tracking PRIVATE Eigen3::Eigen)

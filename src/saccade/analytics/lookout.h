@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "saccade/analytics/analyst.h"
+#include "saccade/analytics/blobs.h"
+#include "saccade/tracking/tracker.h"
+
+namespace saccade::analytics {
+
+/// Catches what the detector misses. It follows moving blobs by the same rules as objects, and reports the
+/// crossings (or, with no lines, the moving things) that no detected object accounts for, labelled unknown.
+class Lookout {
+ public:
+  Lookout(const std::vector<Line>& lines, Size frame);
+
+  /// `objects` and `events` are the detector's own results for this frame, for every class.
+  std::vector<Event> update(const Frame& frame, const tracking::TrackUpdate& objects, std::span<const Event> events);
+  std::vector<Event> finish(std::span<const Event> events);
+
+ private:
+  struct Blob {
+    std::vector<Event> events;
+    std::set<tracking::TrackId> companions;  ///< Objects that it overlapped.
+    int sightings = 0;
+    int as_a_part = 0;  ///< Sightings as a small part of an object, such as a truck's roof.
+    Box first_box;
+    double travel = 0;  ///< In its own sizes.
+    std::optional<Seconds> ended;
+  };
+  struct Object {
+    std::set<size_t> lines_crossed;
+    Seconds seen{};
+  };
+
+  void note_objects(std::span<const Event> events);
+  void follow(const tracking::TrackUpdate& blobs);
+  std::vector<Event> judge(Seconds ended_before);
+
+  bool has_lines_;
+  BlobFinder finder_;
+  tracking::Tracker tracker_;
+  Analyst analyst_;
+  std::multimap<int64_t, tracking::Sighting> recent_objects_;  ///< By frame.
+  std::map<tracking::TrackId, Object> objects_;
+  std::map<tracking::TrackId, Blob> blobs_;
+};
+
+}  // namespace saccade::analytics

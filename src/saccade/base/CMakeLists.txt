@@ -1,0 +1,2 @@
+saccade_module(base PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto)
+set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_VERSION="${PROJECT_VERSION}")

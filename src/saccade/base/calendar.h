@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "saccade/base/time.h"
+
+namespace saccade {
+
+/// Ties a video's timeline to dates and times of day.
+class Calendar {
+ public:
+  /// "2026-05-12 07:30", with optional seconds, in this computer's time zone (TZ); or with an offset such as
+  /// "+02:00" or "Z", which is then kept throughout. Throws UsageError, also for a local time that a change of
+  /// the clocks skips or repeats.
+  static Calendar parse(std::string_view start);
+  static Calendar starting_now();
+
+  /// ISO 8601 with the offset from UTC, such as "2026-05-12T07:30:00+02:00".
+  [[nodiscard]] std::string text(Seconds time, bool milliseconds = false) const;
+
+  /// How far the first frame lies past a whole multiple of `period` on the local clock.
+  [[nodiscard]] Seconds phase(Seconds period) const;
+
+ private:
+  Calendar(Seconds start, std::optional<std::chrono::seconds> offset) : start_(start), fixed_offset_(offset) {}
+  [[nodiscard]] std::chrono::seconds offset_at(Seconds since_epoch) const;
+
+  Seconds start_;  ///< Since the Unix epoch.
+  std::optional<std::chrono::seconds> fixed_offset_;
+};
+
+}  // namespace saccade

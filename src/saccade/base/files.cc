@@ -1,0 +1,100 @@
+#include "saccade/base/files.h"
+
+#include <fcntl.h>
+#include <openssl/sha.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <random>
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+
+namespace saccade {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const Path& path, size_t limit_bytes) {
+  std::ifstream stream(path, std::ios::binary);
+  const auto check_size = [&](uintmax_t size) {
+    if (size > limit_bytes) throw Error("{}: larger than the limit of {} MB", path.string(), limit_bytes >> 20U);
+  };
+  std::string bytes;
+  if (stream && fs::is_regular_file(path)) {
+    check_size(fs::file_size(path));
+    bytes.reserve(fs::file_size(path));
+  }
+  std::array<char, 65536> block{};
+  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+    bytes.append(block.data(), stream.gcount());
+    check_size(bytes.size());
+  }
+  if (!stream.eof()) throw Error("{}: {}", path.string(), std::strerror(errno));
+  return bytes;
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  std::string hex;
+  for (const unsigned char byte : digest) hex += std::format("{:02x}", byte);
+  return hex;
+}
+
+Path cache_folder() {
+  if (const auto cache = environment("XDG_CACHE_HOME")) return Path(*cache) / "saccade";
+  return Path(environment("HOME").value_or(".")) / ".cache" / "saccade";
+}
+
+bool same_file(const Path& a, const Path& b) {
+  std::error_code ignored;
+  if (fs::exists(a, ignored)) return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
+  const Path resolved = fs::weakly_canonical(fs::absolute(a, ignored), ignored);
+  return !resolved.empty() && resolved == fs::weakly_canonical(fs::absolute(b, ignored), ignored);
+}
+
+AtomicFile::AtomicFile(Path target) : name_(std::move(target)), target_(name_), draft_(name_) {
+  std::error_code ignored;
+  const fs::file_status existing = fs::status(name_, ignored);
+  if (fs::is_regular_file(existing)) target_ = fs::canonical(name_);
+  if (fs::is_regular_file(existing) || (!fs::exists(existing) && name_.has_filename())) {
+    draft_ = target_.parent_path() / std::format(".saccade-{:08x}.part", std::random_device()());
+  }
+  stream_.open(draft_, std::ios::binary);
+  if (!stream_) fail();
+  if (fs::is_regular_file(existing)) fs::permissions(draft_, existing.permissions(), ignored);
+}
+
+AtomicFile::~AtomicFile() {
+  std::error_code ignored;
+  if (draft_ != target_) fs::remove(draft_, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (draft_ == target_) stream_.flush();  // someone may be reading the pipe
+  if (!stream_) fail();
+}
+
+void AtomicFile::commit() {
+  stream_.close();
+  if (!stream_) fail();
+  if (draft_ == target_) return;
+  // Without the sync, a power cut could leave the new name on an empty file.
+  const int descriptor = ::open(draft_.c_str(), O_RDONLY | O_CLOEXEC);
+  ::fsync(descriptor);
+  ::close(descriptor);
+  if (::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+}
+
+void AtomicFile::fail() const { throw Error("{}: cannot write: {}", name_.string(), std::strerror(errno)); }
+
+void write_file(const Path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace saccade

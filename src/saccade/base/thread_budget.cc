@@ -1,0 +1,21 @@
+#include "saccade/base/thread_budget.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+namespace saccade {
+
+ThreadBudget ThreadBudget::split(int threads) {
+  if (threads <= 1) return {};
+  constexpr int kMostDecoding = 4;  // each one more holds frames in memory and gains little
+  const int decoding = std::min(threads / 2, kMostDecoding);
+  return {.decoding = decoding, .inference = threads - decoding, .pipelined = true};
+}
+
+int available_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace saccade

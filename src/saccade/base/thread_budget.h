@@ -1,0 +1,18 @@
+#pragma once
+
+namespace saccade {
+
+/// How many threads each part may keep busy, FFmpeg's and the runtimes' own pools included.
+struct ThreadBudget {
+  int decoding = 1;
+  int inference = 1;
+  /// Whether decoding runs beside the other steps, rather than in turn with them.
+  bool pipelined = false;
+
+  static ThreadBudget split(int threads);
+};
+
+/// The cores that this process may run on.
+int available_cores();
+
+}  // namespace saccade

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <chrono>
+
+namespace saccade {
+
+/// A duration, or a moment counted from a video's first displayed frame.
+using Seconds = std::chrono::duration<double>;
+
+using namespace std::chrono_literals;
+
+}  // namespace saccade

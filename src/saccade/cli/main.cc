@@ -1,0 +1,3 @@
+#include "saccade/cli/commands.h"
+
+int main(int argc, char** argv) { return saccade::cli::run(argc, argv); }

@@ -1,0 +1,52 @@
+#include <format>
+
+#include "saccade/cli/console.h"
+#include "saccade/cli/inputs.h"
+#include "saccade/output/table.h"
+
+namespace saccade::cli {
+namespace {
+
+output::Json describe(const models::Model& model) {
+  const models::Manifest& manifest = model.manifest;
+  output::Json json{{"name", manifest.name},          {"description", manifest.description},
+                    {"licence", manifest.licence},    {"head", models::head_name(manifest.head)},
+                    {"installed", model.installed()}, {"path", model.file.string()}};
+  if (const auto& source = manifest.source) {
+    json["source"] = source->hub.empty() ? source->url : "https://huggingface.co/" + source->hub;
+    json["sha256"] = source->sha256;
+    json["bytes"] = source->bytes;
+  }
+  return json;
+}
+
+}  // namespace
+
+void list_models(bool json) {
+  Result result{{{"models", output::Json::array()}}};
+  std::vector<output::Row> rows{{"Model", "Installed", "MB", "Licence", "About"}};
+  for (const models::Model& model : models::list_models(result.warnings)) {
+    const models::Manifest& manifest = model.manifest;
+    result.json["models"].push_back(describe(model));
+    rows.push_back({manifest.name, model.installed() ? "yes" : "no",
+                    manifest.source ? std::format("{:.1f}", manifest.source->bytes / 1e6) : "", manifest.licence,
+                    manifest.description});
+  }
+  result.summary = output::text_table(rows);
+  print(result, json);
+}
+
+void pull_models(const std::vector<std::string>& names, bool json) {
+  std::vector<models::Model> wanted;
+  std::ranges::transform(names, std::back_inserter(wanted), models::find_model);
+  if (wanted.empty()) wanted.push_back(models::find_model(models::kDefaultDetector));
+  Result result{{{"models", output::Json::array()}}};
+  for (const models::Model& model : wanted) {
+    install(model);
+    result.json["models"].push_back(describe(model));
+    result.summary += std::format("{} is at {}\n", model.manifest.name, model.file.string());
+  }
+  print(result, json);
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,1 @@
+saccade_module(kernels USES base PRIVATE hwy::hwy)

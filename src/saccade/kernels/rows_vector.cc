@@ -1,0 +1,99 @@
+#include "saccade/kernels/rows.h"
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "saccade/kernels/rows_vector.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace saccade::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::CappedTag<float, kRowSlack> kFloats;
+constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
+
+template <class Sample>
+void blend_samples(const Plane& plane, const Taps& taps, int begin, int end, float* HWY_RESTRICT out) {
+  const hn::Rebind<Sample, decltype(kFloats)> samples;
+  const auto lanes = static_cast<int>(hn::Lanes(kFloats));
+  const uint8_t* top = plane.data + taps.first * plane.stride_bytes;
+  for (int x = begin; x < end; x += lanes) {
+    auto sum = hn::Zero(kFloats);
+    const uint8_t* row = top;
+    for (const float weight : taps.weights) {
+      const Sample* from = reinterpret_cast<const Sample*>(row) + x;
+      const auto raw = HWY_LIKELY(x + lanes <= end) ? hn::LoadU(samples, from) : hn::LoadN(samples, from, end - x);
+      sum = hn::MulAdd(hn::ConvertTo(kFloats, hn::PromoteTo(kInts, raw)), hn::Set(kFloats, weight), sum);
+      row += plane.stride_bytes;
+    }
+    hn::StoreU(sum, kFloats, out + x);
+  }
+}
+
+void blend_rows(const Plane& plane, bool wide, const Taps& taps, int begin, int end, float* out) {
+  (wide ? blend_samples<uint16_t> : blend_samples<uint8_t>)(plane, taps, begin, end, out);
+}
+
+void resample_row(const float* HWY_RESTRICT in, const ShufflePlan& plan, float* HWY_RESTRICT out) {
+  const size_t lanes = hn::Lanes(kFloats);
+  const int32_t* offsets = plan.offsets.data();
+  const int32_t* shuffles = plan.lanes.data();
+  const float* weights = plan.weights.data();
+  int term = 0;
+  for (const int end : plan.term_ends) {
+    auto sum = hn::Zero(kFloats);
+    for (; term < end; ++term) {
+      const auto shuffle = hn::SetTableIndices(kFloats, shuffles + term * lanes);
+      const auto picked = hn::TableLookupLanes(hn::LoadU(kFloats, in + offsets[term]), shuffle);
+      sum = hn::MulAdd(picked, hn::LoadU(kFloats, weights + term * lanes), sum);
+    }
+    hn::StoreU(sum, kFloats, out);
+    out += lanes;
+  }
+}
+
+void mix_colours(InputRows in, const ColourMix& mix, size_t count, OutputRows out) {
+  const ColourMix local = mix;  // cannot alias the output, so its values stay in registers
+  for (size_t x = 0; x < count; x += hn::Lanes(kFloats)) {
+    const auto first = hn::LoadU(kFloats, in[0] + x);
+    const auto second = hn::LoadU(kFloats, in[1] + x);
+    const auto third = hn::LoadU(kFloats, in[2] + x);
+    for (size_t c = 0; c < 3; ++c) {
+      auto value = hn::MulAdd(first, hn::Set(kFloats, local.matrix[c][0]), hn::Set(kFloats, local.offset[c]));
+      value = hn::MulAdd(second, hn::Set(kFloats, local.matrix[c][1]), value);
+      value = hn::MulAdd(third, hn::Set(kFloats, local.matrix[c][2]), value);
+      value = hn::Clamp(value, hn::Zero(kFloats), hn::Set(kFloats, 1));
+      value = hn::MulAdd(value, hn::Set(kFloats, local.gain[c]), hn::Set(kFloats, local.bias[c]));
+      hn::StoreN(value, kFloats, out[c] + x, count - x);
+    }
+  }
+}
+
+void pack_pixels(InputRows in, size_t count, uint32_t* out) {
+  const hn::RebindToUnsigned<decltype(kFloats)> pixels;
+  for (size_t x = 0; x < count; x += hn::Lanes(kFloats)) {
+    auto packed = hn::Set(pixels, 0xFF);
+    for (const float* channel : in) {
+      packed = hn::Or(hn::ShiftLeft<8>(packed), hn::BitCast(pixels, hn::NearestInt(hn::LoadU(kFloats, channel + x))));
+    }
+    hn::StoreN(packed, pixels, out + x, count - x);
+  }
+}
+
+RowKernels kernels() {
+  return {static_cast<int>(hn::Lanes(kFloats)), blend_rows, resample_row, mix_colours, pack_pixels};
+}
+
+}  // namespace saccade::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace saccade::kernels {
+
+HWY_EXPORT(kernels);
+
+RowKernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(kernels)(); }
+
+}  // namespace saccade::kernels
+#endif

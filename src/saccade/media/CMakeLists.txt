@@ -1,0 +1,1 @@
+saccade_module(media USES base PRIVATE PkgConfig::FFmpeg)

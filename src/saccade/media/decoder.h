@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <queue>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "saccade/base/frame.h"
+#include "saccade/media/demuxer.h"
+#include "saccade/media/frame_importer.h"
+
+namespace saccade::media {
+
+/// Turns a Demuxer's packets into timed, numbered pictures, going on past damage.
+class Decoder {
+ public:
+  /// `hwaccel` is empty, "auto", or one of FFmpeg's device types.
+  Decoder(const Demuxer& source, int threads, const std::string& hwaccel);
+
+  struct Shortcuts {
+    bool spare = false;  ///< The picture is not wanted: decode it only if others depend on it.
+    bool rough = false;  ///< Leave block edges unsmoothed, which does not show in a picture that is shrunk.
+  };
+  /// Call advance() until it fails before sending more. No packet means the end.
+  void send(const AVPacket* packet, Shortcuts shortcuts);
+
+  /// Moves to the next picture, if one is ready. Otherwise the current one stays.
+  bool advance();
+
+  /// The current picture. Only now is it repacked or fetched from the device.
+  Frame frame();
+  [[nodiscard]] Seconds time() const { return time_; }
+  [[nodiscard]] Seconds end_time() const { return end_time_; }
+  /// Frames so far, those passed over included.
+  [[nodiscard]] int64_t frames() const { return frames_ + trailing_frames_; }
+  [[nodiscard]] int64_t decoded_frames() const { return decoded_; }
+
+  /// When the packet will be shown, if the stream is one whose frames can safely be passed over.
+  [[nodiscard]] std::optional<Seconds> foresee(const AVPacket& packet) const;
+  /// Whether damage was met since the last call.
+  bool take_complaint() { return std::exchange(complaint_, false); }
+  /// Whether the current picture was decoded by hardware.
+  [[nodiscard]] bool accelerated() const { return current_->hw_frames_ctx != nullptr; }
+
+ private:
+  Seconds step_;
+  CodecPtr codec_;
+  FrameImporter importer_;
+  FrameClock clock_;
+  FramePtr current_{av_frame_alloc()};
+  FramePtr arriving_{av_frame_alloc()};
+  std::priority_queue<int64_t, std::vector<int64_t>, std::greater<>> spare_stamps_;
+  Seconds time_{};
+  Seconds duration_{};
+  Seconds end_time_{};
+  int64_t frames_ = 0;
+  int64_t trailing_frames_ = 0;  ///< Passed over after the last picture.
+  int64_t decoded_ = 0;
+  bool independent_pictures_ = false;
+  bool may_skip_ = false;
+  bool seen_key_ = false;
+  bool complaint_ = false;
+};
+
+}  // namespace saccade::media

@@ -1,0 +1,165 @@
+#include "saccade/media/demuxer.h"
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <thread>
+#include <tuple>
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+
+namespace saccade::media {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kNetworkPatience = 20s;
+
+bool is_picture_track(const AVStream& stream) {
+  const AVCodecID codec = stream.codecpar->codec_id;
+  // FFmpeg would draw a text file as a terminal shows it.
+  const bool text = codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN;
+  return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !text &&
+         (stream.disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS)) == 0;
+}
+
+/// Moving pictures before stills, then the file's own choice, then the largest.
+auto merit(const AVStream& stream) {
+  return std::tuple(stream.nb_frames != 1, (stream.disposition & AV_DISPOSITION_DEFAULT) != 0,
+                    int64_t{stream.codecpar->width} * stream.codecpar->height);
+}
+
+Seconds in_seconds(int64_t count, AVRational unit) { return Seconds(static_cast<double>(count) * av_q2d(unit)); }
+
+}  // namespace
+
+Demuxer::Demuxer(const std::string& location, const StopFlag* stop) : name_(without_secrets(location)), stop_(stop) {
+  start_ffmpeg();
+  open(location);
+  renew_deadline();
+  avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
+  choose_stream();
+
+  double rate = av_q2d(av_guess_frame_rate(input_.get(), stream_, nullptr));
+  if (!(rate > 0 && rate < 1000)) rate = av_q2d(stream_->avg_frame_rate);
+  step_ = 1s / (rate > 0 && rate < 1000 ? rate : 25);
+  live_ = live_ || (remote_ && input_->duration == AV_NOPTS_VALUE && stream_->nb_frames == 0 &&
+                    (input_->pb == nullptr || avio_size(input_->pb) <= 0));
+  // Broadcast clocks are reset freely. In other files a long gap is more likely a pause in recording.
+  const bool resets = live_ || (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
+  timeline_.emplace(step_, std::max<Seconds>(resets ? 10s : 10min, 20 * step_));
+}
+
+void Demuxer::open(const std::string& location) {
+  std::error_code missing;
+  const fs::file_status file = fs::status(location, missing);
+  remote_ = !fs::exists(file) && location.find("://") != std::string::npos;
+  if (!remote_ && !fs::exists(file)) throw Error("{}: {}", name_, missing.message());
+  if (fs::is_directory(file)) throw Error("{}: is a folder, not a video or image", name_);
+  if (fs::is_regular_file(file) && fs::file_size(location) == 0) throw Error("{}: the file is empty", name_);
+  live_ = fs::is_character_file(file);
+
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "pattern_type", "none", 0);  // "%20d" in a name is no sequence of images
+  av_dict_set(&options, "rtsp_transport", "tcp", 0);
+  av_dict_set(&options, "scan_all_pmts", "1", 0);
+  AVFormatContext* input = avformat_alloc_context();
+  input->opaque = &complaints_;
+  input->interrupt_callback.opaque = this;
+  input->interrupt_callback.callback = [](void* self) -> int {
+    const auto& demuxer = *static_cast<Demuxer*>(self);
+    return demuxer.stopped() || (demuxer.deadline_ && std::chrono::steady_clock::now() > *demuxer.deadline_);
+  };
+  renew_deadline();
+  const std::string url = remote_ || live_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
+  const int status = avformat_open_input(&input, url.c_str(), live_ ? av_find_input_format("v4l2") : nullptr, &options);
+  av_dict_free(&options);
+  if (status < 0 && live_) throw Error("{}: cannot be opened as a V4L2 camera: {}", name_, cause(status));
+  if (status < 0) throw Error("{}: {}", name_, cause(status));
+  input_.reset(input);
+  complaints_ = 0;
+}
+
+void Demuxer::choose_stream() {
+  bool cover = false;
+  for (AVStream* stream : std::span(input_->streams, input_->nb_streams)) {
+    stream->discard = AVDISCARD_ALL;
+    cover = cover || (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+    if (is_picture_track(*stream) && (stream_ == nullptr || merit(*stream) > merit(*stream_))) stream_ = stream;
+  }
+  if (stream_ == nullptr) throw Error("{}: has no video{}", name_, cover ? ", only cover art" : "");
+  stream_->discard = AVDISCARD_DEFAULT;
+  for (const AVStreamGroup* group : std::span(input_->stream_groups, input_->nb_stream_groups)) {
+    if (group->type == AV_STREAM_GROUP_PARAMS_TILE_GRID && group->nb_streams > 1) {
+      throw Error("{}: is a tiled HEIF or AVIF image, which cannot be read; save it as JPEG or PNG", name_);
+    }
+  }
+}
+
+std::optional<Demuxer::Packet> Demuxer::read() {
+  PacketPtr packet(av_packet_alloc());
+  renew_deadline();
+  while (!stopped()) {
+    av_packet_unref(packet.get());
+    const int status = av_read_frame(input_.get(), packet.get());
+    if (status == AVERROR(EAGAIN)) {
+      std::this_thread::sleep_for(5ms);
+    } else if (status < 0) {
+      const int io_status = input_->pb != nullptr && input_->pb->error < 0 ? input_->pb->error : status;
+      if (io_status != AVERROR_EOF && !stopped()) failure_ = cause(io_status);
+      break;
+    } else if (packet->stream_index == stream_->index && packet->size > 0) {
+      const Seconds jump = mend(*packet);
+      return Packet{std::move(packet), jump};
+    }
+  }
+  return std::nullopt;
+}
+
+Seconds Demuxer::mend(AVPacket& packet) {
+  const bool presented = packet.pts != AV_NOPTS_VALUE;
+  PacketTimeline::Placement placement;
+  if (presented || packet.dts != AV_NOPTS_VALUE) {
+    const bool key = (packet.flags & AV_PKT_FLAG_KEY) != 0;
+    const bool reordered = stream_->codecpar->video_delay > 0 || (presented && packet.pts != packet.dts);
+    placement = timeline_->place(in_seconds(presented ? packet.pts : packet.dts, stream_->time_base),
+                                 reordered && !(key && presented));
+  }
+  const auto to_ticks = [](Seconds time) {
+    constexpr Seconds kFarthest = std::chrono::years(100);
+    return std::chrono::round<Ticks>(std::clamp(time, -kFarthest, kFarthest)).count();
+  };
+  for (int64_t* stamp : {&packet.pts, &packet.dts}) {
+    if (*stamp != AV_NOPTS_VALUE) *stamp = to_ticks(in_seconds(*stamp, stream_->time_base) + placement.shift);
+  }
+  // A jump of the clock also shows as one very long frame.
+  const Seconds duration = in_seconds(packet.duration, stream_->time_base);
+  packet.duration = to_ticks(duration >= 1ms && duration <= std::max<Seconds>(10s, step_) ? duration : step_);
+  return placement.jump;
+}
+
+std::optional<Seconds> Demuxer::expected_duration() const {
+  return input_->duration > 0 ? from_ticks(input_->duration) : std::nullopt;
+}
+
+std::optional<Seconds> Demuxer::promised_duration() const {
+  if (stream_->nb_frames <= 1 || stream_->duration <= 0) return std::nullopt;
+  // FFmpeg shortens the duration of a cut-off AVI to fit, but leaves its count of frames.
+  const bool avi = std::string_view(input_->iformat->name) == "avi";
+  return in_seconds(avi ? stream_->nb_frames : stream_->duration, stream_->time_base);
+}
+
+void Demuxer::renew_deadline() {
+  if (remote_) deadline_ = std::chrono::steady_clock::now() + kNetworkPatience;
+}
+
+std::string Demuxer::cause(int status) const {
+  if (status == AVERROR_EXIT) return stopped() ? "interrupted" : std::format("no data for {}", kNetworkPatience);
+  if (status != AVERROR_INVALIDDATA && status != AVERROR_EOF) return error_text(status);
+  if (input_) return "the data is damaged";
+  return complaints_ > 0 ? "its header or index is damaged or missing, as after an interrupted recording"
+                         : "not a video or image in any known format";
+}
+
+}  // namespace saccade::media

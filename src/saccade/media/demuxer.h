@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "saccade/base/stop.h"
+#include "saccade/media/ffmpeg.h"
+#include "saccade/media/timeline.h"
+
+namespace saccade::media {
+
+/// The unit of the stamps on packets that leave a Demuxer.
+using Ticks = std::chrono::microseconds;
+
+inline std::optional<Seconds> from_ticks(int64_t stamp) {
+  return stamp == AV_NOPTS_VALUE ? std::nullopt : std::optional<Seconds>(Ticks(stamp));
+}
+
+/// Opens a file, URL or device, and yields the packets of its main video stream with mended stamps.
+class Demuxer {
+ public:
+  Demuxer(const std::string& location, const StopFlag* stop);
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+
+  struct Packet {
+    PacketPtr data;
+    Seconds jump{};
+  };
+  /// Nothing at the end, after a failure, or once asked to stop.
+  std::optional<Packet> read();
+
+  /// The location, fit for messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const AVStream& stream() const { return *stream_; }
+  /// The usual time between frames, by the header.
+  [[nodiscard]] Seconds step() const { return step_; }
+  [[nodiscard]] bool live() const { return live_; }
+  /// The container's length: a guess, good for showing progress.
+  [[nodiscard]] std::optional<Seconds> expected_duration() const;
+  /// The video stream's length, where the header states it.
+  [[nodiscard]] std::optional<Seconds> promised_duration() const;
+  /// Why reading ended, if not at the end of the data.
+  [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+  /// Whether the container was found damaged since the last call.
+  bool take_complaint() { return complaints_.exchange(0) > 0; }
+
+ private:
+  void open(const std::string& location);
+  void choose_stream();
+  Seconds mend(AVPacket& packet);
+  void renew_deadline();
+  [[nodiscard]] bool stopped() const { return stop_ != nullptr && stop_->requested(); }
+  [[nodiscard]] std::string cause(int status) const;
+
+  std::string name_;
+  const StopFlag* stop_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  bool remote_ = false;
+  bool live_ = false;
+  std::atomic<int> complaints_ = 0;
+  InputPtr input_;
+  AVStream* stream_ = nullptr;
+  Seconds step_{};
+  std::optional<PacketTimeline> timeline_;
+  std::optional<std::string> failure_;
+};
+
+}  // namespace saccade::media

@@ -1,0 +1,142 @@
+#include "saccade/media/encoder.h"
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/media/ffmpeg.h"
+
+namespace saccade::media {
+namespace {
+
+constexpr AVRational kTimeBase{1, 90000};
+
+CodecPtr make_encoder(const AVCodec* codec, Size size, AVPixelFormat format) {
+  CodecPtr encoder(avcodec_alloc_context3(codec));
+  encoder->width = size.width;
+  encoder->height = size.height;
+  encoder->pix_fmt = format;
+  encoder->time_base = kTimeBase;
+  encoder->thread_count = 1;
+  return encoder;
+}
+
+FramePtr convert(Pixels pixels, const AVCodecContext& encoder, SwsContext& scaler, const std::string& name) {
+  const FramePtr source(av_frame_alloc());
+  FramePtr result(av_frame_alloc());
+  source->width = result->width = encoder.width;
+  source->height = result->height = encoder.height;
+  source->format = AV_PIX_FMT_0RGB32;
+  check(av_frame_get_buffer(source.get(), 0), name);  // FFmpeg's vector code needs its own padding
+  for (ptrdiff_t y = 0; y < encoder.height; ++y) {
+    std::ranges::copy(pixels.subspan(y * encoder.width, encoder.width),
+                      reinterpret_cast<uint32_t*>(source->data[0] + y * source->linesize[0]));
+  }
+  result->format = encoder.pix_fmt;
+  result->colorspace = encoder.colorspace;
+  result->color_range = encoder.color_range;
+  check(sws_scale_frame(&scaler, result.get(), source.get()), name);
+  return result;
+}
+
+struct CloseOutput {
+  void operator()(AVFormatContext* output) const {
+    avio_closep(&output->pb);
+    avformat_free_context(output);
+  }
+};
+
+}  // namespace
+
+struct VideoWriter::State {
+  explicit State(const Path& path) : file(path), name(path.string()) {}
+
+  void encode(const AVFrame* picture) {
+    check(avcodec_send_frame(encoder.get(), picture), name);
+    const PacketPtr packet(av_packet_alloc());
+    while (avcodec_receive_packet(encoder.get(), packet.get()) >= 0) {
+      av_packet_rescale_ts(packet.get(), kTimeBase, output->streams[0]->time_base);
+      check(av_interleaved_write_frame(output.get(), packet.get()), name);
+    }
+  }
+
+  AtomicFile file;
+  std::string name;
+  CodecPtr encoder;
+  std::unique_ptr<AVFormatContext, CloseOutput> output;
+  ScalerPtr scaler{sws_alloc_context()};
+  int64_t last_stamp = -1;
+};
+
+VideoWriter::VideoWriter(const Path& path, Size size, double rate) : state_(std::make_unique<State>(path)) {
+  start_ffmpeg();
+  const std::string& name = state_->name;
+  const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_H264);
+  if (codec == nullptr) throw Error("{}: this FFmpeg has no H.264 encoder", name);
+  state_->encoder = make_encoder(codec, size, AV_PIX_FMT_YUV420P);
+  AVCodecContext& encoder = *state_->encoder;
+  rate = std::clamp(rate, 1.0, 60.0);
+  constexpr double kBitsPerPixel = 0.15;
+  encoder.framerate = av_d2q(rate, 1001000);
+  encoder.bit_rate = std::llround(kBitsPerPixel * size.area() * std::max(rate, 15.0));
+  encoder.gop_size = static_cast<int>(4 * rate);
+  encoder.qmax = 34;  // keeps labels legible
+  encoder.colorspace = AVCOL_SPC_BT709;
+  encoder.color_primaries = AVCOL_PRI_BT709;
+  encoder.color_trc = AVCOL_TRC_BT709;
+  encoder.color_range = AVCOL_RANGE_MPEG;
+  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  check(avcodec_open2(&encoder, codec, nullptr), name);
+  state_->scaler->flags = SWS_BILINEAR;
+
+  const std::string url = "file:" + state_->file.draft().string();
+  AVFormatContext* output = nullptr;
+  check(avformat_alloc_output_context2(&output, nullptr, "mp4", url.c_str()), name);
+  state_->output.reset(output);
+  AVStream* stream = avformat_new_stream(output, nullptr);
+  stream->time_base = kTimeBase;
+  check(avcodec_parameters_from_context(stream->codecpar, &encoder), name);
+  check(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE), name);
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "movflags", "+faststart", 0);
+  const int status = avformat_write_header(output, &options);
+  av_dict_free(&options);
+  check(status, name);
+}
+
+VideoWriter::~VideoWriter() = default;
+
+void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) {
+  const FramePtr picture = convert(pixels, *state_->encoder, *state_->scaler, state_->name);
+  picture->pts = state_->last_stamp =
+      std::max<int64_t>(state_->last_stamp + 1, std::llround(time.count() * kTimeBase.den));
+  picture->duration = std::llround(duration.count() * kTimeBase.den);
+  state_->encode(picture.get());
+}
+
+void VideoWriter::finish() {
+  state_->encode(nullptr);
+  check(av_write_trailer(state_->output.get()), state_->name);
+  check(avio_closep(&state_->output->pb), state_->name);
+  state_->file.commit();
+}
+
+void write_image(const Path& path, Pixels pixels, Size size) {
+  start_ffmpeg();
+  const std::string name = path.string();
+  const std::string ending = lower(path.extension().string());
+  const bool jpeg = ending == ".jpg" || ending == ".jpeg";
+  if (!jpeg && ending != ".png") throw UsageError("{}: a picture's name must end in .png or .jpg", name);
+
+  const AVCodec* codec = avcodec_find_encoder(jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG);
+  const CodecPtr encoder = make_encoder(codec, size, jpeg ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_RGB24);
+  encoder->color_range = AVCOL_RANGE_JPEG;
+  encoder->colorspace = jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_RGB;
+  encoder->qmax = 3;
+  check(avcodec_open2(encoder.get(), codec, nullptr), name);
+  const ScalerPtr scaler(sws_alloc_context());
+  const PacketPtr packet(av_packet_alloc());
+  check(avcodec_send_frame(encoder.get(), convert(pixels, *encoder, *scaler, name).get()), name);
+  check(avcodec_receive_packet(encoder.get(), packet.get()), name);
+  write_file(path, {reinterpret_cast<const char*>(packet->data), static_cast<size_t>(packet->size)});
+}
+
+}  // namespace saccade::media

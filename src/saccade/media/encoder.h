@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "saccade/base/files.h"
+#include "saccade/base/geometry.h"
+#include "saccade/base/time.h"
+
+namespace saccade::media {
+
+/// 0xAARRGGBB, in rows without padding.
+using Pixels = std::span<const uint32_t>;
+
+/// Writes an MP4 that browsers play: H.264, 4:2:0, index first. The file appears on finish().
+class VideoWriter {
+ public:
+  /// Both sides must be even. `rate` only guides the bit rate; frames keep their own times.
+  VideoWriter(const Path& path, Size size, double rate);
+  ~VideoWriter();
+
+  void write(Pixels pixels, Seconds time, Seconds duration);
+  void finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Writes a PNG or JPEG, as the name's ending says.
+void write_image(const Path& path, Pixels pixels, Size size);
+
+}  // namespace saccade::media

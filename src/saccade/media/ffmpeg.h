@@ -1,0 +1,40 @@
+#pragma once
+
+// Owning types for FFmpeg's objects. Only this module's internals include it.
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libswscale/swscale.h>
+}
+
+#include <memory>
+#include <string>
+
+namespace saccade::media {
+
+template <auto kFree>
+struct FreeWith {
+  template <class T>
+  void operator()(T* object) const {
+    kFree(&object);
+  }
+};
+
+using CodecPtr = std::unique_ptr<AVCodecContext, FreeWith<avcodec_free_context>>;
+using FramePtr = std::unique_ptr<AVFrame, FreeWith<av_frame_free>>;
+using InputPtr = std::unique_ptr<AVFormatContext, FreeWith<avformat_close_input>>;
+using PacketPtr = std::unique_ptr<AVPacket, FreeWith<av_packet_free>>;
+using ScalerPtr = std::unique_ptr<SwsContext, FreeWith<sws_free_context>>;
+
+std::string error_text(int status);
+
+/// Throws "NAME: cause" for a negative status.
+void check(int status, const std::string& name);
+
+/// Registers devices and takes over FFmpeg's log, which is never printed since it may hold passwords. An error
+/// that a demuxer logs increments the std::atomic<int> at its context's `opaque`: for some damage, no other sign
+/// is given.
+void start_ffmpeg();
+
+}  // namespace saccade::media

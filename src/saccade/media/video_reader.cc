@@ -1,0 +1,134 @@
+#include "saccade/media/video_reader.h"
+
+#include "saccade/base/error.h"
+#include "saccade/media/damage.h"
+#include "saccade/media/decoder.h"
+#include "saccade/media/replay.h"
+#include "saccade/media/sampler.h"
+
+namespace saccade::media {
+
+class VideoReader::State {
+ public:
+  State(const std::string& location, const ReaderOptions& options)
+      : stop_(options.stop),
+        demuxer_(location, options.stop),
+        decoder_(demuxer_, options.threads, options.hwaccel),
+        sampler_(demuxer_.step()) {
+    if (options.replay) replay_.emplace(demuxer_);
+    if (!decode()) {
+      throw Error("{}: {}", demuxer_.name(),
+                  stopped() ? "interrupted" : demuxer_.failure().value_or("no picture in it could be decoded"));
+    }
+    first_ = decoder_.frame();
+    sampler_.take(first_->time);
+    info_ = {.name = demuxer_.name(),
+             .codec = avcodec_get_name(demuxer_.stream().codecpar->codec_id),
+             .size = first_->size,
+             .header_rate = 1s / demuxer_.step(),
+             .header_duration = demuxer_.expected_duration(),
+             .live = demuxer_.live()};
+    if (packets_before_key_ > 0 && packets_before_key_ < packets_) {
+      damage_.note(std::format("starts between keyframes; its first {} frames cannot be shown", packets_before_key_));
+    }
+    if (!options.hwaccel.empty() && options.hwaccel != "auto" && !decoder_.accelerated()) {
+      damage_.note(std::format("no {} device could decode it, so software did", options.hwaccel));
+    }
+  }
+
+  std::optional<Frame> next() {
+    if (first_) return std::exchange(first_, std::nullopt);
+    while (decode()) {
+      passed_over_ = !sampler_.take(decoder_.time());
+      if (!passed_over_) return decoder_.frame();
+    }
+    return std::exchange(passed_over_, false) ? std::optional(decoder_.frame()) : std::nullopt;
+  }
+
+  void set_demand(const Demand& demand) {
+    sampler_.set_rate(demand.frames_per_second);
+    rough_ = demand.shorter_side && *demand.shorter_side * 2 <= info_.size.shorter();
+  }
+
+  [[nodiscard]] ReadTally tally() const {
+    Damage damage = damage_;
+    const Seconds duration = decoder_.end_time();
+    const Seconds promised =
+        demuxer_.promised_duration().value_or(0s) - spliced_ - packets_before_key_ * demuxer_.step();
+    if (demuxer_.failure()) {
+      damage.note(std::format("reading stopped at {:.1f} s: {}", duration.count(), *demuxer_.failure()));
+    } else if (ended_ && !stopped() && promised > duration + std::max<Seconds>(0.5s, 4 * demuxer_.step())) {
+      damage.note(
+          std::format("ends at {:.1f} s, though its header promises {:.1f} s", duration.count(), promised.count()));
+    }
+    return {decoder_.frames(), decoder_.decoded_frames(), duration, damage.warnings(info_.name)};
+  }
+
+  [[nodiscard]] const VideoInfo& info() const { return info_; }
+  Replay& replay() { return replay_.value(); }
+
+ private:
+  [[nodiscard]] bool stopped() const { return stop_ != nullptr && stop_->requested(); }
+
+  /// Moves the decoder to its next picture; false at the end.
+  bool decode() {
+    while (true) {
+      const bool ready = decoder_.advance();
+      const bool container_damaged = demuxer_.take_complaint();
+      if ((decoder_.take_complaint() || container_damaged) && !stopped()) damage_.note_corruption(decoder_.time());
+      if (ready || ended_) return ready;
+      feed();
+    }
+  }
+
+  void feed() {
+    std::optional<Demuxer::Packet> packet = demuxer_.read();
+    if (replay_) replay_->push(packet ? packet->data.get() : nullptr);
+    if (!packet) {
+      ended_ = true;
+      return decoder_.send(nullptr, {});
+    }
+    const AVPacket& data = *packet->data;
+    const bool unusable = (data.flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD)) == 0;
+    if (packets_++ == packets_before_key_ && unusable) ++packets_before_key_;
+    if ((data.flags & AV_PKT_FLAG_CORRUPT) != 0 && !stopped()) damage_.note_corruption(decoder_.time());
+    damage_.note_jump(decoder_.end_time(), packet->jump);
+    spliced_ += packet->jump;
+
+    // The first packets show whether the stamps can be trusted, and make the result the same for any thread count.
+    constexpr int64_t kTrialPackets = 24;
+    Decoder::Shortcuts shortcuts;
+    if (packets_ > kTrialPackets + packets_before_key_) {
+      const std::optional<Seconds> time = decoder_.foresee(data);
+      shortcuts = {.spare = time && sampler_.is_spare(*time), .rough = rough_};
+    }
+    decoder_.send(&data, shortcuts);
+  }
+
+  const StopFlag* stop_;
+  Demuxer demuxer_;
+  Decoder decoder_;
+  Sampler sampler_;
+  std::optional<Replay> replay_;
+  Damage damage_;
+  VideoInfo info_;
+  std::optional<Frame> first_;
+  int64_t packets_ = 0;
+  int64_t packets_before_key_ = 0;
+  Seconds spliced_{};
+  bool rough_ = false;
+  bool passed_over_ = false;
+  bool ended_ = false;
+};
+
+VideoReader::VideoReader(const std::string& location, const ReaderOptions& options)
+    : state_(std::make_unique<State>(location, options)) {}
+VideoReader::~VideoReader() = default;
+
+const VideoInfo& VideoReader::info() const { return state_->info(); }
+void VideoReader::set_demand(const Demand& demand) { state_->set_demand(demand); }
+std::optional<Frame> VideoReader::next() { return state_->next(); }
+std::optional<Frame> VideoReader::replay(Seconds until) { return state_->replay().next(until); }
+ReadTally VideoReader::tally() const { return state_->tally(); }
+
+}  // namespace saccade::media

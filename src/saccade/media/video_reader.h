@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "saccade/base/frame.h"
+#include "saccade/base/stop.h"
+
+namespace saccade::media {
+
+struct ReaderOptions {
+  int threads = 1;
+  std::string hwaccel;             ///< Empty for software, "auto", or one of FFmpeg's device types.
+  bool replay = false;             ///< Keep packets for VideoReader::replay, which must then be called to free them.
+  const StopFlag* stop = nullptr;  ///< Ends the video early, even in a read that blocks.
+};
+
+/// What the frames are needed for. The less is asked, the less is decoded.
+struct Demand {
+  std::optional<double> frames_per_second;  ///< None: every frame.
+  std::optional<int> shorter_side;          ///< The frames will be shrunk to this. None: full size.
+};
+
+/// Known once a video is open.
+struct VideoInfo {
+  std::string name;  ///< The location without secrets.
+  std::string codec;
+  Size size;  ///< Of the first frame, as displayed.
+  double header_rate = 0;
+  std::optional<Seconds> header_duration;
+  bool live = false;
+};
+
+/// Learnt by reading.
+struct ReadTally {
+  int64_t frames = 0;
+  int64_t decoded_frames = 0;
+  Seconds duration{};
+  std::vector<std::string> warnings;
+};
+
+/// Frames of a video, image, URL or V4L2 device, in display order and timed from zero. Damage yields what is
+/// intact and a warning; the constructor throws if there is not one picture.
+class VideoReader {
+ public:
+  explicit VideoReader(const std::string& location, const ReaderOptions& options = {});
+  ~VideoReader();
+
+  [[nodiscard]] const VideoInfo& info() const;
+  void set_demand(const Demand& demand);
+
+  /// The next frame in demand. The first frame always is, and so is the last that was decoded.
+  std::optional<Frame> next();
+
+  /// Every frame again, at full quality, up to but not including `until`, as far as next() has read.
+  /// Waiting frames are held as packets, so lagging costs little memory. May run on another thread than next().
+  std::optional<Frame> replay(Seconds until);
+
+  [[nodiscard]] ReadTally tally() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace saccade::media

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "saccade/base/files.h"
+#include "saccade/models/manifest.h"
+
+namespace saccade::models {
+
+inline constexpr const char* kDefaultDetector = "yolox-nano";
+
+struct Model {
+  Manifest manifest;
+  Path file;  ///< Where the ONNX file is, or where pull() will put it.
+
+  [[nodiscard]] bool installed() const { return std::filesystem::is_regular_file(file); }
+};
+
+/// A model by name, or by the path of its manifest, its folder, or an ONNX file with a manifest beside it.
+/// Names are looked up in $SACCADE_MODELS, then in the cache.
+Model find_model(const std::string& name_or_path);
+
+/// The catalogue, then the user's own models in those two folders. Faulty manifests go to `warnings`.
+std::vector<Model> list_models(std::vector<std::string>& warnings);
+
+}  // namespace saccade::models

@@ -1,0 +1,47 @@
+# The models that Saccade can fetch. Each entry is a manifest, as described in docs/models.md, with a source.
+- name: yolox-nano
+  description: The default, made for CPUs
+  licence: Apache-2.0
+  source:
+    url: https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0/yolox_nano.onnx
+    sha256: c789161ed43c8269fcd4e67c67eeeb4e80c622da2eb296a20bc6007bd18a0b7d
+    bytes: 3659407
+  head: yolox
+  input: &yolox_input {channels: bgr, range: 255, fit: pad, size: any}
+  classes: coco
+
+- name: yolox-tiny
+  description: More accurate, for 6 times the work
+  licence: Apache-2.0
+  source:
+    url: https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0/yolox_tiny.onnx
+    sha256: 427cc366d34e27ff7a03e2899b5e3671425c262ea2291f88bb942bc1cc70b0f7
+    bytes: 20219662
+  head: yolox
+  input: *yolox_input
+  classes: coco
+
+- name: yolox-s
+  description: More accurate still, for 10 times the work
+  licence: Apache-2.0
+  source:
+    url: https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0/yolox_s.onnx
+    sha256: c5c2d13e59ae883e6af3b45daea64af4833a4951c92d116ec270d9ddbe998063
+    bytes: 35858002
+  head: yolox
+  input: *yolox_input
+  classes: coco
+
+- name: detr-resnet-50
+  description: From Hugging Face, converted to ONNX on arrival; 30 times the work
+  licence: Apache-2.0
+  source:
+    hub: facebook/detr-resnet-50
+    revision: 1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b
+    file: model.safetensors
+    sha256: 830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81
+    bytes: 166587896
+    export: detr-resnet-50
+  head: detr
+  input: {channels: rgb, range: 1, mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225], fit: stretch, size: any}
+  classes: coco91

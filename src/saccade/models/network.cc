@@ -1,0 +1,113 @@
+#include "saccade/models/network.h"
+
+#include <onnx/shape_inference/implementation.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "saccade/base/error.h"
+#include "saccade/models/graph_builder.h"
+#include "saccade/models/yolox_tuning.h"
+
+namespace saccade::models {
+namespace {
+
+constexpr size_t kLargestModel = size_t{2000} << 20U;  // protobuf's own limit
+
+/// Open dimensions are 0.
+Shape shape_of(const onnx::ValueInfoProto& value) {
+  Shape shape;
+  for (const auto& dimension : value.type().tensor_type().shape().dim()) shape.push_back(dimension.dim_value());
+  return shape;
+}
+
+double elements(const Shape& shape) { return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()); }
+
+double count_flops(const onnx::GraphProto& graph) {
+  std::map<std::string, Shape> shapes;
+  for (const auto* values : {&graph.input(), &graph.value_info(), &graph.output()}) {
+    for (const onnx::ValueInfoProto& value : *values) shapes[value.name()] = shape_of(value);
+  }
+  for (const onnx::TensorProto& tensor : graph.initializer()) {
+    shapes[tensor.name()] = {tensor.dims().begin(), tensor.dims().end()};
+  }
+  double flops = 0;
+  for (const onnx::NodeProto& node : graph.node()) {
+    if (node.input_size() < 2 || node.output_size() < 1) continue;
+    const Shape& left = shapes[node.input(0)];
+    const Shape& right = shapes[node.input(1)];
+    const Shape& result = shapes[node.output(0)];
+    if (left.empty() || right.empty() || result.empty() || right.front() <= 0 || result.back() <= 0) continue;
+    if (node.op_type() == "Conv") flops += 2 * elements(result) * elements(right) / right.front();
+    if (node.op_type() == "ConvTranspose") flops += 2 * elements(left) * elements(right) / right.front();
+    if (node.op_type() == "MatMul") flops += 2 * elements(result) * left.back();
+    if (node.op_type() == "Gemm") flops += 2 * elements(left) * result.back();
+  }
+  return flops;
+}
+
+}  // namespace
+
+Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()) {
+  if (!model_->ParseFromString(read_file(file, kLargestModel)) || model_->graph().input_size() == 0) {
+    throw Error("{}: not an ONNX model, or a damaged one", file.string());
+  }
+  onnx::GraphProto& graph = *model_->mutable_graph();
+  std::set<std::string> constants;
+  for (const onnx::TensorProto& tensor : graph.initializer()) {
+    constants.insert(tensor.name());
+    if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
+      throw Error("{}: keeps its weights in other files; save it as one file", file.string());
+    }
+  }
+  // Old exports list their weights as inputs too.
+  for (int i = graph.input_size() - 1; i >= 0; --i) {
+    if (constants.contains(graph.input(i).name())) graph.mutable_input()->DeleteSubrange(i, 1);
+  }
+  model_->set_ir_version(std::max<int64_t>(model_->ir_version(), 4));
+
+  const bool masked = graph.input_size() == 2 && graph.input(1).name() == "pixel_mask";
+  const Shape shape = graph.input_size() == 1 || masked ? shape_of(graph.input(0)) : Shape();
+  if (shape.size() != 4 || shape[0] > 1 || (shape[1] > 0 && shape[1] != 3) ||
+      graph.input(0).type().tensor_type().elem_type() != onnx::TensorProto::FLOAT) {
+    throw Error("{}: must take one float32 picture of shape [1, 3, height, width]", file.string());
+  }
+}
+
+Network::~Network() = default;
+
+std::optional<Size> Network::declared_size() const {
+  const Shape shape = shape_of(model_->graph().input(0));
+  if (shape[2] <= 0 || shape[3] <= 0) return std::nullopt;
+  return Size{static_cast<int>(shape[3]), static_cast<int>(shape[2])};
+}
+
+bool Network::tune_yolox(int class_count, std::span<const int> labels) {
+  fold_focus_layer(*model_->mutable_graph());
+  return keep_classes(*model_->mutable_graph(), class_count, labels);
+}
+
+Network::Sized Network::at_size(Size input) const {
+  onnx::ModelProto model = *model_;
+  onnx::GraphProto& graph = *model.mutable_graph();
+  declare(*graph.mutable_input(0), std::string(graph.input(0).name()), {1, 3, input.height, input.width});
+  if (graph.input_size() == 2) {  // DETR's mask of real pixels, which is all of them
+    Shape shape = shape_of(graph.input(1));
+    if (shape.size() != 3 || shape[1] <= 0 || shape[2] <= 0) shape = {1, input.height, input.width};
+    shape[0] = 1;
+    onnx::TensorProto& mask = *graph.add_initializer();
+    mask.set_name(graph.input(1).name());
+    set_integers(mask, shape, std::vector<int64_t>(static_cast<size_t>(elements(shape)), 1));
+    graph.mutable_input()->RemoveLast();
+  }
+  graph.clear_value_info();
+  for (onnx::ValueInfoProto& output : *graph.mutable_output())
+    output.mutable_type()->mutable_tensor_type()->clear_shape();
+  onnx::shape_inference::InferShapes(model, onnx::OpSchemaRegistry::Instance(),
+                                     onnx::ShapeInferenceOptions(false, 0, /*data_prop_val=*/true));
+  return {model.SerializeAsString(), count_flops(graph) / 1e9};
+}
+
+}  // namespace saccade::models

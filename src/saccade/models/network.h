@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "saccade/base/files.h"
+#include "saccade/base/geometry.h"
+
+namespace onnx {
+class ModelProto;
+}
+
+namespace saccade::models {
+
+/// An ONNX model that takes one float picture, [1, 3, height, width].
+class Network {
+ public:
+  /// Throws if the file is no such model.
+  explicit Network(const Path& file);
+  ~Network();
+
+  /// The input size that the file declares, unless it leaves that open.
+  [[nodiscard]] std::optional<Size> declared_size() const;
+
+  /// Applies the rewrites of yolox_tuning.h. True if the output now scores only `labels`.
+  bool tune_yolox(int class_count, std::span<const int> labels);
+
+  struct Sized {
+    std::string onnx;
+    double gflops = 0;  ///< Per run: two for each multiply-add of its convolutions and matrix products.
+  };
+  /// The model with every shape fixed, which runtimes run faster.
+  [[nodiscard]] Sized at_size(Size input) const;
+
+ private:
+  std::unique_ptr<onnx::ModelProto> model_;
+};
+
+}  // namespace saccade::models

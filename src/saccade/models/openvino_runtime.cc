@@ -1,0 +1,94 @@
+#include "saccade/models/runtime.h"
+
+#ifdef SACCADE_OPENVINO
+
+#include <algorithm>
+#include <format>
+#include <openvino/core/version.hpp>
+#include <openvino/runtime/core.hpp>
+#include <sstream>
+
+#include "saccade/base/files.h"
+#include "saccade/models/compile_cache.h"
+
+namespace saccade::models {
+namespace {
+
+constexpr const char* kDevice = "CPU";
+
+class OpenVinoSession final : public Session {
+ public:
+  explicit OpenVinoSession(ov::CompiledModel model)
+      : request_(model.create_infer_request()), input_(request_.get_input_tensor()), outputs_(model.outputs().size()) {}
+
+  std::span<float> input() override { return {input_.data<float>(), input_.get_size()}; }
+
+  std::vector<TensorView> run() override {
+    request_.infer();
+    std::vector<TensorView> views;
+    for (size_t i = 0; i < outputs_; ++i) {
+      const ov::Tensor output = request_.get_output_tensor(i);
+      if (output.get_element_type() != ov::element::f32) continue;
+      const ov::Shape& shape = output.get_shape();
+      views.push_back({{shape.begin(), shape.end()}, {output.data<const float>(), output.get_size()}});
+    }
+    return views;
+  }
+
+ private:
+  ov::InferRequest request_;
+  ov::Tensor input_;
+  size_t outputs_;
+};
+
+class OpenVino final : public Runtime {
+ public:
+  explicit OpenVino(bool full_precision) {
+    const std::vector<std::string> abilities = core_.get_property(kDevice, ov::device::capabilities);
+    const bool bf16 = !full_precision && std::ranges::count(abilities, ov::device::capability::BF16) > 0;
+    precision_ = bf16 ? ov::element::bf16 : ov::element::f32;
+  }
+
+  [[nodiscard]] std::string name() const override { return "openvino " + precision_.get_type_name(); }
+
+  std::unique_ptr<Session> load(const std::string& onnx, int threads) override {
+    return std::make_unique<OpenVinoSession>(compile(onnx, threads));
+  }
+
+ private:
+  ov::CompiledModel compile(const std::string& onnx, int threads) {
+    // Pinned threads would crowd every Saccade on the machine onto the same cores.
+    const ov::AnyMap settings{ov::hint::inference_precision(precision_), ov::inference_num_threads(threads),
+                              ov::num_streams(1), ov::hint::enable_cpu_pinning(false)};
+    const auto afresh = [&] { return core_.compile_model(core_.read_model(onnx, ov::Tensor()), kDevice, settings); };
+    if (onnx.size() > kLargestCachedModel) return afresh();
+
+    const std::string key =
+        std::format("{} {} {} {} {}", sha256(onnx), name(), threads, ov::get_openvino_version().buildNumber,
+                    core_.get_property(kDevice, ov::device::full_name));
+    if (std::optional<std::string> cached = read_compiled(key)) {
+      std::istringstream stream(std::move(*cached));
+      return core_.import_model(stream, kDevice, settings);
+    }
+    ov::CompiledModel model = afresh();
+    std::ostringstream stream;
+    model.export_model(stream);
+    write_compiled(key, stream.view());
+    return model;
+  }
+
+  ov::Core core_;
+  ov::element::Type precision_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runtime> make_openvino(bool full_precision) { return std::make_unique<OpenVino>(full_precision); }
+
+}  // namespace saccade::models
+
+#else
+
+std::unique_ptr<saccade::models::Runtime> saccade::models::make_openvino(bool /*full_precision*/) { return nullptr; }
+
+#endif

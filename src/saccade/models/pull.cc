@@ -1,0 +1,82 @@
+#include "saccade/models/pull.h"
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/models/detr_export.h"
+#include "saccade/net/download.h"
+
+namespace saccade::models {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path hub_home() { return environment("HF_HOME").value_or((cache_folder().parent_path() / "huggingface").string()); }
+
+std::string under(std::string base, const std::string& path) {
+  while (base.ends_with('/')) base.pop_back();
+  return base + "/" + path;
+}
+
+Seconds hub_timeout(const char* variable, Seconds otherwise) {
+  return Seconds(to_number(environment(variable).value_or("")).value_or(otherwise.count()));
+}
+
+/// The file as Hugging Face's own clients would have cached it.
+std::optional<std::string> from_hub_cache(const Source& source) {
+  if (source.hub.empty()) return std::nullopt;
+  std::string repository = "models--" + source.hub;
+  repository.replace(repository.find('/'), 1, "--");
+  const Path cache = environment("HF_HUB_CACHE").value_or((hub_home() / "hub").string());
+  const Path file = cache / repository / "snapshots" / source.revision / source.file;
+  std::error_code missing;
+  if (fs::file_size(file, missing) != source.bytes) return std::nullopt;
+  std::string bytes = read_file(file, source.bytes);
+  return sha256(bytes) == source.sha256 ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+net::Download plan_download(const Source& source) {
+  net::Download download{.url = source.url, .limit_bytes = source.bytes};
+  if (source.hub.empty()) {
+    if (const auto mirror = environment("SACCADE_MODEL_MIRROR")) {
+      download.url = under(*mirror, Path(source.url).filename().string());
+    }
+    return download;
+  }
+  if (hub_switch("HF_HUB_OFFLINE")) throw Error("it is not in Hugging Face's cache, and HF_HUB_OFFLINE is set");
+  download.url = under(environment("HF_ENDPOINT").value_or("https://huggingface.co"),
+                       std::format("{}/resolve/{}/{}", source.hub, source.revision, source.file));
+  download.connect_timeout = hub_timeout("HF_HUB_ETAG_TIMEOUT", download.connect_timeout);
+  download.stall_timeout = hub_timeout("HF_HUB_DOWNLOAD_TIMEOUT", download.stall_timeout);
+  if (!hub_switch("HF_HUB_DISABLE_IMPLICIT_TOKEN")) download.bearer_token = environment("HF_TOKEN");
+  return download;
+}
+
+}  // namespace
+
+bool hub_switch(const char* variable) {
+  const std::string value = lower(environment(variable).value_or(""));
+  return value == "1" || value == "on" || value == "yes" || value == "true";
+}
+
+void pull(const Model& model, const std::function<void(size_t)>& progress, const StopFlag* stop) {
+  if (!model.manifest.source) throw Error("{}: no such file", model.file.string());
+  const Source& source = *model.manifest.source;
+  std::optional<std::string> bytes = from_hub_cache(source);
+  try {
+    if (!bytes) {
+      net::Download download = plan_download(source);
+      download.progress = progress;
+      download.stop = stop;
+      bytes = net::fetch(download);
+      if (sha256(*bytes) != source.sha256) throw Error("{}: its checksum is wrong", without_secrets(download.url));
+    }
+  } catch (const Error& error) {
+    throw Error("cannot download {}: {}", model.manifest.name, error.what());
+  }
+  if (!source.exporter.empty()) bytes = export_detr_resnet50(*bytes);
+  std::error_code reported_by_the_write;
+  fs::create_directories(model.file.parent_path(), reported_by_the_write);
+  write_file(model.file, *bytes);
+}
+
+}  // namespace saccade::models

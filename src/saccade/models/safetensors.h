@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "saccade/models/tensor.h"
+
+namespace saccade::models {
+
+/// The float32 tensors of a .safetensors file, whose bytes must outlive this object.
+class Safetensors {
+ public:
+  explicit Safetensors(std::string_view bytes);
+
+  struct Tensor {
+    Shape shape;
+    std::vector<float> values;
+  };
+  [[nodiscard]] Tensor get(const std::string& name) const;
+
+ private:
+  std::map<std::string, std::pair<Shape, std::string_view>> entries_;
+};
+
+}  // namespace saccade::models

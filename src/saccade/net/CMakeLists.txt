@@ -1,0 +1,1 @@
+saccade_module(net USES base PRIVATE CURL::libcurl)

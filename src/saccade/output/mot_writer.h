@@ -1,0 +1,24 @@
+#pragma once
+
+#include "saccade/base/files.h"
+#include "saccade/tracking/trails.h"
+
+namespace saccade::output {
+
+/// Writes tracks as MOTChallenge rows, sorted by frame (from 1), with a box for every frame between sightings.
+class MotWriter {
+ public:
+  explicit MotWriter(const Path& path) : file_(path) {}
+
+  void add(const tracking::TrackUpdate& update);
+  void finish();
+
+ private:
+  void write_until(int64_t end);
+
+  AtomicFile file_;
+  tracking::Trails trails_;
+  int64_t next_frame_ = 0;
+};
+
+}  // namespace saccade::output

@@ -1,0 +1,1 @@
+saccade_module(tracking USES base)

@@ -1,0 +1,56 @@
+#include "saccade/tracking/flow_field.h"
+
+#include <cmath>
+
+#include "saccade/tracking/tune.h"
+
+namespace saccade::tracking {
+namespace {
+
+constexpr int kCellsPerSide = 16;
+constexpr size_t kSamplesPerCell = 6;
+
+int cell_of(double share) { return static_cast<int>(std::clamp(share * kCellsPerSide, 0.0, kCellsPerSide - 1.0)); }
+
+}  // namespace
+
+FlowField::FlowField(Size frame) : frame_(frame), cells_(kCellsPerSide * kCellsPerSide) {}
+
+int FlowField::column_of(double x) const { return cell_of(x / frame_.width); }
+int FlowField::row_of(double y) const { return cell_of(y / frame_.height); }
+
+void FlowField::learn(const Box& box, int family, const Motion& motion) {
+  std::deque<Sample>& cell = cells_[row_of(box.centre().y) * kCellsPerSide + column_of(box.centre().x)];
+  cell.push_back({box.centre(), family, motion});
+  if (cell.size() > kSamplesPerCell) cell.pop_front();
+}
+
+std::optional<Motion> FlowField::expect(const Box& box, int family) const {
+  const double reach = T("RE", 2) * box.scale();
+  const Box area = Box::around(box.centre(), 2 * reach, 2 * reach);
+  double total = 0;
+  double squares = 0;
+  Motion mean;
+  for (int row = row_of(area.top); row <= row_of(area.bottom); ++row) {
+    for (int column = column_of(area.left); column <= column_of(area.right); ++column) {
+      for (const Sample& sample : cells_[row * kCellsPerSide + column]) {
+        const double distance = length(sample.centre - box.centre()) / reach;
+        if (sample.family != family || distance >= 1) continue;
+        const double weight = std::exp(-4 * distance * distance);
+        total += weight;
+        squares += weight * dot(sample.motion.velocity, sample.motion.velocity);
+        mean.velocity = mean.velocity + sample.motion.velocity * weight;
+        mean.growth += sample.motion.growth * weight;
+      }
+    }
+  }
+  if (total < T("MW", 0.2)) return std::nullopt;
+  mean.velocity = mean.velocity / total;
+  mean.growth /= total;
+  const double speed = length(mean.velocity);
+  const double scatter = std::sqrt(std::max(squares / total - speed * speed, 0.0) / 2);
+  mean.velocity_error = std::hypot(scatter, T("FE", 0.25) * speed, T("FF", 0.2) * box.scale());
+  return mean;
+}
+
+}  // namespace saccade::tracking

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "saccade/base/geometry.h"
+#include "saccade/base/time.h"
+
+namespace saccade::tracking {
+
+/// From 1, in the order in which tracks are confirmed.
+using TrackId = int64_t;
+
+struct Moment {
+  Seconds time{};
+  int64_t frame = 0;
+};
+
+/// A tracked object in one frame.
+struct Sighting {
+  TrackId track = 0;
+  Moment at;
+  Box box;
+  double score = 0;
+  int label = 0;  ///< The track's best-supported label so far.
+};
+
+/// What one frame taught the tracker.
+struct TrackUpdate {
+  Moment at;
+  /// In time order for each track. A track that has just been confirmed brings its earlier sightings with it.
+  std::vector<Sighting> sightings;
+  std::vector<TrackId> ended;
+};
+
+}  // namespace saccade::tracking

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "saccade/base/detection.h"
+#include "saccade/tracking/flow_field.h"
+#include "saccade/tracking/motion_filter.h"
+#include "saccade/tracking/sighting.h"
+
+namespace saccade::tracking {
+
+/// Links detections into tracks, at any and uneven frame rates. Like ByteTrack (Zhang et al., 2022) it matches
+/// strong detections first and lets weak ones carry tracks on. Unlike it, matches are judged by likelihood under
+/// a Kalman filter rather than by overlap, which is gone at low rates.
+class Tracker {
+ public:
+  /// Only a track that has had a detection scoring `confidence` is reported.
+  Tracker(Size frame, double confidence) : frame_(frame), confidence_(confidence), flow_(frame) {}
+
+  /// Times must rise.
+  TrackUpdate update(Moment at, std::span<const Detection> detections);
+  /// Ends every track, as at the end of a video.
+  TrackUpdate finish();
+  [[nodiscard]] bool idle() const { return tracks_.empty(); }
+
+ private:
+  struct Track {
+    MotionFilter filter;
+    /// Until the second sighting: the same, had the object moved like others before it.
+    std::optional<MotionFilter> with_flow;
+    int family = 0;
+    std::optional<Look> look;
+    std::map<int, double> votes;
+    std::vector<Sighting> unreported;
+    TrackId id = 0;  ///< 0 until confirmed.
+    int hits = 0;
+    int strong_hits = 0;
+    int misses = 0;
+    Seconds born{};
+    Seconds seen{};
+    Box resting_place;
+    Seconds resting_since{};
+
+    [[nodiscard]] bool parked() const;
+  };
+  struct Candidate {
+    double gain = 0;
+    bool with_flow = false;
+  };
+
+  [[nodiscard]] MotionFilter::Measurement measure(const Box& box) const;
+  [[nodiscard]] Candidate judge(const Track& track, const Detection& detection) const;
+  void match(std::span<const Detection> detections, bool strong, std::vector<bool>& taken);
+  void start_tracks(std::span<const Detection> detections, std::vector<bool>& taken);
+  void record(Track& track, const Detection& detection);
+  [[nodiscard]] bool is_over(const Track& track) const;
+
+  Size frame_;
+  double confidence_;
+  FlowField flow_;
+  std::vector<Track> tracks_;
+  Moment now_;
+  TrackId last_id_ = 0;
+};
+
+}  // namespace saccade::tracking

@@ -1,0 +1,7 @@
+#pragma once
+#include <cstdlib>
+#define T(name, v)                                                   \
+  ([] {                                                              \
+    static const double x = getenv(name) ? atof(getenv(name)) : (v); \
+    return x;                                                        \
+  }())

@@ -1,0 +1,83 @@
+#include "saccade/watch/annotator.h"
+
+#include <format>
+
+#include "saccade/watch/site_overlay.h"
+
+namespace saccade::watch {
+
+using analytics::Event;
+using analytics::total;
+
+Annotator::Annotator(const Path& path, media::VideoReader& reader, Legend legend)
+    : reader_(reader),
+      legend_(std::move(legend)),
+      canvas_(canvas_size(reader.info().size, 640)),
+      writer_(path, canvas_.size(), reader.info().header_rate),
+      totals_(legend_.site),
+      occupancy_(legend_.site.gates()),
+      lit_until_(legend_.site.gates()) {}
+
+void Annotator::process(Step& step) {
+  trails_.add(step.tracks);
+  for (const Event& event : step.events) {
+    if (event.kind == Event::Kind::kSpeed) {
+      speeds_[event.track] = event;
+    } else {
+      upcoming_.emplace(event.time, event);
+    }
+  }
+  while (const std::optional<Frame> frame = reader_.replay(step.frame ? trails_.settled().time : Seconds::max())) {
+    catch_up(frame->time);
+    draw(*frame);
+    writer_.write(canvas_.pixels(), frame->time, frame->duration);
+  }
+  if (!step.frame) writer_.finish();
+}
+
+void Annotator::catch_up(Seconds time) {
+  for (; !upcoming_.empty() && upcoming_.begin()->first <= time; upcoming_.erase(upcoming_.begin())) {
+    const Event& event = upcoming_.begin()->second;
+    totals_.add(event);
+    if (event.kind == Event::Kind::kCrossing || event.kind == Event::Kind::kEnter)
+      lit_until_[event.gate] = time + 0.15s;
+    if (event.kind == Event::Kind::kEnter) ++occupancy_[event.gate];
+    if (event.kind == Event::Kind::kLeave) --occupancy_[event.gate];
+  }
+  std::erase_if(speeds_, [&](const auto& entry) { return time - entry.second.time > 1min; });
+}
+
+void Annotator::draw(const Frame& frame) {
+  canvas_.show(frame);
+  const double across = 1.0 * canvas_.size().width / frame.size.width;
+  const double down = 1.0 * canvas_.size().height / frame.size.height;
+  for (const tracking::Sighting& seen : trails_.in_frame(frame.index)) {
+    const Box box{seen.box.left * across, seen.box.top * down, seen.box.right * across, seen.box.bottom * down};
+    output::Colour colour = output::palette(seen.track);
+    std::string caption = std::format("{} {}", legend_.class_name(seen.label), seen.track);
+    if (const auto speed = speeds_.find(seen.track); speed != speeds_.end()) {
+      caption += std::format(" · {:.0f} km/h", speed->second.speed_kmh);
+      if (speed->second.speeding) colour = {0xE5202E};
+    }
+    canvas_.outline(output::corners_of(box), colour, 1.6);
+    canvas_.fill(output::corners_of(Box::around(box.foot(), 0, 0).grown(2.5 * canvas_.unit())), colour);
+    // Captions on far-off objects would hide each other.
+    if (box.scale() > 28 * canvas_.unit())
+      canvas_.label(caption, {box.left, box.top}, {0, 1}, colour.faded(0.85), 0.85);
+  }
+
+  std::vector<GateStyle> gates;
+  for (size_t gate = 0; gate < legend_.site.gates(); ++gate) {
+    const bool line = gate < totals_.lines.size();
+    gates.push_back({line ? std::format(": {} forward, {} backward", total(totals_.lines[gate].forward),
+                                        total(totals_.lines[gate].backward))
+                          : std::format(": {} inside", occupancy_[gate]),
+                     frame.time < lit_until_[gate]});
+  }
+  draw_site(canvas_, legend_.site, gates);
+  if (totals_.lines.empty()) {
+    canvas_.label(std::format("moving objects: {}", total(totals_.objects)), {}, {}, output::palette(0), 1.2);
+  }
+}
+
+}  // namespace saccade::watch

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "saccade/models/classes.h"
+
+namespace saccade::watch {
+
+/// How closely a video is looked at. The source's own size and rate cap both.
+struct Configuration {
+  int shorter_side = 0;
+  double frames_per_second = 0;
+
+  /// "360p@5". Throws UsageError.
+  static Configuration parse(std::string_view text);
+  [[nodiscard]] std::string text() const;
+  bool operator==(const Configuration&) const = default;
+};
+
+/// Enough for vehicles; people and other small things get more pixels.
+Configuration default_configuration(const models::ClassChoice& classes);
+
+}  // namespace saccade::watch

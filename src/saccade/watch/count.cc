@@ -1,0 +1,93 @@
+#include "saccade/watch/count.h"
+
+#include <format>
+
+#include "saccade/engine/chain.h"
+#include "saccade/watch/annotator.h"
+#include "saccade/watch/event_log.h"
+#include "saccade/watch/operators.h"
+#include "saccade/watch/survey.h"
+
+namespace saccade::watch {
+namespace {
+
+using analytics::total;
+
+/// A stray blob or two is normal in a busy scene. More than a small share of the traffic is not.
+bool is_worrying(int64_t undetected, int64_t detected) {
+  constexpr double kShare = 0.12;
+  return undetected > kShare * (undetected + detected);
+}
+
+void warn_of_undetected(CountResult& result, const analytics::Totals& detected) {
+  const auto warn = [&](int64_t missed, int64_t found, const std::string& what) {
+    if (!is_worrying(missed, found)) return;
+    result.warnings.push_back(std::format(
+        "about {} moving {} {} without being recognised, so the count is probably low. The detector misses vehicles "
+        "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
+        "resolution (--fixed) or a larger model (--model yolox-s)",
+        missed, missed == 1 ? "thing" : "things", what));
+  };
+  const auto both_ways = [](const analytics::Totals::Line& line) { return total(line.forward) + total(line.backward); };
+  for (size_t line = 0; line < detected.lines.size(); ++line) {
+    warn(both_ways(result.undetected.lines[line]), both_ways(detected.lines[line]),
+         "crossed " + result.legend.site.lines[line].name);
+  }
+  warn(total(result.undetected.objects), total(detected.objects), "passed");
+}
+
+}  // namespace
+
+CountResult count(media::VideoReader& reader, models::Detector& detector, const CountOptions& options) {
+  const media::VideoInfo& video = reader.info();
+  const models::Detector::Traits& traits = detector.traits();
+  const analytics::Site& site = options.site;
+  const Legend legend{site, traits.classes.names,
+                      !options.calendar && video.live ? Calendar::starting_now() : options.calendar};
+  CountResult result{.legend = legend,
+                     .tally = {site, options.interval, legend.calendar},
+                     .undetected = analytics::Totals(site),
+                     .video = video,
+                     .configuration = options.fixed.value_or(default_configuration(traits.classes)),
+                     .model = traits.model,
+                     .runtime = traits.runtime};
+  reader.set_demand({result.configuration.frames_per_second, result.configuration.shorter_side});
+
+  bool ended = false;
+  engine::Chain<Step> chain("decode", [&]() -> std::optional<Step> {
+    if (ended) return std::nullopt;
+    Step step{reader.next()};
+    ended = !step.frame;
+    if (step.frame) ++result.analysed_frames;
+    if (step.frame && options.progress) options.progress(step.frame->time);
+    return step;
+  });
+  chain.add<Detect>(detector, result.configuration.shorter_side);
+  chain.add<Track>(video.size, traits.confidence);
+  chain.add<Analyse>(site, video.size);
+  const LookOut& lookout = chain.add<LookOut>(site, video.size);
+  chain.add<Count>(traits.classes.wanted, options.count_unknown, result.tally);
+  if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
+  if (!options.mot.empty()) chain.add<ExportTracks>(options.mot);
+  if (!options.annotated.empty()) chain.add<Annotator>(options.annotated, reader, legend);
+  std::optional<AtomicFile> survey;
+  if (!options.survey.empty()) survey.emplace(options.survey);
+
+  chain.run(options.pipelined);
+
+  result.undetected = lookout.missed();
+  result.read = reader.tally();
+  result.gflops = detector.gflops();
+  result.costs = chain.costs();
+  result.warnings = result.read.warnings;
+  if (result.read.frames == 1)
+    result.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
+  if (!options.count_unknown) warn_of_undetected(result, result.tally.totals());
+  if (survey) {
+    survey->write(survey_csv(result.tally.quarters().over(result.read.duration), legend));
+    survey->commit();
+  }
+  return result;
+}
+
+}  // namespace saccade::watch

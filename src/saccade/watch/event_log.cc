@@ -1,0 +1,70 @@
+#include "saccade/watch/event_log.h"
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/output/json.h"
+#include "saccade/output/table.h"
+
+namespace saccade::watch {
+namespace {
+
+using analytics::Event;
+using output::Json;
+using output::rounded;
+
+const output::Row kColumns{"time",  "clock",     "event", "track", "class",
+                           "place", "direction", "exit",  "dwell", "speed_kmh"};
+
+bool is_csv(const Path& path) {
+  const std::string ending = lower(path.extension().string());
+  if (ending == ".csv") return true;
+  if (ending == ".jsonl" || ending == ".ndjson" || ending.empty()) return false;
+  throw UsageError("{}: the name of an events file must end in .csv or .jsonl", path.string());
+}
+
+Json describe(const Event& event, const Legend& legend) {
+  using enum Event::Kind;
+  constexpr std::array kNames{"object", "crossing", "enter", "leave", "movement", "speed"};
+  Json record{{"time", rounded(event.time)}};
+  if (legend.calendar) record["clock"] = legend.calendar->text(event.time, true);
+  record["event"] = event.speeding ? "speeder" : kNames[static_cast<size_t>(event.kind)];
+  if (event.track != 0) record["track"] = event.track;
+  record["class"] = legend.class_name(event.label);
+  if (event.kind != kObject && event.kind != kSpeed) record["place"] = legend.site.gate_name(event.gate);
+  if (event.kind == kCrossing) record["direction"] = event.forward ? "forward" : "backward";
+  if (event.kind == kMovement) record["exit"] = legend.site.gate_name(event.exit_gate);
+  if (event.kind == kLeave) record["dwell"] = rounded(event.dwell);
+  if (event.kind == kSpeed) record["speed_kmh"] = rounded(event.speed_kmh, 1);
+  return record;
+}
+
+}  // namespace
+
+EventLog::EventLog(const Path& path, Legend legend, Seconds sorting_delay)
+    : csv_(is_csv(path)), file_(path), legend_(std::move(legend)), sorting_delay_(sorting_delay) {
+  if (csv_) file_.write(output::csv_line(kColumns));
+}
+
+void EventLog::process(Step& step) {
+  for (const Event& event : step.events) {
+    if (event.kind != Event::Kind::kObject || legend_.site.lines.empty()) waiting_.emplace(event.time, event);
+  }
+  while (!waiting_.empty() && (!step.frame || waiting_.begin()->first + sorting_delay_ <= step.frame->time)) {
+    write(waiting_.begin()->second);
+    waiting_.erase(waiting_.begin());
+  }
+  if (!step.frame) file_.commit();
+}
+
+void EventLog::write(const Event& event) {
+  const Json record = describe(event, legend_);
+  if (!csv_) return file_.write(output::json_line(record));
+  output::Row row;
+  for (const std::string& column : kColumns) {
+    const Json value = record.value(column, Json(""));
+    row.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  file_.write(output::csv_line(row));
+}
+
+}  // namespace saccade::watch

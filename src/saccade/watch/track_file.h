@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "saccade/base/files.h"
+#include "saccade/base/geometry.h"
+#include "saccade/base/stop.h"
+
+namespace saccade::watch {
+
+struct TrackOptions {
+  double frames_per_second = 0;
+  Size frame;
+  double confidence = 0.7;  ///< The least score that may start a track.
+  Path mot;                 ///< Empty for none.
+  const StopFlag* stop = nullptr;
+};
+
+struct TrackResult {
+  int64_t tracks = 0;
+  int64_t frames = 0;
+  int64_t detections = 0;
+  std::vector<std::string> warnings;
+};
+
+/// Runs the tracker over a file of MOTChallenge detections.
+TrackResult track_file(const Path& detections, const TrackOptions& options);
+
+}  // namespace saccade::watch

@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2154
+# The demo, and the downloads that it needs. Sourced by ./dev.
+
+sample_sha256=45cddc9490be69345cbdab64ca583be65987e864ca408038e648db99e10516cf
+
+pull_model() { "$saccade" models pull "$1" >&2; }
+
+is_sample() { [[ -f $1 && $(sha256sum <"$1") == "$sample_sha256  -" ]]; }
+
+# Unpacks one file from Debian's package, with package lists of our own so that no root is needed.
+sample_from_debian() (
+  command -v apt-get >/dev/null || exit 1
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  mkdir -p "$scratch/lists/partial"
+  apt=(apt-get -qq -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
+  cd "$scratch"
+  "${apt[@]}" update >/dev/null 2>&1 || true # one unreachable source does not matter
+  "${apt[@]}" download opencv-doc >&2 &&
+    dpkg-deb --fsys-tarfile opencv-doc_*.deb | tar -xO --wildcards '*/vtest.avi' >"$1"
+)
+
+fetch_sample() {
+  is_sample "$1" && return
+  say "Fetching OpenCV's sample clip vtest.avi"
+  curl --fail --silent --location --connect-timeout 15 --output "$1" \
+    https://raw.githubusercontent.com/opencv/opencv/4.10.0/samples/data/vtest.avi || true
+  is_sample "$1" && return
+  say "OpenCV's repository is out of reach; taking the clip from Debian's opencv-doc"
+  sample_from_debian "$1" || true
+  is_sample "$1" || die "could not fetch the sample clip. Give the demo a video of your own: ./dev demo VIDEO"
+}
+
+demo() {
+  local out=$root/build/demo video=${1:-} options=(--line "middle=0,0.6,1,0.6")
+  mkdir -p "$out"
+  if [[ -z $video ]]; then
+    video=$out/vtest.avi
+    options=(--line "middle=0.5,1,0.5,0" --classes person)
+    fetch_sample "$video"
+  fi
+  if ! pull_model yolox-nano; then
+    say "The default detector could not be had; using detr-resnet-50 from Hugging Face, which is much slower"
+    pull_model detr-resnet-50 || die "no detector could be downloaded"
+    options+=(--model detr-resnet-50)
+  fi
+  say "saccade count $video ${options[*]} --annotate $out/annotated.mp4"
+  "$saccade" count "${options[@]}" --annotate "$out/annotated.mp4" -- "$video"
+}

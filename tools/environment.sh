@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2154
+# Makes and enters the conda-forge environment. Sourced by ./dev.
+
+fetch_micromamba() {
+  local platform target=$root/build/micromamba
+  case $(uname -m) in
+    x86_64) platform=linux-64 ;;
+    *) platform=linux-$(uname -m) ;;
+  esac
+  local url=https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform
+  if [[ ! -x $target ]]; then
+    say "Downloading micromamba"
+    curl --fail --silent --show-error --location --output "$target.part" "$url" ||
+      wget --quiet --output-document "$target.part" "$url" ||
+      die "could not download micromamba. Install micromamba, mamba or conda, then run this again."
+    chmod +x "$target.part"
+    mv "$target.part" "$target"
+  fi
+  echo "$target"
+}
+
+create_environment() {
+  local manager log=$root/build/environment.log
+  manager=$(command -v micromamba || command -v mamba || command -v conda || fetch_micromamba)
+  say "Creating the build environment in build/env (once; about 3 GB)"
+  rm -rf "$env_dir"
+  if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$manager" env create --prefix "$env_dir" --file "$root/environment.yml" >"$log" 2>&1; then
+    tail -n 20 "$log" >&2
+    die "could not create the environment; the whole log is $log"
+  fi
+}
+
+# conda-forge has OpenVINO's libraries but not its headers; Intel's wheel of the same version has them.
+add_openvino_headers() {
+  local version scratch=$root/build/openvino-wheel
+  version=$(sed -n 's/.*- libopenvino=\([0-9.]*\).*/\1/p' "$root/environment.yml")
+  if python -m pip install --quiet --root-user-action=ignore --no-deps --no-compile --upgrade --retries 2 \
+    --target "$scratch" "openvino==$version" >&2; then
+    mv "$scratch/openvino/include/openvino" "$env_dir/include/"
+    rm -rf "$scratch" "$root"/build/*/build.ninja
+  else
+    say "OpenVINO's headers could not be fetched: building with ONNX Runtime alone, which is slower"
+  fi
+}
+
+enter_environment() {
+  local stamp=$env_dir/environment.yml
+  mkdir -p "$root/build"
+  if ! cmp -s "$root/environment.yml" "$stamp"; then
+    create_environment
+    cp "$root/environment.yml" "$stamp"
+  fi
+  export PATH=$env_dir/bin:$PATH
+  export CCACHE_BASEDIR=$root CCACHE_COMPILERCHECK=content PYTHONNOUSERSITE=1
+  [[ -d $env_dir/include/openvino ]] || add_openvino_headers
+}
