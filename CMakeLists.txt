@@ -13,6 +13,7 @@ option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
 if(BUILD_TESTING)
   enable_testing()
   find_package(GTest CONFIG REQUIRED)
+  find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
   include(GoogleTest)
 endif()
 
@@ -21,7 +22,5 @@ include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
 foreach(module base kernels net media models tracking engine output analytics watch testing cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/saccade/${module}/CMakeLists.txt)
-    add_subdirectory(src/saccade/${module})
-  endif()
+  add_subdirectory(src/saccade/${module})
 endforeach()

@@ -26,6 +26,7 @@ dependencies:
   - yaml-cpp=0.8
   # Tests, benchmarks and linters
   - clang-tools=22
+  - cpp-httplib=0.43
   - curl=8
   - gtest=1.18
   - mypy=2

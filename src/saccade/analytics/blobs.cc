@@ -4,14 +4,16 @@
 #include <cmath>
 #include <utility>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::analytics {
 namespace {
 
 constexpr double kThumbnailPixels = 128 * 72;
-#define kLeastContrast static_cast<float>(T("LC", 0.09))
-#define kLeastArea T("LA", 14)  // thumbnail pixels
+constexpr float kLeastContrast = 0.09F;
+constexpr size_t kLeastArea = 14;   // thumbnail pixels
+constexpr double kLeastFill = 0.3;  // of its box
+// How long the background takes to follow a still pixel, and one under a blob.
+constexpr Seconds kQuickLearning = 1s;
+constexpr Seconds kSlowLearning = 6s;
 
 }  // namespace
 
@@ -54,8 +56,8 @@ void BlobFinder::match_exposure() {
 }
 
 void BlobFinder::mark_foreground(Seconds step) {
-  const auto quick = static_cast<float>(1 - std::exp(-step / (T("BQ", 1) * 1s)));
-  const auto slow = static_cast<float>(1 - std::exp(-step / (T("BL", 6) * 1s)));
+  const auto quick = static_cast<float>(1 - std::exp(-step / kQuickLearning));
+  const auto slow = static_cast<float>(1 - std::exp(-step / kSlowLearning));
   const size_t area = size_.area();
   for (size_t i = 0; i < area; ++i) {
     float change = 0;
@@ -89,7 +91,7 @@ std::vector<Detection> BlobFinder::outline_blobs(Size frame) {
         }
       }
     }
-    const bool solid = members.size() * across * down > T("SO", 0.3) * box.area();
+    const bool solid = members.size() * across * down > kLeastFill * box.area();
     if (members.size() >= kLeastArea && solid) blobs.push_back({.box = box});
   }
   return blobs;

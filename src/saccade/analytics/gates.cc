@@ -2,12 +2,10 @@
 
 #include <cmath>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::analytics {
 namespace {
 
-#define kJitter T("JI", 0.2)  // in box sizes
+constexpr double kJitter = 0.2;  // in box sizes
 
 }  // namespace
 

@@ -2,32 +2,31 @@
 
 #include <algorithm>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::analytics {
 namespace {
 
 constexpr Seconds kPatience = 5s;  // for an object's own crossing to become certain
 constexpr Seconds kObjectMemory = 120s;
+constexpr double kCompanionNesting = 0.25;
 
 }  // namespace
 
 Lookout::Lookout(const std::vector<Line>& lines, Size frame)
     : has_lines_(!lines.empty()), tracker_(frame, 0.5), analyst_({.lines = lines}, frame) {}
 
-std::vector<Event> Lookout::update(const Frame& frame, const tracking::TrackUpdate& objects,
+std::vector<Event> Lookout::update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
                                    std::span<const Event> events) {
   for (const tracking::Sighting& sighting : objects.sightings) {
     recent_objects_.emplace(sighting.at.frame, sighting);
-    objects_[sighting.track].seen = frame.time;
+    objects_[sighting.track].seen = objects.at.time;
   }
   note_objects(events);
-  follow(tracker_.update(objects.at, finder_.find(frame)));
-  while (!recent_objects_.empty() && frame.time - recent_objects_.begin()->second.at.time > kPatience) {
+  follow(tracker_.update(objects.at, blobs));
+  while (!recent_objects_.empty() && objects.at.time - recent_objects_.begin()->second.at.time > kPatience) {
     recent_objects_.erase(recent_objects_.begin());
   }
-  std::erase_if(objects_, [&](const auto& entry) { return frame.time - entry.second.seen > kObjectMemory; });
-  return judge(frame.time - kPatience);
+  std::erase_if(objects_, [&](const auto& entry) { return objects.at.time - entry.second.seen > kObjectMemory; });
+  return judge(objects.at.time - kPatience);
 }
 
 std::vector<Event> Lookout::finish(std::span<const Event> events) {
@@ -51,7 +50,7 @@ void Lookout::follow(const tracking::TrackUpdate& blobs) {
     bool part = false;
     for (auto [entry, end] = recent_objects_.equal_range(sighting.at.frame); entry != end; ++entry) {
       const Box& object = entry->second.box;
-      if (std::max(coverage(sighting.box, object), coverage(object, sighting.box)) < T("CO", 0.25)) continue;
+      if (nesting(sighting.box, object) < kCompanionNesting) continue;
       blob.companions.insert(entry->second.track);
       part = part || sighting.box.area() < 0.5 * object.area();
     }
@@ -69,8 +68,7 @@ std::vector<Event> Lookout::judge(Seconds ended_before) {
   std::erase_if(blobs_, [&](const auto& entry) {
     const Blob& blob = entry.second;
     if (!blob.ended || *blob.ended >= ended_before) return false;
-    const bool credible =
-        blob.sightings >= T("BN", 3) && blob.travel >= T("BT", 1) && 2 * blob.as_a_part < blob.sightings;
+    const bool credible = blob.sightings >= 3 && blob.travel >= 1 && 2 * blob.as_a_part < blob.sightings;
     for (Event event : blob.events) {
       const auto accounts_for_it = [&](tracking::TrackId id) {
         return !has_lines_ || (objects_.contains(id) && objects_.at(id).lines_crossed.contains(event.gate));

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "saccade/analytics/analyst.h"
-#include "saccade/analytics/blobs.h"
 #include "saccade/tracking/tracker.h"
 
 namespace saccade::analytics {
@@ -18,7 +17,8 @@ class Lookout {
   Lookout(const std::vector<Line>& lines, Size frame);
 
   /// `objects` and `events` are the detector's own results for this frame, for every class.
-  std::vector<Event> update(const Frame& frame, const tracking::TrackUpdate& objects, std::span<const Event> events);
+  std::vector<Event> update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
+                            std::span<const Event> events);
   std::vector<Event> finish(std::span<const Event> events);
 
  private:
@@ -41,7 +41,7 @@ class Lookout {
   std::vector<Event> judge(Seconds ended_before);
 
   bool has_lines_;
-  BlobFinder finder_;
+
   tracking::Tracker tracker_;
   Analyst analyst_;
   std::multimap<int64_t, tracking::Sighting> recent_objects_;  ///< By frame.

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::analytics {
 namespace {
 
 using tracking::Sighting;
 
-#define kRealMove T("RM", 0.4)  // in box sizes
+constexpr double kRealMove = 0.4;     // in box sizes
+constexpr double kEdgeSlack = 0.3;    // in box sizes
+constexpr double kUnseenSteps = 3.5;  // generous, since what nears the camera speeds up
 constexpr size_t kLongestHistory = 150;
 
 /// How far two opposite edges moved together. A box that only grows or shrinks, as when something passes in
@@ -74,10 +74,10 @@ std::optional<Footstep> Path::beyond_edge(const Sighting& inner, const Sighting&
   const Point heading = travel / length(travel);
   const double speed = length(travel) / std::abs(span.count());
   const double scale = outer.box.scale();
-  const Box next = outer.box.moved(heading * (T("EX", 1.3) * speed * unseen.count() + T("EY", 0.3) * scale));
+  const Box next = outer.box.moved(heading * (kUnseenSteps * speed * unseen.count() + kEdgeSlack * scale));
 
   // How far the foot has to go to be outside, by the nearest edge that the box was about to pass.
-  const Box outside = Box::of(frame_).grown(0.3 * scale);
+  const Box outside = Box::of(frame_).grown(kEdgeSlack * scale);
   const Point foot = outer.box.foot();
   std::optional<double> distance;
   const auto consider = [&](bool passed, double approach, double gap) {

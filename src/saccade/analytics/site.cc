@@ -93,6 +93,12 @@ double parse_speed(std::string_view text) {
 
 }  // namespace
 
+bool is_at_a_line(const Box& box, const std::vector<Line>& lines, Size frame) {
+  return std::ranges::any_of(lines, [&](const Line& line) {
+    return distance_to_segment(box.foot(), line.from.in(frame), line.to.in(frame)) < box.scale();
+  });
+}
+
 Site parse_site(const SiteText& text) {
   if (text.lines.size() + text.zones.size() > kMostGates)
     throw UsageError("over the limit of {} lines and zones", kMostGates);

@@ -16,6 +16,9 @@ struct Line {
   UnitPoint from, to;
 };
 
+/// Whether an object stands within its own size of one of the lines.
+bool is_at_a_line(const Box& box, const std::vector<Line>& lines, Size frame);
+
 struct Zone {
   std::string name;
   std::vector<UnitPoint> corners;

@@ -72,6 +72,9 @@ struct Box {
   /// Where the object stands.
   [[nodiscard]] Point foot() const { return {(left + right) / 2, bottom}; }
   [[nodiscard]] Box moved(Point by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
+  [[nodiscard]] Box stretched(double across, double down) const {
+    return {left * across, top * down, right * across, bottom * down};
+  }
   [[nodiscard]] Box grown(double by) const { return {left - by, top - by, right + by, bottom + by}; }
   [[nodiscard]] bool contains(Point p) const { return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom; }
   bool operator==(const Box&) const = default;
@@ -95,6 +98,9 @@ inline double overlap(const Box& a, const Box& b) {
 inline double coverage(const Box& inner, const Box& outer) {
   return inner.empty() ? 0 : intersection(inner, outer).area() / inner.area();
 }
+
+/// The share of the smaller box that lies in the other.
+inline double nesting(const Box& a, const Box& b) { return std::max(coverage(a, b), coverage(b, a)); }
 
 inline Box lerp(const Box& a, const Box& b, double share) {
   return {std::lerp(a.left, b.left, share), std::lerp(a.top, b.top, share), std::lerp(a.right, b.right, share),

@@ -62,7 +62,7 @@ std::string without_secrets(std::string_view location) {
   std::string shown(location.substr(0, scheme + 3));
   // A password may hold any punctuation, so the last @ ends it, unless that @ may be part of a query.
   if (const size_t at = rest.rfind('@'); at != std::string_view::npos) {
-    if (rest.find('=', rest.find('?')) < at) return shown + "***";
+    if (rest.find('=', rest.find_first_of("/?")) < at) return shown + "***";
     shown += "***";
     rest.remove_prefix(at);
   }

@@ -122,9 +122,10 @@ void add_track(CLI::App& app, TrackArguments& arguments, bool& json) {
       ->type_name("RATE")
       ->check(between(0.01, 1000));
   command.add_option("--size", arguments.size, "The video's size in pixels")->required()->type_name("WxH");
-  command.add_option("--confidence", arguments.confidence, "The least score that starts a track [0.7]")
+  command
+      .add_option("--confidence", arguments.confidence, "The least score that starts a track [chosen from the scores]")
       ->type_name("SCORE")
-      ->check(between(0, 1e6));
+      ->check(between(-1e6, 1e6));
   command.add_option("--mot", arguments.mot, "Write the tracks here")->type_name("FILE.txt");
   command.callback([&] { track(arguments, json); });
 }

@@ -27,8 +27,11 @@ class Curve {
   std::array<float, kSteps + 1> values_{};
 };
 
-double hlg_to_scene_light(double signal) {
-  return signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+// The system gamma is applied to each channel, a common approximation of applying it to luminance.
+double hlg_to_light(double signal) {
+  const double scene =
+      signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+  return std::pow(scene, kHlgSystemGamma) * kHlgPeak / kDiffuseWhite;
 }
 
 double pq_to_light(double signal) {
@@ -74,24 +77,20 @@ ColourMix to_rgb(const ColourSpace& colour) {
 
 void tone_map(const ColourSpace& colour, OutputRows rows, size_t count) {
   static const Curve kStandard([](double signal) { return std::pow(signal, kDisplayGamma); });
-  static const Curve kHlg(hlg_to_scene_light);
+  static const Curve kHlg(hlg_to_light);
   static const Curve kPq(pq_to_light);
-  // These two are steep near black, so they are tabulated over the square root.
-  static const Curve kHlgGain(
-      [](double root) { return std::pow(root * root, kHlgSystemGamma - 1) * kHlgPeak / kDiffuseWhite; });
+  // Steep near black, so tabulated over the square root.
   static const Curve kEncode([](double root) { return std::pow(root * root, 1 / kDisplayGamma); });
 
-  const bool hlg = colour.transfer == Transfer::kHlg;
-  const Curve& to_light = hlg ? kHlg : colour.transfer == Transfer::kPq ? kPq : kStandard;
+  const Curve& to_light = colour.transfer == Transfer::kHlg ? kHlg : colour.transfer == Transfer::kPq ? kPq : kStandard;
   for (size_t x = 0; x < count; ++x) {
     std::array light{to_light(rows[0][x]), to_light(rows[1][x]), to_light(rows[2][x])};
     const auto [r, g, b] = light;
-    float gain = hlg ? kHlgGain(std::sqrt(0.2627F * r + 0.6780F * g + 0.0593F * b)) : 1;
     if (colour.wide_gamut) {  // BT.2407
       light = {1.6605F * r - 0.5876F * g - 0.0728F * b, -0.1246F * r + 1.1329F * g - 0.0083F * b,
                -0.0182F * r - 0.1006F * g + 1.1187F * b};
     }
-    if (colour.transfer != Transfer::kStandard) gain *= roll_off(gain * std::ranges::max(light));
+    const float gain = colour.transfer == Transfer::kStandard ? 1 : roll_off(std::ranges::max(light));
     for (size_t c = 0; c < 3; ++c) rows[c][x] = kEncode(std::sqrt(std::max(light[c] * gain, 0.0F)));
   }
 }

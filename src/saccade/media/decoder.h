@@ -32,6 +32,8 @@ class Decoder {
   Frame frame();
   [[nodiscard]] Seconds time() const { return time_; }
   [[nodiscard]] Seconds end_time() const { return end_time_; }
+  /// From the first packet to the first picture.
+  [[nodiscard]] Seconds lead_in() const { return clock_.origin().value_or(0s); }
   /// Frames so far, those passed over included.
   [[nodiscard]] int64_t frames() const { return frames_ + trailing_frames_; }
   [[nodiscard]] int64_t decoded_frames() const { return decoded_; }

@@ -83,7 +83,7 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate) : state_(std:
   encoder.color_primaries = AVCOL_PRI_BT709;
   encoder.color_trc = AVCOL_TRC_BT709;
   encoder.color_range = AVCOL_RANGE_MPEG;
-  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
   check(avcodec_open2(&encoder, codec, nullptr), name);
   state_->scaler->flags = SWS_BILINEAR;
 

@@ -21,7 +21,7 @@ PacketTimeline::Placement PacketTimeline::place(Seconds stamp, bool may_be_early
     latest_stamp_ = stamp;
     // After repeats, time may be ahead of the stamps; it then runs slow until they catch up.
     latest_time_ = std::max(stamp + shift_, latest_time_ + std::min(step_, advance / 2));
-  } else if (may_be_early && advance < 0s) {
+  } else if (may_be_early) {
     return {shift_};
   } else {
     latest_time_ += step_;

@@ -53,8 +53,7 @@ class VideoReader::State {
   [[nodiscard]] ReadTally tally() const {
     Damage damage = damage_;
     const Seconds duration = decoder_.end_time();
-    const Seconds promised =
-        demuxer_.promised_duration().value_or(0s) - spliced_ - packets_before_key_ * demuxer_.step();
+    const Seconds promised = demuxer_.promised_duration().value_or(0s) - spliced_ - decoder_.lead_in();
     if (demuxer_.failure()) {
       damage.note(std::format("reading stopped at {:.1f} s: {}", duration.count(), *demuxer_.failure()));
     } else if (ended_ && !stopped() && promised > duration + std::max<Seconds>(0.5s, 4 * demuxer_.step())) {

@@ -15,16 +15,15 @@ constexpr std::string_view kCocoById =
     "tennis racket,bottle,,wine glass,cup,fork,knife,spoon,bowl,banana,apple,sandwich,orange,broccoli,carrot,"
     "hot dog,pizza,donut,cake,chair,couch,potted plant,bed,,dining table,,,toilet,,tv,laptop,mouse,remote,keyboard,"
     "cell phone,microwave,oven,toaster,sink,refrigerator,,book,clock,vase,scissors,teddy bear,hair drier,toothbrush";
-constexpr std::string_view kFourWheeled = "car,truck,bus,van,lorry,vehicle";
-constexpr std::string_view kTwoWheeled = "motorcycle,motorbike,bicycle";
+constexpr std::string_view kVehicles = "car,truck,bus,van,lorry,vehicle,motorcycle,motorbike";
 constexpr std::string_view kPeople = "person,pedestrian,people";
 constexpr std::string_view kAnimals = "cat,dog,horse";
 
 bool among(std::string_view list, const std::string& name) { return std::ranges::count(split(list, ","), name) > 0; }
 
-bool is_road_user(const std::string& name) {
-  return among(kFourWheeled, name) || among(kTwoWheeled, name) || among(kPeople, name);
-}
+bool has_wheels(const std::string& name) { return among(kVehicles, name) || name == "bicycle"; }
+
+bool is_road_user(const std::string& name) { return has_wheels(name) || among(kPeople, name); }
 
 bool answers(const std::string& request, const std::string& name) {
   if (name.empty()) return false;
@@ -35,10 +34,7 @@ bool answers(const std::string& request, const std::string& name) {
 
 }  // namespace
 
-bool is_vehicle(const std::string& name) {
-  const std::string plain = lower(name);
-  return among(kFourWheeled, plain) || (among(kTwoWheeled, plain) && plain != "bicycle");
-}
+bool is_vehicle(const std::string& name) { return among(kVehicles, lower(name)); }
 
 std::vector<std::string> coco_classes_by_id() {
   const auto names = split(kCocoById, ",");
@@ -60,7 +56,7 @@ ClassChoice choose_classes(const std::vector<std::string>& model_classes, const 
   ClassChoice choice{.names = model_classes};
   for (int label = 0; label < count; ++label) {
     const std::string& name = names[label];
-    choice.families.push_back(among(kFourWheeled, name) ? count : among(kTwoWheeled, name) ? count + 1 : label);
+    choice.families.push_back(has_wheels(name) ? count : label);
     choice.wanted.push_back(requested.empty() && (has_road_users ? is_road_user(name) : !name.empty()));
   }
   for (const std::string& spelled : requested) {

@@ -60,11 +60,12 @@ class OnnxDetector final : public Detector {
     }
   }
 
-  std::vector<Detection> detect(const Frame& frame, int shorter_side) override try {
-    const InputLayout layout = plan_input(frame.size, shorter_side, contract_);
+  std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) override try {
+    const Size source{static_cast<int>(std::lround(region.width())), static_cast<int>(std::lround(region.height()))};
+    const InputLayout layout = plan_input(source, shorter_side, contract_);
     Instance& instance = instance_for(layout.tensor);
     const kernels::RgbTarget picture = prepare_input(instance, layout);
-    scaler_.scale(frame, Box::of(frame.size), picture);
+    scaler_.scale(frame, region, picture);
 
     reading_.input = layout.tensor;
     std::vector<Detection> found = read_head(instance.session->run(), reading_);
@@ -77,18 +78,21 @@ class OnnxDetector final : public Detector {
     std::erase_if(found, [](const Detection& detection) { return detection.box.empty(); });
     found = suppress_duplicates(std::move(found));
 
-    const double across = 1.0 * frame.size.width / layout.picture.width;
-    const double down = 1.0 * frame.size.height / layout.picture.height;
+    const double across = region.width() / layout.picture.width;
+    const double down = region.height() / layout.picture.height;
     for (Detection& detection : found) {
       Box& box = detection.box;
       detection.look = look_of(picture, box);
-      box = {box.left * across, box.top * down, box.right * across, box.bottom * down};
+      box = box.stretched(across, down).moved({region.left, region.top});
     }
     return found;
   } catch (const std::exception& error) {
     throw Error("{}: {}", file_.string(), error.what());
   }
 
+  [[nodiscard]] Size seen_size(Size picture, int shorter_side) const override {
+    return plan_input(picture, shorter_side, contract_).picture;
+  }
   [[nodiscard]] const Traits& traits() const override { return traits_; }
   [[nodiscard]] double gflops() const override { return gflops_; }
 

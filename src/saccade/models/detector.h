@@ -17,9 +17,9 @@ class Detector {
  public:
   virtual ~Detector() = default;
 
-  /// Looks at the frame shrunk to about `shorter_side` pixels; it is never enlarged for that. Boxes are in the
-  /// frame's own pixels. Weak detections are included, since they can carry on a track.
-  virtual std::vector<Detection> detect(const Frame& frame, int shorter_side) = 0;
+  /// Looks at `region` of the frame, shrunk to about `shorter_side` pixels. Boxes are in the frame's own pixels.
+  /// Weak detections are included, since they can carry on a track.
+  virtual std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) = 0;
 
   struct Traits {
     std::string model;
@@ -28,6 +28,9 @@ class Detector {
     double confidence = 0;  ///< The least score that may start a track.
   };
   [[nodiscard]] virtual const Traits& traits() const = 0;
+
+  /// The size at which a picture is really looked at: never much enlarged, unless the model has only one size.
+  [[nodiscard]] virtual Size seen_size(Size picture, int shorter_side) const = 0;
 
   /// All the work done so far.
   [[nodiscard]] virtual double gflops() const = 0;

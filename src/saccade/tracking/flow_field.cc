@@ -2,13 +2,14 @@
 
 #include <cmath>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::tracking {
 namespace {
 
 constexpr int kCellsPerSide = 16;
 constexpr size_t kSamplesPerCell = 6;
+constexpr double kReach = 1.6;  // in box sizes
+constexpr double kLeastWeight = 0.3;
+constexpr double kLeastError = 0.2;  // of the speed, and in box sizes a second
 
 int cell_of(double share) { return static_cast<int>(std::clamp(share * kCellsPerSide, 0.0, kCellsPerSide - 1.0)); }
 
@@ -26,7 +27,7 @@ void FlowField::learn(const Box& box, int family, const Motion& motion) {
 }
 
 std::optional<Motion> FlowField::expect(const Box& box, int family) const {
-  const double reach = T("RE", 2) * box.scale();
+  const double reach = kReach * box.scale();
   const Box area = Box::around(box.centre(), 2 * reach, 2 * reach);
   double total = 0;
   double squares = 0;
@@ -44,12 +45,12 @@ std::optional<Motion> FlowField::expect(const Box& box, int family) const {
       }
     }
   }
-  if (total < T("MW", 0.2)) return std::nullopt;
+  if (total < kLeastWeight) return std::nullopt;
   mean.velocity = mean.velocity / total;
   mean.growth /= total;
   const double speed = length(mean.velocity);
   const double scatter = std::sqrt(std::max(squares / total - speed * speed, 0.0) / 2);
-  mean.velocity_error = std::hypot(scatter, T("FE", 0.25) * speed, T("FF", 0.2) * box.scale());
+  mean.velocity_error = std::hypot(scatter, kLeastError * speed, kLeastError * box.scale());
   return mean;
 }
 

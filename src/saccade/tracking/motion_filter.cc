@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "saccade/tracking/tune.h"
-
 namespace saccade::tracking {
 namespace {
 
@@ -11,13 +9,15 @@ enum : uint8_t { kX, kY, kWidth, kHeight };
 
 double square(double x) { return x * x; }
 
-#define kCentreJitter T("CJ", 0.08)
-#define kSizeJitter T("SJ", 0.12)
-#define kCutJitter T("CUT", 0.5)
-#define kWander T("WA", 0.5)
-#define kSteering T("ST", 0.2)
-#define kSizeWander T("SW", 0.1)
-#define kGrowthPerSize T("GS", 0.15)
+// Standard deviations. Those of position are in box sizes, and those of size are shares of it.
+constexpr double kCentreJitter = 0.08;
+constexpr double kSizeJitter = 0.12;
+constexpr double kCutSizeJitter = 0.35;
+constexpr double kWander = 0.35;        // of velocity, after a second
+constexpr double kSteering = 0.45;      // of velocity as a share of itself, after moving one size
+constexpr double kSizeWander = 0.15;    // of size and of growth, after a second
+constexpr double kGrowthPerSize = 0.1;  // of size, after moving one size
+constexpr double kSizeWeight = 0.7;     // width and height err together, so they are less than two witnesses
 
 }  // namespace
 
@@ -51,7 +51,7 @@ void MotionFilter::predict(Seconds step) {
   const double scale = box().scale();
   const double pace = std::min(length(now.velocity) / scale, 50.0);  // in its own sizes a second
   // A pinhole camera shows an object at depth z moving at 1/z² and sized 1/z.
-  const double nearing = 1 / std::clamp(1 - T("PE", 1) * now.growth * step.count(), 0.6, 2.0);
+  const double nearing = 1 / std::clamp(1 - now.growth * step.count(), 0.6, 2.0);
   const double steering = square(kSteering) * pace * pace * pace;
   for (const int axis : {kX, kY}) {
     axes_[axis].rate *= nearing;
@@ -62,7 +62,7 @@ void MotionFilter::predict(Seconds step) {
     const double before = axes_[axis].value;
     axes_[axis].predict(step.count(), square(kSizeWander) + square(kGrowthPerSize) * steering);
     axes_[axis].value = std::clamp(axes_[axis].value, before - 1, before + 1);
-    axes_[axis].value_variance += square(T("SV", 0.15)) * step.count() * (1 + pace);  // turning changes the outline
+    axes_[axis].value_variance += square(kSizeWander) * step.count() * (1 + pace);  // turning changes the outline
     axes_[axis].rate *= nearing;
   }
 }
@@ -77,15 +77,15 @@ std::array<MotionFilter::Reading, 4> MotionFilter::read(const Measurement& seen)
   // A box that changes size, as when part of the object is hidden, also has its centre displaced.
   const auto centre_variance = [](double side, double expected_side) {
     return square(kCentreJitter * expected_side) +
-           square(T("CD", 0.3) * std::min(std::abs(side - expected_side), expected_side));
+           square(0.3 * std::min(std::abs(side - expected_side), expected_side));
   };
   return {{{box.centre().x, centre_variance(box.width(), expected.width())},
            {box.centre().y, centre_variance(box.height(), expected.height())},
-           {std::log(box.width()), square(seen.width_cut || width_cut_ ? kCutJitter : kSizeJitter)},
-           {std::log(box.height()), square(seen.height_cut || height_cut_ ? kCutJitter : kSizeJitter)}}};
+           {std::log(box.width()), square(seen.width_cut || width_cut_ ? kCutSizeJitter : kSizeJitter)},
+           {std::log(box.height()), square(seen.height_cut || height_cut_ ? kCutSizeJitter : kSizeJitter)}}};
 }
 
-MotionFilter::Fit MotionFilter::fit(const Measurement& seen) const {
+double MotionFilter::log_likelihood(const Measurement& seen) const {
   const std::array<Reading, 4> readings = read(seen);
   std::array<double, 4> variance{};
   std::array<double, 4> distance{};
@@ -93,8 +93,8 @@ MotionFilter::Fit MotionFilter::fit(const Measurement& seen) const {
     variance[i] = axes_[i].value_variance + readings[i].variance;
     distance[i] = square(readings[i].value - axes_[i].value) / variance[i];
   }
-  return {distance[kX] + distance[kY] + T("SD", 0.7) * (distance[kWidth] + distance[kHeight]),
-          std::log(std::sqrt(variance[kX] * variance[kY]) / box().area())};
+  const double surprise = distance[kX] + distance[kY] + kSizeWeight * (distance[kWidth] + distance[kHeight]);
+  return -surprise / 2 - std::log(std::sqrt(variance[kX] * variance[kY]) / box().area());
 }
 
 void MotionFilter::correct(const Measurement& seen) {

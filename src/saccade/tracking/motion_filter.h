@@ -32,11 +32,8 @@ class MotionFilter {
     bool height_cut = false;
   };
 
-  struct Fit {
-    double distance = 0;     ///< Squared Mahalanobis distance.
-    double uncertainty = 0;  ///< Log of the area, in box areas, over which the prediction is spread.
-  };
-  [[nodiscard]] Fit fit(const Measurement& seen) const;
+  /// Up to a constant, with positions in box sizes.
+  [[nodiscard]] double log_likelihood(const Measurement& seen) const;
   void correct(const Measurement& seen);
 
   [[nodiscard]] Box box() const;

@@ -4,20 +4,42 @@
 #include <cmath>
 
 #include "saccade/tracking/assignment.h"
-#include "saccade/tracking/tune.h"
 
 namespace saccade::tracking {
 namespace {
 
-#define kUnknownPace T("UP", 3)
+// Matching, in natural logarithms of likelihood.
+constexpr double kMatchReward = 6.7;
+constexpr double kAgainstFlowPenalty = 1.5;
+constexpr double kUnconfirmedPenalty = 0.75;
+constexpr double kLostPenalty = 1;
+constexpr double kWeakPenalty = 4.5;
+constexpr double kLookPenalty = 28;  // per unit of colour difference
+constexpr double kLookNoise = 0.02;
+
+// Birth.
+constexpr double kUnknownPace = 5;     // how fast a newcomer may be, in its own sizes a second
+constexpr double kWeakestStart = 0.4;  // of the confidence
+
+constexpr double kPartNesting = 0.6;      // a track this far inside another may be a part of it
+constexpr double kTwinNesting = 0.15;     // as may one that touches another
+constexpr double kTwinDifference = 0.07;  // and has its colour
+constexpr int kDeepestDoubt = -3;
+constexpr Seconds kLongestBacklog = 2s;
+
+// Death.
+constexpr Seconds kUnconfirmedMemory = 0.25s;
+constexpr Seconds kMovingMemory = 2s;
 constexpr Seconds kParkedAfter = 3s;
 constexpr Seconds kParkedMemory = 60s;
+constexpr double kWidestSearch = 1.2;  // in box sizes
 
 /// Mean difference per channel, from 0 to 1.
-double difference(const Look& a, const Look& b) {
+std::optional<double> difference(const std::optional<Look>& a, const std::optional<Look>& b) {
+  if (!a || !b) return std::nullopt;
   double sum = 0;
-  for (size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);
-  return sum / a.size();
+  for (size_t i = 0; i < a->size(); ++i) sum += std::abs((*a)[i] - (*b)[i]);
+  return sum / a->size();
 }
 
 }  // namespace
@@ -27,7 +49,6 @@ bool Tracker::Track::parked() const { return seen - resting_since >= kParkedAfte
 TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections) {
   const Seconds step = at.time - now_.time;
   now_ = at;
-  TrackUpdate result{at};
   for (Track& track : tracks_) {
     if (track.parked() && track.misses > 0) {
       track.filter.hold();
@@ -42,25 +63,21 @@ TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections) {
   match(detections, true, taken);
   match(detections, false, taken);
   start_tracks(detections, taken);
-
   for (Track& track : tracks_) {
-    const bool proven = track.strong_hits >= T("SH", 1) &&
-                        track.hits >= (track.seen - track.born >= T("CA", 0.15) * 1s ? 2 : T("CH", 4));
-    if (track.id == 0 && proven) track.id = ++last_id_;
+    if (track.id == 0 && track.misses == 0) consider_confirming(track);
+  }
+
+  TrackUpdate result{at};
+  for (Track& track : tracks_) {
     if (track.id == 0) continue;
     const int label = std::ranges::max_element(track.votes, {}, [](const auto& vote) { return vote.second; })->first;
-    for (Sighting& sighting : track.unreported) {
-      sighting.track = track.id;
-      sighting.label = label;
-      result.sightings.push_back(sighting);
+    for (const auto& [moment, detection] : track.unreported) {
+      result.sightings.push_back({track.id, moment, detection.box, detection.score, label});
     }
     track.unreported.clear();
+    if (is_over(track)) result.ended.push_back(track.id);
   }
-  std::erase_if(tracks_, [&](const Track& track) {
-    if (!is_over(track)) return false;
-    if (track.id != 0) result.ended.push_back(track.id);
-    return true;
-  });
+  std::erase_if(tracks_, [&](const Track& track) { return is_over(track); });
   return result;
 }
 
@@ -80,32 +97,31 @@ MotionFilter::Measurement Tracker::measure(const Box& box) const {
 
 // The gain is the log of how much likelier the detection is to be this track than something new.
 Tracker::Candidate Tracker::judge(const Track& track, const Detection& detection) const {
-  if (track.family != detection.family) return {};
-  const auto gain_with = [&](const MotionFilter& filter) {
-    if (!filter.search_area().contains(detection.box.centre())) return -1e9;
-    const MotionFilter::Fit fit = filter.fit(measure(detection.box));
-    return T("G0", 7) - fit.distance / 2 - fit.uncertainty;
-  };
-  Candidate best{gain_with(track.filter)};
+  const MotionFilter::Measurement seen = measure(detection.box);
+  Candidate best{track.filter.log_likelihood(seen)};
   if (track.with_flow) {
-    best.gain -= T("FP", 1.5);
-    if (const double gain = gain_with(*track.with_flow); gain > best.gain) best = {gain, true};
+    best.gain -= kAgainstFlowPenalty;
+    if (const double gain = track.with_flow->log_likelihood(seen); gain > best.gain) best = {gain, true};
   }
-  if (track.look && detection.look)
-    best.gain -= T("LK", 20) * std::max(difference(*track.look, *detection.look) - T("L0", 0.03), 0.0);
-  if (track.id == 0) best.gain -= T("TP", 1);
-  if (track.misses > 1) best.gain -= T("MP", 1);
-  if (detection.score < confidence_) best.gain -= T("WP", 3);
+  best.gain +=
+      kMatchReward - kLookPenalty * std::max(difference(track.look, detection.look).value_or(0) - kLookNoise, 0.0);
+  if (track.id == 0) best.gain -= kUnconfirmedPenalty;
+  if (track.misses > 1) best.gain -= kLostPenalty;
+  if (detection.score < confidence_) best.gain -= kWeakPenalty;
   return best;
 }
 
 void Tracker::match(std::span<const Detection> detections, bool strong, std::vector<bool>& taken) {
   std::vector<Pairing> options;
   for (int t = 0; t < std::ssize(tracks_); ++t) {
-    if (tracks_[t].misses == 0) continue;
+    const Track& track = tracks_[t];
+    if (track.misses == 0) continue;
+    const Box area = hull(track.filter.search_area(), track.with_flow.value_or(track.filter).search_area());
     for (int d = 0; d < std::ssize(detections); ++d) {
-      if ((detections[d].score >= confidence_) != strong) continue;
-      if (const double gain = judge(tracks_[t], detections[d]).gain; gain > 0) options.push_back({t, d, gain});
+      const Detection& detection = detections[d];
+      const bool eligible = (detection.score >= confidence_) == strong && detection.family == track.latest.family;
+      if (!eligible || !area.contains(detection.box.centre())) continue;
+      if (const double gain = judge(track, detection).gain; gain > 0) options.push_back({t, d, gain});
     }
   }
   for (const Pairing& pair : assign(options)) {
@@ -116,29 +132,16 @@ void Tracker::match(std::span<const Detection> detections, bool strong, std::vec
     track.filter.correct(measure(detection.box));
     record(track, detection);
     taken[pair.column] = true;
-    const Motion motion = track.filter.motion();
-    const bool well_known =
-        motion.velocity_error < std::max(length(motion.velocity), detection.box.scale()) * T("WK", 0.7);
-    if (track.hits >= T("FH", 3) && well_known && !track.parked()) flow_.learn(detection.box, track.family, motion);
+    if (track.hits >= 3 && !track.parked()) flow_.learn(detection.box, detection.family, track.filter.motion());
   }
 }
 
-void Tracker::start_tracks(std::span<const Detection> detections, std::vector<bool>& taken) {
+// Weak detections start tracks too. If one turns strong, its earlier path is then already known.
+void Tracker::start_tracks(std::span<const Detection> detections, const std::vector<bool>& taken) {
   for (size_t d = 0; d < detections.size(); ++d) {
     const Detection& detection = detections[d];
-    if (taken[d] || detection.score < T("BS", 0.5) * confidence_) continue;
-    // A second box on an object that is already followed, such as a truck's cab, must not count it twice.
-    bool repeat = false;
-    for (size_t other = 0; other < detections.size() && !repeat; ++other) {
-      repeat = taken[other] && detections[other].family == detection.family &&
-               std::max(coverage(detection.box, detections[other].box),
-                        coverage(detections[other].box, detection.box)) > T("RP", 0.8);
-    }
-    if (repeat) continue;
-    taken[d] = true;
-    Track track{.filter = {detection.box, {.velocity_error = kUnknownPace * detection.box.scale()}},
-                .family = detection.family,
-                .born = now_.time};
+    if (taken[d] || detection.score < std::min(confidence_, kWeakestStart * confidence_)) continue;
+    Track track{.filter = {detection.box, {.velocity_error = kUnknownPace * detection.box.scale()}}, .born = now_.time};
     if (const auto usual = flow_.expect(detection.box, detection.family))
       track.with_flow.emplace(detection.box, *usual);
     record(track, detection);
@@ -146,11 +149,46 @@ void Tracker::start_tracks(std::span<const Detection> detections, std::vector<bo
   }
 }
 
+// Detectors often give a vehicle a second box, on its cab or its rear half. So a newcomer that clings to a known
+// object must first be seen apart from it. Until then it can only take over when the other is missed.
+void Tracker::consider_confirming(Track& track) {
+  const Box& box = track.latest.box;
+  bool clinging = false;
+  bool part_of_seen = false;
+  Track* heir_to = nullptr;
+  for (Track& other : tracks_) {
+    const bool missed = other.misses > 0;
+    if (other.id == 0 || other.latest.family != track.latest.family || (missed && other.parked())) continue;
+    const Box other_box = missed ? other.filter.box() : other.latest.box;
+    const double shared = nesting(box, other_box);
+    const bool twin =
+        !missed && shared > kTwinNesting && difference(track.look, other.look).value_or(1) < kTwinDifference;
+    clinging = clinging || twin || shared > kPartNesting;
+    if (shared <= kPartNesting) continue;
+    const auto [smaller, larger] = std::minmax({box.scale(), other_box.scale()});
+    part_of_seen = part_of_seen || !missed;
+    if (missed && larger < 2.25 * smaller &&
+        (heir_to == nullptr || overlap(box, other_box) > overlap(box, heir_to->filter.box())))
+      heir_to = &other;
+  }
+  if (heir_to != nullptr && !part_of_seen && track.hits >= 2) {
+    heir_to->filter = track.filter;
+    record(*heir_to, track.latest);
+    track.merged = true;
+    return;
+  }
+  track.independence = clinging ? std::max(track.independence - 1, kDeepestDoubt) : track.independence + 1;
+  // Detections a few frames apart share their errors, so more of them are needed.
+  const int needed = track.seen - track.born >= 0.15s ? 2 : 4;
+  if (track.was_strong && !clinging && track.independence >= needed) track.id = ++last_id_;
+}
+
 void Tracker::record(Track& track, const Detection& detection) {
   ++track.hits;
-  track.strong_hits += detection.score >= confidence_ ? 1 : 0;
   track.misses = 0;
+  track.was_strong = track.was_strong || detection.score >= confidence_;
   track.seen = now_.time;
+  track.latest = detection;
   track.votes[detection.label] += detection.score * detection.box.scale();  // near views are the clear ones
   if (overlap(track.resting_place, detection.box) < 0.6) {
     track.resting_place = detection.box;
@@ -158,23 +196,22 @@ void Tracker::record(Track& track, const Detection& detection) {
   }
   if (!track.look) track.look = detection.look;
   for (size_t i = 0; detection.look && i < detection.look->size(); ++i) {
-    (*track.look)[i] = std::lerp((*track.look)[i], (*detection.look)[i], static_cast<float>(T("LR", 0.3)));
+    (*track.look)[i] = std::lerp((*track.look)[i], (*detection.look)[i], 0.3F);
   }
-  track.unreported.push_back({.at = now_, .box = detection.box, .score = detection.score});
-  constexpr Seconds kLongestBacklog = 2s;
-  std::erase_if(track.unreported, [&](const Sighting& old) {
-    return track.unreported.size() > 2 && now_.time - old.at.time > kLongestBacklog;
-  });
+  track.unreported.emplace_back(now_, detection);
+  while (track.unreported.size() > 2 && now_.time - track.unreported.front().first.time > kLongestBacklog) {
+    track.unreported.pop_front();
+  }
 }
 
 bool Tracker::is_over(const Track& track) const {
-  if (track.misses == 0) return false;
+  if (track.misses == 0) return track.merged;
   const Seconds unseen = now_.time - track.seen;
-  if (track.id == 0) return unseen > T("TU", 0.25) * 1s;
+  if (track.id == 0) return unseen > kUnconfirmedMemory;
   if (track.parked()) return unseen > kParkedMemory;
   const Box box = track.filter.box();
-  if (coverage(box, Box::of(frame_)) < 0.2) return true;
-  return unseen > T("MU", 3) * 1s || (track.misses > 1 && track.filter.spread() > T("MS", 1.2) * box.scale());
+  const bool gone = coverage(box, Box::of(frame_)) < 0.2;
+  return gone || unseen > kMovingMemory || (track.misses > 1 && track.filter.spread() > kWidestSearch * box.scale());
 }
 
 }  // namespace saccade::tracking

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <span>
@@ -20,7 +21,7 @@ class Tracker {
   /// Only a track that has had a detection scoring `confidence` is reported.
   Tracker(Size frame, double confidence) : frame_(frame), confidence_(confidence), flow_(frame) {}
 
-  /// Times must rise.
+  /// Times must rise. Of detections that overlap, the better should come first.
   TrackUpdate update(Moment at, std::span<const Detection> detections);
   /// Ends every track, as at the end of a video.
   TrackUpdate finish();
@@ -31,14 +32,16 @@ class Tracker {
     MotionFilter filter;
     /// Until the second sighting: the same, had the object moved like others before it.
     std::optional<MotionFilter> with_flow;
-    int family = 0;
+    Detection latest;
     std::optional<Look> look;
-    std::map<int, double> votes;
-    std::vector<Sighting> unreported;
+    std::map<int, double> votes;  ///< By label.
+    std::deque<std::pair<Moment, Detection>> unreported;
     TrackId id = 0;  ///< 0 until confirmed.
     int hits = 0;
-    int strong_hits = 0;
-    int misses = 0;
+    int misses = 0;        ///< Since the last hit.
+    int independence = 0;  ///< Hits clear of every confirmed track, less those clinging to one.
+    bool was_strong = false;
+    bool merged = false;  ///< Into a confirmed track.
     Seconds born{};
     Seconds seen{};
     Box resting_place;
@@ -54,7 +57,8 @@ class Tracker {
   [[nodiscard]] MotionFilter::Measurement measure(const Box& box) const;
   [[nodiscard]] Candidate judge(const Track& track, const Detection& detection) const;
   void match(std::span<const Detection> detections, bool strong, std::vector<bool>& taken);
-  void start_tracks(std::span<const Detection> detections, std::vector<bool>& taken);
+  void start_tracks(std::span<const Detection> detections, const std::vector<bool>& taken);
+  void consider_confirming(Track& track);
   void record(Track& track, const Detection& detection);
   [[nodiscard]] bool is_over(const Track& track) const;
 

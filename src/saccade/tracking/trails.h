@@ -9,7 +9,7 @@
 
 namespace saccade::tracking {
 
-/// Turns sightings, which come late and only for analysed frames, into a box for each track in every frame.
+/// Turns sightings, which come late and only for analysed frames, into a steady box for each track in every frame.
 class Trails {
  public:
   void add(const TrackUpdate& update);

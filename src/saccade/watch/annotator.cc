@@ -52,7 +52,7 @@ void Annotator::draw(const Frame& frame) {
   const double across = 1.0 * canvas_.size().width / frame.size.width;
   const double down = 1.0 * canvas_.size().height / frame.size.height;
   for (const tracking::Sighting& seen : trails_.in_frame(frame.index)) {
-    const Box box{seen.box.left * across, seen.box.top * down, seen.box.right * across, seen.box.bottom * down};
+    const Box box = seen.box.stretched(across, down);
     output::Colour colour = output::palette(seen.track);
     std::string caption = std::format("{} {}", legend_.class_name(seen.label), seen.track);
     if (const auto speed = speeds_.find(seen.track); speed != speeds_.end()) {

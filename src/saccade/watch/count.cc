@@ -1,5 +1,6 @@
 #include "saccade/watch/count.h"
 
+#include <cmath>
 #include <format>
 
 #include "saccade/engine/chain.h"
@@ -36,6 +37,27 @@ void warn_of_undetected(CountResult& result, const analytics::Totals& detected) 
   warn(total(result.undetected.objects), total(detected.objects), "passed");
 }
 
+void warn_of_small_objects(CountResult& result, const analytics::SpotCheck& check) {
+  if (!check.is_worrying()) return;
+  Configuration finer = result.configuration;
+  finer.shorter_side = std::min(2 * finer.shorter_side, result.video.size.shorter());
+  result.warnings.push_back(std::format(
+      "objects are too small for {}p, so the count is probably low: closer looks at the line found {} of which {} had "
+      "been missed. Try --fixed {}, or move the line nearer to the camera",
+      result.configuration.shorter_side, check.found(), check.missed(), finer.text()));
+}
+
+void warn_of_fast_objects(CountResult& result, const CheckPace& pace) {
+  if (!pace.is_worrying()) return;
+  Configuration faster = result.configuration;
+  faster.frames_per_second = std::min(std::ceil(3 * faster.frames_per_second), 240.0);
+  const bool frames_to_spare = result.analysed_frames < result.read.frames;
+  result.warnings.push_back(std::format(
+      "{:.0f}% of the objects seen could not be followed from frame to frame, so the count is probably low. {}",
+      100 * pace.unfollowed_share(),
+      frames_to_spare ? "Try --fixed " + faster.text() : "The video may have too few frames a second"));
+}
+
 }  // namespace
 
 CountResult count(media::VideoReader& reader, models::Detector& detector, const CountOptions& options) {
@@ -66,6 +88,8 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   chain.add<Track>(video.size, traits.confidence);
   chain.add<Analyse>(site, video.size);
   const LookOut& lookout = chain.add<LookOut>(site, video.size);
+  const LookCloser& closer = chain.add<LookCloser>(site, video.size, detector, result.configuration.shorter_side);
+  const CheckPace& pace = chain.add<CheckPace>(site, video.size, traits);
   chain.add<Count>(traits.classes.wanted, options.count_unknown, result.tally);
   if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
   if (!options.mot.empty()) chain.add<ExportTracks>(options.mot);
@@ -83,6 +107,8 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   if (result.read.frames == 1)
     result.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
   if (!options.count_unknown) warn_of_undetected(result, result.tally.totals());
+  warn_of_small_objects(result, closer.findings());
+  warn_of_fast_objects(result, pace);
   if (survey) {
     survey->write(survey_csv(result.tally.quarters().over(result.read.duration), legend));
     survey->commit();

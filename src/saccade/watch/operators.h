@@ -1,7 +1,9 @@
 #pragma once
 
 #include "saccade/analytics/analyst.h"
+#include "saccade/analytics/blobs.h"
 #include "saccade/analytics/lookout.h"
+#include "saccade/analytics/spot_check.h"
 #include "saccade/analytics/tally.h"
 #include "saccade/models/detector.h"
 #include "saccade/output/mot_writer.h"
@@ -51,8 +53,42 @@ class LookOut final : public Operator {
   [[nodiscard]] const analytics::Totals& missed() const { return missed_; }
 
  private:
+  analytics::BlobFinder finder_;
   analytics::Lookout lookout_;
   analytics::Totals missed_;
+};
+
+/// Now and then has the detector look closer at a line, to learn whether the resolution is enough.
+class LookCloser final : public Operator {
+ public:
+  LookCloser(const analytics::Site& site, Size frame, models::Detector& detector, int shorter_side);
+  [[nodiscard]] std::string_view name() const override { return "spot_check"; }
+  void process(Step& step) override;
+  [[nodiscard]] const analytics::SpotCheck& findings() const { return check_; }
+
+ private:
+  models::Detector& detector_;
+  int shorter_side_;
+  analytics::SpotCheck check_;
+};
+
+/// Learns whether the frame rate is enough, from how many sure detections at the lines never join a track.
+class CheckPace final : public Operator {
+ public:
+  CheckPace(const analytics::Site& site, Size frame, const models::Detector::Traits& traits)
+      : lines_(site.lines), frame_(frame), traits_(traits) {}
+  [[nodiscard]] std::string_view name() const override { return "pace_check"; }
+  void process(Step& step) override;
+
+  [[nodiscard]] double unfollowed_share() const { return 1 - 1.0 * followed_ / detected_; }
+  [[nodiscard]] bool is_worrying() const;
+
+ private:
+  std::vector<analytics::Line> lines_;
+  Size frame_;
+  const models::Detector::Traits& traits_;
+  int64_t detected_ = 0;
+  int64_t followed_ = 0;
 };
 
 /// Drops the tracks and events of classes that were not asked for, and sums up the rest.

@@ -17,6 +17,7 @@ namespace saccade::watch {
 struct Step {
   std::optional<Frame> frame;  ///< None in the last step, on which every operator wraps up.
   std::vector<Detection> detections;
+  std::vector<Detection> blobs;  ///< Whatever differs from the background.
   tracking::TrackUpdate tracks;
   std::vector<analytics::Event> events;
 };

@@ -1,6 +1,7 @@
 #include "saccade/watch/track_file.h"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <numeric>
 
@@ -11,36 +12,48 @@
 namespace saccade::watch {
 namespace {
 
-/// Counts the detections, sorts each frame's best first, and points out options that cannot be right for them.
-TrackResult review(tracking::MotDetections& frames, const std::string& name, const TrackOptions& options) {
-  TrackResult result;
-  int64_t outside = 0;
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
+/// Detectors score on scales of their own, so the split between sure and doubtful is taken from the scores, by
+/// Otsu's method. Scores with few distinct values are placeholders, and all count as sure.
+double choose_confidence(const std::vector<double>& sorted_scores) {
+  constexpr int kFewestDistinct = 30;
+  const double sum = std::reduce(sorted_scores.begin(), sorted_scores.end());
+  double below = 0;
   double widest = 0;
-  for (auto& [frame, detections] : frames) {
-    std::ranges::stable_sort(detections, std::greater(), &Detection::score);
-    result.frames = frame;
-    result.detections += std::ssize(detections);
-    lowest = std::min(lowest, detections.back().score);
-    highest = std::max(highest, detections.front().score);
+  double split = 0;
+  int distinct = 1;
+  for (size_t weak = 1; weak < sorted_scores.size(); ++weak) {
+    below += sorted_scores[weak - 1];
+    if (sorted_scores[weak] == sorted_scores[weak - 1]) continue;
+    ++distinct;
+    const size_t strong = sorted_scores.size() - weak;
+    const double separation = std::pow((sum - below) / strong - below / weak, 2) * weak * strong;
+    if (separation > widest) std::tie(widest, split) = std::pair(separation, sorted_scores[weak]);
+  }
+  return distinct >= kFewestDistinct ? split : sorted_scores.front();
+}
+
+/// Sums the detections up, and points out options that cannot be right for them.
+TrackResult review(const tracking::MotDetections& frames, const std::string& name, const TrackOptions& options) {
+  if (frames.empty()) return {.warnings = {name + ": holds no detections"}};
+  std::vector<double> scores;
+  int64_t outside = 0;
+  double widest = 0;
+  for (const auto& [frame, detections] : frames) {
     for (const Detection& each : detections) {
+      scores.push_back(each.score);
       outside += Box::of(options.frame).contains(each.box.centre()) ? 0 : 1;
       widest = std::max(widest, each.box.width());
     }
   }
+  std::ranges::sort(scores);
+  TrackResult result{.frames = frames.rbegin()->first,
+                     .detections = std::ssize(scores),
+                     .confidence = options.confidence.value_or(choose_confidence(scores))};
   const auto warn = [&](const std::string& text) { result.warnings.push_back(name + ": " + text); };
-  if (frames.empty()) {
-    warn("holds no detections");
-  } else if (lowest == highest) {  // a placeholder such as -1
-    for (auto& [frame, detections] : frames) {
-      for (Detection& each : detections) each.score = std::max(1.0, options.confidence);
-    }
-  } else if (highest < options.confidence) {
-    warn(std::format("no score reaches {}, so no track can start; lower --confidence", options.confidence));
-  }
+  if (scores.back() < result.confidence)
+    warn(std::format("no score reaches {}, so no track can start", result.confidence));
   if (outside * 20 > result.detections) warn(std::format("{} boxes lie outside the frame; check --size", outside));
-  if (!frames.empty() && widest <= 1) warn("no box is wider than 1; boxes must be in pixels");
+  if (widest <= 1) warn("no box is wider than 1; boxes must be in pixels");
   return result;
 }
 
@@ -57,7 +70,7 @@ TrackResult track_file(const Path& detections, const TrackOptions& options) {
   int64_t stride = 0;
   for (const auto& entry : frames) stride = std::gcd(stride, entry.first - frames.begin()->first);
 
-  tracking::Tracker tracker(options.frame, options.confidence);
+  tracking::Tracker tracker(options.frame, result.confidence);
   const auto feed = [&](int64_t frame, std::span<const Detection> found) {
     const tracking::TrackUpdate update =
         tracker.update({Seconds((frame - 1) / options.frames_per_second), frame - 1}, found);
@@ -65,7 +78,8 @@ TrackResult track_file(const Path& detections, const TrackOptions& options) {
     if (writer) writer->add(update);
   };
   int64_t previous = 0;
-  for (const auto& [frame, found] : frames) {
+  for (auto& [frame, found] : frames) {
+    std::ranges::stable_sort(found, std::greater(), &Detection::score);
     if (options.stop != nullptr && options.stop->requested()) break;
     for (int64_t empty = previous + stride; empty < frame && !tracker.idle(); empty += stride) feed(empty, {});
     feed(frame, found);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,8 @@ namespace saccade::watch {
 struct TrackOptions {
   double frames_per_second = 0;
   Size frame;
-  double confidence = 0.7;  ///< The least score that may start a track.
-  Path mot;                 ///< Empty for none.
+  std::optional<double> confidence;  ///< The least score that may start a track. None: chosen from the scores.
+  Path mot;                          ///< Empty for none.
   const StopFlag* stop = nullptr;
 };
 
@@ -21,6 +22,7 @@ struct TrackResult {
   int64_t tracks = 0;
   int64_t frames = 0;
   int64_t detections = 0;
+  double confidence = 0;
   std::vector<std::string> warnings;
 };
 

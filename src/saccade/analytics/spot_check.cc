@@ -1,0 +1,50 @@
+#include "saccade/analytics/spot_check.h"
+
+#include <algorithm>
+
+namespace saccade::analytics {
+namespace {
+
+constexpr double kLeastZoom = 1.4;
+constexpr double kMostZoom = 2;
+// Checks come quickly until a short clip can be judged, then rarely enough to cost 2% at 5 fps.
+constexpr int64_t kEarlyChecks = 12;
+constexpr Seconds kEarlyPause = 1s;
+constexpr Seconds kLaterPause = 10s;
+
+}  // namespace
+
+SpotCheck::SpotCheck(const std::vector<Line>& lines, Size frame, double shrink)
+    : lines_(lines), frame_(frame), zoom_(std::min(shrink, kMostZoom)) {}
+
+std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs) {
+  if (zoom_ < kLeastZoom || now < due_) return std::nullopt;
+  std::vector<Point> places;
+  for (const Detection& blob : blobs) {
+    if (is_at_a_line(blob.box, lines_, frame_)) places.push_back(blob.box.centre());
+  }
+  if (places.empty()) return std::nullopt;
+  const Point place = places[checks_ % places.size()];
+  due_ = now + (++checks_ < kEarlyChecks ? kEarlyPause : kLaterPause);
+  const Size size = scaled(frame_, 1 / zoom_);
+  return Box::of(size).moved({std::clamp(place.x - size.width / 2.0, 0.0, 1.0 * frame_.width - size.width),
+                              std::clamp(place.y - size.height / 2.0, 0.0, 1.0 * frame_.height - size.height)});
+}
+
+void SpotCheck::compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
+                        std::span<const Detection> blobs) {
+  const Box uncut = window.grown(-0.01 * window.scale());
+  for (const Detection& object : closer) {
+    const auto moves_it = [&](const Detection& blob) { return coverage(object.box, blob.box) > 0.3; };
+    if (coverage(object.box, uncut) < 0.999 || !is_at_a_line(object.box, lines_, frame_) ||
+        std::ranges::none_of(blobs, moves_it))
+      continue;
+    ++found_;
+    if (std::ranges::none_of(known, [&](const Box& box) { return coverage(object.box, box) > 0.5; })) ++missed_;
+  }
+}
+
+// Any detector misses a few in single frames, which the tracker bridges.
+bool SpotCheck::is_worrying() const { return missed_ >= 4 && missed_ >= 0.15 * found_; }
+
+}  // namespace saccade::analytics

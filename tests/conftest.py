@@ -1,0 +1,93 @@
+"""Tests of the built program, from outside."""
+
+import functools
+import http.server
+import json
+import os
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: runs only under ./dev test --full")
+
+
+class Saccade:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("HF_") and not k.lower().endswith("_proxy")}
+        # No test may reach the internet, even by mistake: nothing listens on port 1.
+        self.env |= {"SACCADE_MODEL_MIRROR": "http://127.0.0.1:1", "HF_ENDPOINT": "http://127.0.0.1:1"}
+        self.env["XDG_CACHE_HOME"] = str(folder / ".cache")
+        self.env.pop("SACCADE_MODELS", None)
+
+    def start(self, *args):
+        pipe = subprocess.PIPE
+        command = [BINARY, *(arg if isinstance(arg, bytes) else str(arg) for arg in args)]
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=pipe, stderr=pipe, errors="replace")
+
+    def run(self, *args, status=0):
+        with self.start(*args) as process:
+            try:
+                out, err = process.communicate(timeout=300)
+            finally:
+                process.kill()
+        assert process.returncode == status, err
+        return out if status == 0 else err
+
+    def ask(self, *args):
+        return json.loads(self.run(*args, "--json"))
+
+
+@pytest.fixture
+def saccade(tmp_path):
+    return Saccade(tmp_path)
+
+
+@pytest.fixture
+def data(saccade):
+    """Real clips. Also makes the real detector available."""
+    folder = os.environ.get("SACCADE_TEST_DATA")
+    if not folder:
+        pytest.skip("SACCADE_TEST_DATA is not set")
+    saccade.env["SACCADE_MODELS"] = f"{folder}/models"
+    return Path(folder) / "data"
+
+
+@pytest.fixture
+def ffmpeg(tmp_path):
+    def run(*args):
+        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, args)], cwd=tmp_path, check=True)
+        return tmp_path / args[-1]
+
+    return run
+
+
+@pytest.fixture
+def clip(ffmpeg):
+    return ffmpeg("-f", "lavfi", "-i", "testsrc2=s=160x90:r=10:d=3", "-c:v", "mpeg4", "clip.mkv")
+
+
+@pytest.fixture
+def server(tmp_path):
+    """Serves the test's folder on loopback, or calls `server.answer(request)`, and records the requests."""
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            served.requests.append(self)
+            (served.answer or http.server.SimpleHTTPRequestHandler.do_GET)(self)
+
+        def log_message(self, *args):
+            pass
+
+    served = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path))
+    served.requests, served.answer, served.url = [], None, f"http://127.0.0.1:{served.server_port}"
+    threading.Thread(target=served.serve_forever, args=(0.02,), daemon=True).start()
+    yield served
+    served.shutdown()
+    served.server_close()

@@ -1,0 +1,125 @@
+import csv
+import json
+import signal
+import socket
+import threading
+
+import pytest
+
+HIGHWAY = ["--line", "0,0.75,1,0.75", "--classes", "vehicle"]
+
+
+def read_csv(path, **options):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, **options))
+
+
+def test_real_clips_are_counted_right_or_warned_of(saccade, data):
+    wrong = labelled = 0
+    for row in read_csv(data / "counts.tsv", delimiter="\t"):
+        result = saccade.ask("count", data / row["file"], "--line", row["line"], "--classes", row["classes"])
+        error = abs(result["lines"][0]["total"] - int(row["count"]))
+        if row["view"] == "side":
+            assert result["warnings"] == [], row["file"]
+            wrong, labelled = wrong + error, labelled + int(row["count"])
+        else:
+            assert error == 0 or "'unknown'" in result["warnings"][0], row["file"]
+    assert wrong <= 0.06 * labelled
+
+
+def test_overhead_vehicles_can_be_counted_as_unknown(saccade, data):
+    video = data / "traffic/overhead_sparse_cars_intel.mp4"
+    result = saccade.ask("count", video, "--line", "0,0.5,1,0.5", "--classes", "vehicle,unknown")
+    assert (result["lines"][0]["total"], result["warnings"]) == (4, [])
+
+
+def test_small_motorbikes_in_dense_traffic_are_warned_of(saccade, data):
+    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *HIGHWAY)
+    assert "Try --fixed 480p@5" in result["warnings"][0]
+
+
+def test_counts_do_not_depend_on_outputs_or_threads(saccade, data, tmp_path):
+    video = data / "traffic/highway_curve_720p.mp4"
+    plain = saccade.ask("count", video, *HIGHWAY, "--threads", 1, "--events", "a.jsonl")
+    assert plain["decoded_frames"] < 0.7 * plain["frames"]
+    saccade.run("count", video, *HIGHWAY, "--threads", 4, "--events", "b.csv", "--annotate", "seen.mp4")
+    as_json = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text().splitlines()]
+    assert [event["time"] for event in as_json] == [float(row["time"]) for row in read_csv(tmp_path / "b.csv")]
+    assert len(as_json) == plain["lines"][0]["total"]
+    seen = saccade.ask("probe", "seen.mp4")
+    assert (seen["codec"], seen["frames"], seen["warnings"]) == ("h264", plain["frames"], [])
+
+
+def test_ctrl_c_on_a_live_stream_leaves_whole_outputs(saccade, data, ffmpeg, server, tmp_path):
+    stream = ffmpeg("-stream_loop", 3, "-i", data / "traffic/highway_curve_720p.mp4", "-an", "-c", "copy", "live.ts")
+    sent, done = threading.Event(), threading.Event()
+
+    def send_then_hang(request):
+        request.connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 65536)  # so that sent means mostly read
+        request.send_response(200)
+        request.end_headers()
+        request.wfile.write(stream.read_bytes())
+        sent.set()
+        done.wait(120)
+
+    server.answer = send_then_hang
+    with saccade.start(
+        "count", server.url, *HIGHWAY, "--json", "--events", "e.csv", "--annotate", "seen.mp4"
+    ) as process:
+        sent.wait(120)
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=120)[0])
+    done.set()
+    assert process.returncode == 0
+    assert "interrupted" in result["warnings"][-1]
+    events = read_csv(tmp_path / "e.csv")
+    assert len(events) == result["lines"][0]["total"] > 0
+    assert events[0]["clock"]
+    assert saccade.ask("probe", "seen.mp4")["frames"] == result["frames"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--line", "0,45,160,45"], "not in pixels"),
+        (["--classes", "unicorn"], "no class 'unicorn'"),
+        (["--fixed", "fast"], "such as 360p@5"),
+        (["--speed-limit", "50"], "requires --ground"),
+        (["--start-time", "05/12/2026 7:00"], "not a date and time"),
+        (["--confidence", "nan"], "not a number"),
+        (["--mot", "./clip.mkv"], "is an input"),
+        (["--events", "a.csv", "--survey", "./a.csv"], "two outputs"),
+        (["--nonsense"], "--nonsense"),
+    ],
+)
+def test_wrong_usage_is_explained_before_any_work(saccade, clip, options, message):
+    before = clip.read_bytes()
+    assert message in saccade.run("count", clip, *options, status=2)
+    assert clip.read_bytes() == before
+
+
+def test_a_failure_keeps_the_old_outputs(saccade, data, clip, tmp_path):
+    (tmp_path / "e.csv").write_text("old")
+    assert "no/seen.mp4" in saccade.run("count", clip, "--events", "e.csv", "--annotate", "no/seen.mp4", status=1)
+    assert (tmp_path / "e.csv").read_text() == "old"
+    assert not list(tmp_path.glob("*.part"))
+
+
+@pytest.mark.parametrize("size", ["2x2", "4000x2", "90x160"])
+def test_extreme_shapes_work(saccade, data, ffmpeg, size):
+    video = ffmpeg("-f", "lavfi", "-i", "testsrc2=r=10:d=1", "-s", size, "-c:v", "ffv1", "v.mkv")
+    assert saccade.ask("count", video, "--line", "0,0,1,1", "--annotate", "seen.mp4")["frames"] == 10
+    assert saccade.ask("probe", "seen.mp4")["frames"] == 10
+
+
+@pytest.mark.slow
+def test_a_survey_of_over_an_hour_finds_its_peak(saccade, data, ffmpeg, tmp_path):
+    small = ffmpeg(
+        "-i", data / "traffic/highway_curve_720p.mp4", "-an", "-vf", "scale=426:240,fps=2", "-q:v", 3, "s.avi"
+    )
+    video = ffmpeg("-stream_loop", -1, "-i", small, "-t", 70 * 60, "-c", "copy", "long.avi")
+    lines = ["--line", "far=0,0.6,0.75,0.6", "--line", "near=0,0.8,1,0.8", "--classes", "vehicle"]
+    result = saccade.ask("count", video, *lines, "--start-time", "2026-05-12 06:55+02:00", "--survey", "survey.csv")
+    assert result["peak_hour"]["start_clock"] == "2026-05-12T07:00:00+02:00"
+    peak_rows = [r for r in read_csv(tmp_path / "survey.csv") if (r["peak_hour"], r["kind"]) == ("yes", "movement")]
+    assert sum(int(row["total"]) for row in peak_rows) == result["peak_hour"]["volume"] > 4000
