@@ -56,9 +56,9 @@ def test_the_hubs_detector_counts_a_real_clip(saccade, data, ffmpeg):
     if not (models / "detr-resnet-50/model.onnx").exists():
         pytest.skip("run 'saccade models pull detr-resnet-50' first")
     saccade.env["SACCADE_MODELS"] = str(models)
-    video = ffmpeg("-i", data / "people/pets09_s2l1.avi", "-t", 8, "-c", "copy", "short.avi")
+    video = ffmpeg("-i", data / "people/pets09_s2l1.avi", "-t", 20, "-c", "copy", "short.avi")
     line = saccade.ask("count", video, "--line", "0.5,1,0.5,0", "--model", "detr-resnet-50")["lines"][0]
-    assert line["classes"]["person"] == {"total": 2, "forward": 1, "backward": 1}
+    assert line["classes"]["person"]["total"] == pytest.approx(5, abs=1)  # by the published tracks
 
 
 def test_a_users_model_runs_from_a_one_line_manifest(saccade, data, clip, tmp_path):

@@ -15,6 +15,19 @@ constexpr double kLeastFill = 0.3;  // of its box
 constexpr Seconds kQuickLearning = 1s;
 constexpr Seconds kSlowLearning = 6s;
 
+/// The frame with only a few rows for each row of the thumbnail. Fetching pixels is most of the cost of scaling.
+Frame thinned(Frame frame, Size thumbnail) {
+  const int rows = frame.orientation.swaps_sides() ? thumbnail.width : thumbnail.height;
+
+  for (Plane& plane : frame.planes) {
+    const int step = std::max(1, plane.size.height / (&plane == frame.planes.data() ? 3 * rows : rows));
+    plane.stride_bytes *= step;
+    plane.size.height /= step;
+    plane.density_y = 1.0 * plane.size.height / frame.planes[0].size.height;
+  }
+  return frame;
+}
+
 }  // namespace
 
 std::vector<Detection> BlobFinder::find(const Frame& frame) {
@@ -25,7 +38,7 @@ std::vector<Detection> BlobFinder::find(const Frame& frame) {
     foreground_.resize(size_.area());
   }
   const size_t area = size_.area();
-  scaler_.scale(frame, Box::of(frame.size),
+  scaler_.scale(thinned(frame, size_), Box::of(frame.size),
                 {size_, {picture_.data(), &picture_[area], &picture_[2 * area]}, static_cast<size_t>(size_.width)});
   if (background_.empty()) background_ = picture_;
   match_exposure();

@@ -13,9 +13,9 @@ ThreadBudget ThreadBudget::split(int threads) {
   return {.decoding = decoding, .inference = threads - decoding, .pipelined = true};
 }
 
-int available_cores() {
+int default_threads() {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(1, CPU_COUNT(&allowed) / 2) : 1;
 }
 
 }  // namespace saccade

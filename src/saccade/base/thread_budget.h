@@ -12,7 +12,8 @@ struct ThreadBudget {
   static ThreadBudget split(int threads);
 };
 
-/// The cores that this process may run on.
-int available_cores();
+/// Half the CPUs that this process may run on. Most are pairs that share a core, and a pair kept busy burns a
+/// third more CPU time on the same work.
+int default_threads();
 
 }  // namespace saccade

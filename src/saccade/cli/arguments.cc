@@ -36,7 +36,7 @@ void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("--hwaccel", input.hwaccel, "Decode in hardware: auto, vaapi, cuda, ...")
       ->type_name("KIND")
       ->group("Speed");
-  command.add_option("--threads", input.threads, "Threads to keep busy in all [one per core]")
+  command.add_option("--threads", input.threads, "Threads to keep busy in all [half the CPUs]")
       ->type_name("N")
       ->check(between(1, 1024))
       ->group("Speed");
@@ -94,7 +94,7 @@ void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
   add("Detector", "--confidence", arguments.confidence, "SCORE", "The least score that starts a track [the model's]")
       ->check(between(0.01, 1));
   add("Speed", "--runtime", arguments.runtime, "", "What runs the model")
-      ->transform(CLI::IsMember({"auto", "openvino", "onnxruntime", "cuda"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"auto", "native", "openvino", "onnxruntime", "cuda"}, CLI::ignore_case));
   add("Speed", "--precision", arguments.precision, "", "auto takes bf16 where the CPU has it")
       ->transform(CLI::IsMember({"auto", "f32"}, CLI::ignore_case));
   add_input(command, arguments.input);

@@ -12,7 +12,7 @@ namespace saccade::cli {
 struct InputArguments {
   std::string video;
   std::string hwaccel;
-  int threads = 0;  ///< 0: one per core.
+  int threads = 0;  ///< 0: the default.
 };
 
 struct CountArguments {

@@ -27,7 +27,7 @@ watch::CountOptions count_options(const CountArguments& arguments) {
 models::DetectorOptions detector_options(const CountArguments& arguments) {
   using enum models::RuntimeOptions::Kind;
   const std::map<std::string, models::RuntimeOptions::Kind> runtimes{
-      {"auto", kAuto}, {"openvino", kOpenVino}, {"onnxruntime", kOnnxRuntime}, {"cuda", kCuda}};
+      {"auto", kAuto}, {"native", kNative}, {"openvino", kOpenVino}, {"onnxruntime", kOnnxRuntime}, {"cuda", kCuda}};
   return {.classes = arguments.classes,
           .confidence = arguments.confidence,
           .runtime = {runtimes.at(arguments.runtime), arguments.precision == "f32"},

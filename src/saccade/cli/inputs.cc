@@ -9,7 +9,7 @@
 namespace saccade::cli {
 
 ThreadBudget budget_for(const InputArguments& input) {
-  return ThreadBudget::split(input.threads > 0 ? input.threads : available_cores());
+  return ThreadBudget::split(input.threads > 0 ? input.threads : default_threads());
 }
 
 media::VideoReader open_video(const InputArguments& input, bool replay) {

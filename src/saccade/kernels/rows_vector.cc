@@ -1,3 +1,5 @@
+#include <hwy/cache_control.h>
+
 #include "saccade/kernels/rows.h"
 
 // Highway compiles this file once for each instruction set.
@@ -18,13 +20,35 @@ void blend_samples(const Plane& plane, const Taps& taps, int begin, int end, flo
   const hn::Rebind<Sample, decltype(kFloats)> samples;
   const auto lanes = static_cast<int>(hn::Lanes(kFloats));
   const uint8_t* top = plane.data + taps.first * plane.stride_bytes;
-  for (int x = begin; x < end; x += lanes) {
+  const auto widen = [](auto raw) HWY_ATTR { return hn::ConvertTo(kFloats, hn::PromoteTo(kInts, raw)); };
+  // Decoded frames are rarely in the nearest caches, so the rows of the next call are fetched meanwhile.
+  const auto count = static_cast<int>(taps.weights.size());
+  const ptrdiff_t ahead = taps.first + 2 * count <= plane.size.height ? count * plane.stride_bytes : 0;
+  int x = begin;
+  for (; x + 4 * lanes <= end; x += 4 * lanes) {
+    auto a = hn::Zero(kFloats), b = a, c = a, d = a;
+    const uint8_t* row = top + x * sizeof(Sample);
+    for (const float weight : taps.weights) {
+      const auto* from = reinterpret_cast<const Sample*>(row);
+      const auto share = hn::Set(kFloats, weight);
+      hwy::Prefetch(row + ahead);
+      a = hn::MulAdd(widen(hn::LoadU(samples, from)), share, a);
+      b = hn::MulAdd(widen(hn::LoadU(samples, from + lanes)), share, b);
+      c = hn::MulAdd(widen(hn::LoadU(samples, from + 2 * lanes)), share, c);
+      d = hn::MulAdd(widen(hn::LoadU(samples, from + 3 * lanes)), share, d);
+      row += plane.stride_bytes;
+    }
+    hn::StoreU(a, kFloats, out + x);
+    hn::StoreU(b, kFloats, out + x + lanes);
+    hn::StoreU(c, kFloats, out + x + 2 * lanes);
+    hn::StoreU(d, kFloats, out + x + 3 * lanes);
+  }
+  for (; x < end; x += lanes) {
     auto sum = hn::Zero(kFloats);
     const uint8_t* row = top;
     for (const float weight : taps.weights) {
       const Sample* from = reinterpret_cast<const Sample*>(row) + x;
-      const auto raw = HWY_LIKELY(x + lanes <= end) ? hn::LoadU(samples, from) : hn::LoadN(samples, from, end - x);
-      sum = hn::MulAdd(hn::ConvertTo(kFloats, hn::PromoteTo(kInts, raw)), hn::Set(kFloats, weight), sum);
+      sum = hn::MulAdd(widen(hn::LoadN(samples, from, end - x)), hn::Set(kFloats, weight), sum);
       row += plane.stride_bytes;
     }
     hn::StoreU(sum, kFloats, out + x);

@@ -30,6 +30,15 @@ auto merit(const AVStream& stream) {
                     int64_t{stream.codecpar->width} * stream.codecpar->height);
 }
 
+/// FFmpeg takes any "%d.jpg" for a sequence of JPEGs, whatever it holds.
+const AVInputFormat* format_by_content(const std::string& url) {
+  const AVInputFormat* format = nullptr;
+  AVIOContext* file = nullptr;
+  if (avio_open(&file, url.c_str(), AVIO_FLAG_READ) >= 0) av_probe_input_buffer(file, &format, "", nullptr, 0, 0);
+  avio_closep(&file);
+  return format;
+}
+
 Seconds in_seconds(int64_t count, AVRational unit) { return Seconds(static_cast<double>(count) * av_q2d(unit)); }
 
 }  // namespace
@@ -73,7 +82,9 @@ void Demuxer::open(const std::string& location) {
   };
   renew_deadline();
   const std::string url = remote_ || live_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
-  const int status = avformat_open_input(&input, url.c_str(), live_ ? av_find_input_format("v4l2") : nullptr, &options);
+  const AVInputFormat* format = live_ ? av_find_input_format("v4l2") : nullptr;
+  if (fs::is_regular_file(file) && location.find_first_of("%*?{") != std::string::npos) format = format_by_content(url);
+  const int status = avformat_open_input(&input, url.c_str(), format, &options);
   av_dict_free(&options);
   if (status < 0 && live_) throw Error("{}: cannot be opened as a V4L2 camera: {}", name_, cause(status));
   if (status < 0) throw Error("{}: {}", name_, cause(status));

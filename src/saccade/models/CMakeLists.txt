@@ -4,5 +4,5 @@ saccade_module(models
 saccade_embed(saccade_models catalogue.yaml)
 if(TARGET OpenVino)
   target_link_libraries(saccade_models PRIVATE OpenVino)
-  set_source_files_properties(openvino_runtime.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)
+  set_source_files_properties(openvino_session.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)
 endif()

@@ -38,13 +38,16 @@ Look look_of(const kernels::RgbTarget& picture, const Box& box) {
 class OnnxDetector final : public Detector {
  public:
   OnnxDetector(const Model& model, const DetectorOptions& options)
-      : file_(model.file), contract_(model.manifest.input), threads_(options.threads), network_(model.file) {
+      : file_(model.file),
+        contract_(model.manifest.input),
+        runtime_(options.runtime),
+        threads_(options.threads),
+        network_(model.file) {
     const Manifest& manifest = model.manifest;
     traits_.model = manifest.name;
     traits_.classes = choose_classes(manifest.classes, options.classes);
     traits_.confidence = options.confidence.value_or(manifest.confidence);
-    runtime_ = make_runtime(options.runtime);
-    traits_.runtime = runtime_->name();
+
     if (!contract_.any_size && network_.declared_size()) contract_.size = network_.declared_size();
     if (contract_.size && std::max(contract_.size->width, contract_.size->height) > kLongestInputSide) {
       throw Error("{}: its input is over the limit of {} pixels a side", file_.string(), kLongestInputSide);
@@ -108,7 +111,8 @@ class OnnxDetector final : public Detector {
     if (!instance.session) {
       const Network::Sized sized = network_.at_size(tensor);
       const int threads = std::clamp(static_cast<int>(sized.gflops / kGflopsPerThread), 1, threads_);
-      instance = {runtime_->load(sized.onnx, threads), sized.gflops};
+      instance = {open_session(sized.onnx, runtime_, threads), sized.gflops};
+      traits_.runtime = instance.session->runtime();
     }
     return instance;
   }
@@ -130,11 +134,12 @@ class OnnxDetector final : public Detector {
 
   Path file_;
   InputContract contract_;
+  RuntimeOptions runtime_;
   int threads_;
   Network network_;
   Traits traits_;
   HeadReading reading_;
-  std::unique_ptr<Runtime> runtime_;
+
   std::map<Size, Instance> instances_;
   kernels::FrameScaler scaler_;
   double gflops_ = 0;

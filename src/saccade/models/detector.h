@@ -23,7 +23,7 @@ class Detector {
 
   struct Traits {
     std::string model;
-    std::string runtime;
+    std::string runtime;  ///< Known after the first detection.
     ClassChoice classes;
     double confidence = 0;  ///< The least score that may start a track.
   };

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "saccade/kernels/layers.h"
 #include "saccade/media/video_reader.h"
 #include "saccade/models/graph_builder.h"
 #include "saccade/testing/fixtures.h"
@@ -14,7 +15,7 @@ using ::testing::HasSubstr;
 using Kind = RuntimeOptions::Kind;
 
 std::vector<Kind> runtimes() {
-  return make_openvino(true) ? std::vector{Kind::kOnnxRuntime, Kind::kOpenVino} : std::vector{Kind::kOnnxRuntime};
+  return has_openvino() ? std::vector{Kind::kOnnxRuntime, Kind::kOpenVino} : std::vector{Kind::kOnnxRuntime};
 }
 
 class DetectorTest : public ::testing::Test {
@@ -29,7 +30,8 @@ class DetectorTest : public ::testing::Test {
                              graph.integers({0}), graph.integers({1})});
     const auto one = graph.node("Div", {corner, graph.scalar(expected)});
     for (const auto& [shape, values] : outputs) {
-      graph.output("out" + std::to_string(shape.back()), graph.node("Mul", {graph.floats(shape, values), one}), shape);
+      graph.node("Mul", {graph.floats(shape, values), one});
+      graph.output("out" + std::to_string(shape.back()), shape);
     }
     write_file(scratch_ / "m.onnx", graph.serialize());
     write_file(scratch_ / "m.yaml", yaml + "\nclasses: [bee, wasp]");
@@ -157,6 +159,16 @@ TEST_F(RealDetector, RuntimesAgree) {
   const auto portable = load_detector(yolox_, {.runtime = {Kind::kOnnxRuntime}});
   EXPECT_EQ(agreement(*portable, *load_detector(yolox_, {.runtime = {Kind::kOpenVino, true}}), 0.999), 1);
   EXPECT_GT(agreement(*portable, *load_detector(yolox_, {.runtime = {Kind::kOpenVino}}), 0.85), 0.9);
+}
+
+TEST_F(RealDetector, TheNativeRuntimeAgreesToo) {
+  if (!kernels::layers_supported()) GTEST_SKIP() << "this CPU has no AVX-512 BF16";
+  for (const char* classes : {"person", "all"}) {
+    const auto native = load_detector(yolox_, {.classes = {classes}});
+    EXPECT_GT(agreement(*load_detector(yolox_, {.classes = {classes}, .runtime = {Kind::kOnnxRuntime}}), *native, 0.9),
+              0.95);
+    EXPECT_EQ(native->traits().runtime, "native bf16");
+  }
 }
 
 TEST_F(RealDetector, TheHubsDetrSeesWhatYoloxSees) {

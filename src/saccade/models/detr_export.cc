@@ -28,8 +28,10 @@ class DetrExport {
     const Value objects = decoder(encoder(transpose(reshape(features, {1, kWidth, -1}), {0, 2, 1}), places), places);
     Value boxes = relu(linear(objects, "bbox_predictor.layers.0"));
     boxes = linear(relu(linear(boxes, "bbox_predictor.layers.1")), "bbox_predictor.layers.2");
-    graph_.output("logits", linear(objects, "class_labels_classifier"), {1, kQueries, 0});
-    graph_.output("pred_boxes", graph_.node("Sigmoid", {boxes}), {1, kQueries, 4});
+    linear(objects, "class_labels_classifier");
+    graph_.output("logits", {1, kQueries, 0});
+    graph_.node("Sigmoid", {boxes});
+    graph_.output("pred_boxes", {1, kQueries, 4});
     return graph_.serialize();
   }
 

@@ -114,8 +114,7 @@ GraphBuilder::Value GraphBuilder::node(const std::string& type, const std::vecto
   return added.output(0);
 }
 
-void GraphBuilder::output(const std::string& name, const Value& value, const Shape& shape) {
-  node("Identity", {value});
+void GraphBuilder::output(const std::string& name, const Shape& shape) {
   model_.mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
   declare(*model_.mutable_graph()->add_output(), name, shape);
 }

@@ -35,7 +35,8 @@ class GraphBuilder {
   Value integers(const std::vector<int64_t>& values);
   Value integer(int64_t value);
   Value node(const std::string& type, const std::vector<Value>& inputs, const Attributes& attributes = {});
-  void output(const std::string& name, const Value& value, const Shape& shape);
+  /// Makes the latest node's result an output, under this name.
+  void output(const std::string& name, const Shape& shape);
   [[nodiscard]] std::string serialize() const { return model_.SerializeAsString(); }
 
  private:

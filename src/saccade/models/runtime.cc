@@ -4,15 +4,20 @@
 
 namespace saccade::models {
 
-std::unique_ptr<Runtime> make_runtime(const RuntimeOptions& options) {
+std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
   using enum RuntimeOptions::Kind;
-  const auto allows = [&](RuntimeOptions::Kind kind) { return options.kind == kind || options.kind == kAuto; };
-  std::unique_ptr<Runtime> runtime;
-  if (allows(kCuda)) runtime = make_onnx_runtime(true);
-  if (!runtime && allows(kOpenVino)) runtime = make_openvino(options.full_precision);
-  if (!runtime && allows(kOnnxRuntime)) runtime = make_onnx_runtime(false);
-  if (runtime) return runtime;
+  std::unique_ptr<Session> session;
+  const auto tries = [&](RuntimeOptions::Kind kind) {
+    return !session && (options.kind == kind || options.kind == kAuto);
+  };
+  if (tries(kCuda)) session = open_onnx_runtime(onnx, true, threads);
+  if (tries(kNative) && !options.full_precision) session = open_native(onnx);
+  if (tries(kOpenVino)) session = open_openvino(onnx, options.full_precision, threads);
+  if (tries(kOnnxRuntime)) session = open_onnx_runtime(onnx, false, threads);
+  if (session) return session;
   if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and a build against a CUDA build of ONNX Runtime");
+  if (options.kind == kNative)
+    throw Error("the native runtime runs only YOLOX-nano, in bf16, on CPUs with AVX-512 BF16");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");
 }
 

@@ -1,54 +1,14 @@
 #include "saccade/models/yolox_tuning.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <set>
 
 #include "saccade/models/graph_builder.h"
+#include "saccade/models/graph_index.h"
 
 namespace saccade::models {
 namespace {
-
-/// Looks values up by name.
-class GraphIndex {
- public:
-  explicit GraphIndex(onnx::GraphProto& graph) {
-    for (onnx::TensorProto& tensor : *graph.mutable_initializer()) constants_[tensor.name()] = &tensor;
-    for (onnx::NodeProto& node : *graph.mutable_node()) {
-      for (const std::string& output : node.output()) producers_[output] = &node;
-      for (const std::string& input : node.input()) ++uses_[input];
-    }
-  }
-
-  /// The node that makes an input of `user`, if it is of this type.
-  onnx::NodeProto* feeding(const onnx::NodeProto* user, int input, std::string_view type) {
-    onnx::NodeProto* node = user != nullptr && input < user->input_size() ? producers_[user->input(input)] : nullptr;
-    return node != nullptr && node->op_type() == type ? node : nullptr;
-  }
-  onnx::TensorProto* constant(const onnx::NodeProto* user, int input) {
-    return user != nullptr && input < user->input_size() ? constants_[user->input(input)] : nullptr;
-  }
-  std::vector<int64_t> integers(const onnx::NodeProto* user, int input) {
-    const onnx::TensorProto* tensor = constant(user, input);
-    return tensor != nullptr ? integers_of(*tensor) : std::vector<int64_t>();
-  }
-  int uses(const std::string& value) { return uses_[value]; }
-
- private:
-  std::map<std::string, onnx::TensorProto*> constants_;
-  std::map<std::string, onnx::NodeProto*> producers_;
-  std::map<std::string, int> uses_;
-};
-
-Shape shape_of(const onnx::TensorProto& tensor) { return {tensor.dims().begin(), tensor.dims().end()}; }
-
-Shape attribute(const onnx::NodeProto& node, std::string_view name) {
-  for (const onnx::AttributeProto& each : node.attribute()) {
-    if (each.name() == name) return {each.ints().begin(), each.ints().end()};
-  }
-  return {};
-}
 
 /// For a slice that takes every second sample along `axis`, where it starts.
 std::optional<int64_t> phase_of(GraphIndex& index, const onnx::NodeProto* slice, int64_t axis) {

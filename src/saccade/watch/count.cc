@@ -71,8 +71,7 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
                      .undetected = analytics::Totals(site),
                      .video = video,
                      .configuration = options.fixed.value_or(default_configuration(traits.classes)),
-                     .model = traits.model,
-                     .runtime = traits.runtime};
+                     .model = traits.model};
   reader.set_demand({result.configuration.frames_per_second, result.configuration.shorter_side});
 
   bool ended = false;
@@ -101,6 +100,7 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
 
   result.undetected = lookout.missed();
   result.read = reader.tally();
+  result.runtime = traits.runtime;
   result.gflops = detector.gflops();
   result.costs = chain.costs();
   result.warnings = result.read.warnings;

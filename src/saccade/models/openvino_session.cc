@@ -18,9 +18,17 @@ constexpr const char* kDevice = "CPU";
 
 class OpenVinoSession final : public Session {
  public:
-  explicit OpenVinoSession(ov::CompiledModel model)
-      : request_(model.create_infer_request()), input_(request_.get_input_tensor()), outputs_(model.outputs().size()) {}
+  OpenVinoSession(const std::string& onnx, bool full_precision, int threads) {
+    const std::vector<std::string> abilities = core_.get_property(kDevice, ov::device::capabilities);
+    const bool bf16 = !full_precision && std::ranges::count(abilities, ov::device::capability::BF16) > 0;
+    precision_ = bf16 ? ov::element::bf16 : ov::element::f32;
+    ov::CompiledModel model = compile(onnx, threads);
+    request_ = model.create_infer_request();
+    input_ = request_.get_input_tensor();
+    outputs_ = model.outputs().size();
+  }
 
+  [[nodiscard]] std::string runtime() const override { return "openvino " + precision_.get_type_name(); }
   std::span<float> input() override { return {input_.data<float>(), input_.get_size()}; }
 
   std::vector<TensorView> run() override {
@@ -36,26 +44,6 @@ class OpenVinoSession final : public Session {
   }
 
  private:
-  ov::InferRequest request_;
-  ov::Tensor input_;
-  size_t outputs_;
-};
-
-class OpenVino final : public Runtime {
- public:
-  explicit OpenVino(bool full_precision) {
-    const std::vector<std::string> abilities = core_.get_property(kDevice, ov::device::capabilities);
-    const bool bf16 = !full_precision && std::ranges::count(abilities, ov::device::capability::BF16) > 0;
-    precision_ = bf16 ? ov::element::bf16 : ov::element::f32;
-  }
-
-  [[nodiscard]] std::string name() const override { return "openvino " + precision_.get_type_name(); }
-
-  std::unique_ptr<Session> load(const std::string& onnx, int threads) override {
-    return std::make_unique<OpenVinoSession>(compile(onnx, threads));
-  }
-
- private:
   ov::CompiledModel compile(const std::string& onnx, int threads) {
     // Pinned threads would crowd every Saccade on the machine onto the same cores.
     const ov::AnyMap settings{ov::hint::inference_precision(precision_), ov::inference_num_threads(threads),
@@ -64,8 +52,8 @@ class OpenVino final : public Runtime {
     if (onnx.size() > kLargestCachedModel) return afresh();
 
     const std::string key =
-        std::format("{} {} {} {} {}", sha256(onnx), name(), threads, ov::get_openvino_version().buildNumber,
-                    core_.get_property(kDevice, ov::device::full_name));
+        std::format("{} {} {} {} {}", sha256(onnx), precision_.get_type_name(), threads,
+                    ov::get_openvino_version().buildNumber, core_.get_property(kDevice, ov::device::full_name));
     if (std::optional<std::string> cached = read_compiled(key)) {
       std::istringstream stream(std::move(*cached));
       return core_.import_model(stream, kDevice, settings);
@@ -79,16 +67,28 @@ class OpenVino final : public Runtime {
 
   ov::Core core_;
   ov::element::Type precision_;
+  ov::InferRequest request_;
+  ov::Tensor input_;
+  size_t outputs_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Runtime> make_openvino(bool full_precision) { return std::make_unique<OpenVino>(full_precision); }
+bool has_openvino() { return true; }
+
+std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precision, int threads) {
+  return std::make_unique<OpenVinoSession>(onnx, full_precision, threads);
+}
 
 }  // namespace saccade::models
 
 #else
 
-std::unique_ptr<saccade::models::Runtime> saccade::models::make_openvino(bool /*full_precision*/) { return nullptr; }
+namespace saccade::models {
+
+bool has_openvino() { return false; }
+std::unique_ptr<Session> open_openvino(const std::string&, bool, int) { return nullptr; }
+
+}  // namespace saccade::models
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "saccade/base/error.h"
 #include "saccade/models/runtime.h"
 
 namespace saccade::models {
@@ -24,13 +23,16 @@ Ort::SessionOptions session_options(bool cuda, int threads) {
 
 class OnnxSession final : public Session {
  public:
-  OnnxSession(const std::string& onnx, const Ort::SessionOptions& options)
-      : session_(shared_environment(), onnx.data(), onnx.size(), options),
+  OnnxSession(const std::string& onnx, bool cuda, int threads)
+      : cuda_(cuda),
+        session_(shared_environment(), onnx.data(), onnx.size(), session_options(cuda, threads)),
         input_name_(session_.GetInputNames().front()),
         output_names_(session_.GetOutputNames()) {
     const Shape shape = session_.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
     input_ = Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
   }
+
+  [[nodiscard]] std::string runtime() const override { return cuda_ ? "onnxruntime cuda" : "onnxruntime f32"; }
 
   std::span<float> input() override {
     return {input_.GetTensorMutableData<float>(), input_.GetTensorTypeAndShapeInfo().GetElementCount()};
@@ -51,23 +53,12 @@ class OnnxSession final : public Session {
   }
 
  private:
+  bool cuda_;
   Ort::Session session_;
   std::string input_name_;
   std::vector<std::string> output_names_;
   Ort::Value input_{nullptr};
   std::vector<Ort::Value> outputs_;
-};
-
-class OnnxRuntime final : public Runtime {
- public:
-  explicit OnnxRuntime(bool cuda) : cuda_(cuda) {}
-  [[nodiscard]] std::string name() const override { return cuda_ ? "onnxruntime cuda" : "onnxruntime f32"; }
-  std::unique_ptr<Session> load(const std::string& onnx, int threads) override {
-    return std::make_unique<OnnxSession>(onnx, session_options(cuda_, threads));
-  }
-
- private:
-  bool cuda_;
 };
 
 bool cuda_works() {
@@ -84,8 +75,8 @@ bool cuda_works() {
 
 }  // namespace
 
-std::unique_ptr<Runtime> make_onnx_runtime(bool cuda) {
-  return cuda && !cuda_works() ? nullptr : std::make_unique<OnnxRuntime>(cuda);
+std::unique_ptr<Session> open_onnx_runtime(const std::string& onnx, bool cuda, int threads) {
+  return cuda && !cuda_works() ? nullptr : std::make_unique<OnnxSession>(onnx, cuda, threads);
 }
 
 }  // namespace saccade::models
