@@ -25,6 +25,7 @@ dependencies:
   - openssl=3
   - yaml-cpp=0.8
   # Tests, benchmarks and linters
+  - clang-22 # the headers that clang-tidy needs
   - clang-tools=22
   - cpp-httplib=0.43
   - curl=8

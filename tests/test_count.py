@@ -33,6 +33,22 @@ def test_overhead_vehicles_can_be_counted_as_unknown(saccade, data):
     assert (result["lines"][0]["total"], result["warnings"]) == (4, [])
 
 
+def test_unknown_traffic_is_in_zones_and_movements_too(saccade, data):
+    site = ["--line", "0,0.35,1,0.35", "--line", "0,0.65,1,0.65", "--zone", "0,0.45,1,0.45,1,0.55,0,0.55"]
+    video = data / "traffic/overhead_sparse_cars_intel.mp4"
+    result = saccade.ask("count", video, *site, "--classes", "vehicle,unknown")
+    assert result["zones"][0]["entries"] == 4
+    assert sum(movement["total"] for movement in result["movements"]) >= 4
+    assert list(saccade.ask("count", video, *site, "--classes", "unknown")["lines"][0]["classes"]) == ["unknown"]
+
+
+def test_a_track_has_one_class_in_all_its_events(saccade, data, tmp_path):
+    video = data / "traffic/motorway_two_way_trucks_720p.mp4"
+    saccade.run("count", video, *HIGHWAY, "--zone", "0,0.5,1,0.5,1,1,0,1", "--events", "e.csv")
+    labels = {(row["track"], row["class"]) for row in read_csv(tmp_path / "e.csv")}
+    assert len(labels) == len(dict(labels)) > 70
+
+
 def test_small_motorbikes_in_dense_traffic_are_warned_of(saccade, data):
     result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *HIGHWAY)
     assert "Try --fixed 480p@5" in result["warnings"][0]

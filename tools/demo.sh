@@ -14,7 +14,7 @@ sample_from_debian() (
   trap 'rm -rf "$scratch"' EXIT
   mkdir -p "$scratch/lists/partial"
   apt=(apt-get -qq -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
-  cd "$scratch"
+  cd "$scratch" || exit
   "${apt[@]}" update >/dev/null 2>&1 || true # one unreachable source does not matter
   "${apt[@]}" download opencv-doc >&2 &&
     dpkg-deb --fsys-tarfile opencv-doc_*.deb | tar -xO --wildcards '*/vtest.avi' >"$1"

@@ -16,6 +16,9 @@ std::vector<Event> Analyst::update(const tracking::TrackUpdate& update) {
   for (const tracking::Sighting& sighting : update.sightings) see(follower_for(sighting), sighting);
   for (auto& [id, follower] : followers_) {
     if (!follower.missed_at && follower.latest.at.time < update.at.time) follower.missed_at = update.at.time;
+    // Reporting fixes the label, which is best left until the object is at a gate or has been watched a while.
+    const bool watched = site_.gates() == 0 && update.at.time - follower.unreported_start.value_or(0s) >= 2s;
+    if (follower.label || watched) report_start(follower);
   }
   for (const tracking::TrackId id : update.ended) {
     end(followers_.at(id), update.at.time);
@@ -41,7 +44,7 @@ void Analyst::see(Follower& follower, const tracking::Sighting& sighting) {
   follower.missed_at.reset();
   const bool was_moving = follower.path.moving();
   const std::vector<Footstep> steps = follower.path.add(sighting);
-  if (follower.path.moving() && !was_moving) emit(follower, {.kind = Kind::kObject, .time = sighting.at.time});
+  if (follower.path.moving() && !was_moving) follower.unreported_start = sighting.at.time;
   for (const Footstep& step : steps) walk(follower, step);
 
   // Zones hold standing objects too. A foot cut off by the frame's edge is still in a zone that reaches the edge.
@@ -60,7 +63,13 @@ void Analyst::walk(Follower& follower, const Footstep& step) {
   }
 }
 
+void Analyst::report_start(Follower& follower) {
+  if (const auto time = std::exchange(follower.unreported_start, std::nullopt))
+    emit(follower, {.kind = Kind::kObject, .time = *time});
+}
+
 void Analyst::end(Follower& follower, Seconds now) {
+  report_start(follower);
   if (const auto exit = follower.missed_at ? follower.path.exit(*follower.missed_at, now) : std::nullopt)
     walk(follower, *exit);
   for (size_t line = 0; line < follower.lines.size(); ++line) {
@@ -86,9 +95,9 @@ void Analyst::end(Follower& follower, Seconds now) {
 
 void Analyst::emit(Follower& follower, Event event) {
   event.track = follower.latest.track;
-  event.label = follower.latest.label;
+  follower.label = event.label = follower.label.value_or(follower.latest.label);
   events_.push_back(event);
-  if (event.kind != Kind::kCrossing && event.kind != Kind::kEnter) return;
+  if (!event.is_arrival()) return;
   if (!follower.first_gate || event.time < follower.first_gate->time) follower.first_gate = event;
   if (!follower.last_gate || event.time >= follower.last_gate->time) follower.last_gate = event;
 }

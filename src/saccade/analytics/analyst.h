@@ -30,6 +30,8 @@ class Analyst {
     std::vector<ZoneGate> zones;
     SpeedMeter speed;
     tracking::Sighting latest;
+    std::optional<int> label;                 ///< Fixed by its first event, so that all of them agree.
+    std::optional<Seconds> unreported_start;  ///< When it began to move.
     std::optional<Seconds> missed_at;
     std::optional<Event> first_gate, last_gate;
   };
@@ -37,6 +39,7 @@ class Analyst {
   Follower& follower_for(const tracking::Sighting& sighting);
   void see(Follower& follower, const tracking::Sighting& sighting);
   void walk(Follower& follower, const Footstep& step);
+  void report_start(Follower& follower);
   void end(Follower& follower, Seconds now);
   void emit(Follower& follower, Event event);
   void emit(Follower& follower, size_t line, const LineGate::Crossing& crossing);

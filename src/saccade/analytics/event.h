@@ -27,6 +27,8 @@ struct Event {
   Seconds dwell{};
   double speed_kmh = 0;
   bool speeding = false;
+
+  [[nodiscard]] bool is_arrival() const { return kind == Kind::kCrossing || kind == Kind::kEnter; }
 };
 
 }  // namespace saccade::analytics

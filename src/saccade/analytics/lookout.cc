@@ -11,8 +11,7 @@ constexpr double kCompanionNesting = 0.25;
 
 }  // namespace
 
-Lookout::Lookout(const std::vector<Line>& lines, Size frame)
-    : has_lines_(!lines.empty()), tracker_(frame, 0.5), analyst_({.lines = lines}, frame) {}
+Lookout::Lookout(const Site& site, Size frame) : tracker_(frame, 0.5), analyst_({site.lines, site.zones}, frame) {}
 
 std::vector<Event> Lookout::update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
                                    std::span<const Event> events) {
@@ -37,7 +36,7 @@ std::vector<Event> Lookout::finish(std::span<const Event> events) {
 
 void Lookout::note_objects(std::span<const Event> events) {
   for (const Event& event : events) {
-    if (event.kind == Event::Kind::kCrossing) objects_[event.track].lines_crossed.insert(event.gate);
+    if (event.is_arrival()) objects_[event.track].gates.insert(event.gate);
   }
 }
 
@@ -56,10 +55,7 @@ void Lookout::follow(const tracking::TrackUpdate& blobs) {
     }
     blob.as_a_part += part ? 1 : 0;
   }
-  for (const Event& event : analyst_.update(blobs)) {
-    if (event.kind == (has_lines_ ? Event::Kind::kCrossing : Event::Kind::kObject))
-      blobs_[event.track].events.push_back(event);
-  }
+  for (const Event& event : analyst_.update(blobs)) blobs_[event.track].events.push_back(event);
   for (const tracking::TrackId id : blobs.ended) blobs_[id].ended = blobs.at.time;
 }
 
@@ -71,7 +67,9 @@ std::vector<Event> Lookout::judge(Seconds ended_before) {
     const bool credible = blob.sightings >= 3 && blob.travel >= 1 && 2 * blob.as_a_part < blob.sightings;
     for (Event event : blob.events) {
       const auto accounts_for_it = [&](tracking::TrackId id) {
-        return !has_lines_ || (objects_.contains(id) && objects_.at(id).lines_crossed.contains(event.gate));
+        const auto passed = [&](size_t gate) { return objects_.contains(id) && objects_.at(id).gates.contains(gate); };
+        return event.kind == Event::Kind::kObject ||
+               (passed(event.gate) && (event.kind != Event::Kind::kMovement || passed(event.exit_gate)));
       };
       if (!credible || std::ranges::any_of(blob.companions, accounts_for_it)) continue;
       event.label = kUnknownLabel;

@@ -11,10 +11,10 @@
 namespace saccade::analytics {
 
 /// Catches what the detector misses. It follows moving blobs by the same rules as objects, and reports the
-/// crossings (or, with no lines, the moving things) that no detected object accounts for, labelled unknown.
+/// events, speeds aside, that no detected object accounts for, labelled unknown.
 class Lookout {
  public:
-  Lookout(const std::vector<Line>& lines, Size frame);
+  Lookout(const Site& site, Size frame);
 
   /// `objects` and `events` are the detector's own results for this frame, for every class.
   std::vector<Event> update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
@@ -32,15 +32,13 @@ class Lookout {
     std::optional<Seconds> ended;
   };
   struct Object {
-    std::set<size_t> lines_crossed;
+    std::set<size_t> gates;  ///< Crossed or entered.
     Seconds seen{};
   };
 
   void note_objects(std::span<const Event> events);
   void follow(const tracking::TrackUpdate& blobs);
   std::vector<Event> judge(Seconds ended_before);
-
-  bool has_lines_;
 
   tracking::Tracker tracker_;
   Analyst analyst_;

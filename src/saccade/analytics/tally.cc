@@ -14,7 +14,7 @@ using Kind = Event::Kind;
 std::array<int64_t, 4> volumes(const Totals& totals) {
   std::array<int64_t, 4> sums{0, 0, 0, total(totals.objects)};
   for (const auto& [movement, counts] : totals.movements) sums[0] += total(counts);
-  for (const Totals::Line& line : totals.lines) sums[1] += total(line.forward) + total(line.backward);
+  for (const Totals::Line& line : totals.lines) sums[1] += line.both_ways();
   for (const Counts& entries : totals.zone_entries) sums[2] += total(entries);
   return sums;
 }
@@ -43,7 +43,7 @@ void Bins::add(const Event& event) {
   bins_.try_emplace(index, empty_).first->second.add(event);
 }
 
-std::vector<Bins::Bin> Bins::over(Seconds duration) const {
+std::vector<Bins::Bin> Bins::over(Seconds duration, std::span<const TimeSpan> gaps) const {
   const Seconds slack = std::min<Seconds>(1s, length_ / 100);  // recordings are rarely an exact length
   const int64_t last_used = bins_.empty() ? 0 : bins_.rbegin()->first;
   std::vector<Bin> result;
@@ -52,6 +52,10 @@ std::vector<Bins::Bin> Bins::over(Seconds duration) const {
     const auto used = bins_.find(index);
     result.push_back({start, start + length_, start > -slack && start + length_ < duration + slack,
                       used != bins_.end() ? used->second : empty_});
+  }
+  for (const TimeSpan& gap : gaps) {
+    auto bin = std::ranges::upper_bound(result, gap.start + slack, {}, &Bin::end);
+    for (; bin != result.end() && bin->start < gap.end - slack; ++bin) bin->complete = false;
   }
   return result;
 }
@@ -67,11 +71,13 @@ std::optional<PeakHour> peak_hour(const std::vector<Bins::Bin>& quarters) {
   for (size_t first = 0; first + 4 <= quarters.size(); ++first) {
     int64_t volume = 0;
     int64_t busiest = 0;
+    bool complete = true;
     for (size_t i = first; i < first + 4; ++i) {
+      complete = complete && quarters[i].complete;
       volume += volumes(quarters[i].totals)[measure];
       busiest = std::max(busiest, volumes(quarters[i].totals)[measure]);
     }
-    if (quarters[first].complete && quarters[first + 3].complete && volume > (peak ? peak->volume : 0)) {
+    if (complete && volume > (peak ? peak->volume : 0)) {
       peak = {first, volume, volume / (4.0 * busiest)};
     }
   }

@@ -2,7 +2,7 @@
 
 #include <map>
 #include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "saccade/analytics/event.h"
@@ -22,6 +22,8 @@ using Movement = std::pair<size_t, size_t>;
 struct Totals {
   struct Line {
     Counts forward, backward;
+
+    [[nodiscard]] int64_t both_ways() const { return total(forward) + total(backward); }
   };
   Counts objects;
   std::vector<Line> lines;
@@ -40,11 +42,11 @@ class Bins {
 
   struct Bin {
     Seconds start, end;  ///< Before 0 or past the end where the video covers only part of it.
-    bool complete;
+    bool complete;       ///< Whether there are pictures for all of it.
     Totals totals;
   };
   /// Every bin that the video touches, the empty ones too.
-  [[nodiscard]] std::vector<Bin> over(Seconds duration) const;
+  [[nodiscard]] std::vector<Bin> over(Seconds duration, std::span<const TimeSpan> gaps = {}) const;
 
  private:
   Totals empty_;

@@ -25,6 +25,8 @@ TEST(Tally, BinsByTheLocalClockAndFindsThePeakHour) {
   EXPECT_EQ(peak.factor, 0.75);
   EXPECT_EQ(total(tally.intervals().over(100min).at(1).totals.lines[0].backward), 100);
   EXPECT_FALSE(peak_hour(tally.quarters().over(65min)));
+  const std::array pause{TimeSpan{56min, 57min}};
+  EXPECT_FALSE(peak_hour(tally.quarters().over(100min, pause)));
 }
 
 }  // namespace

@@ -7,6 +7,11 @@ namespace saccade {
 /// A duration, or a moment counted from a video's first displayed frame.
 using Seconds = std::chrono::duration<double>;
 
+struct TimeSpan {
+  Seconds start{};
+  Seconds end{};
+};
+
 using namespace std::chrono_literals;
 
 }  // namespace saccade

@@ -33,6 +33,9 @@ CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, c
 
 void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
+  command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")
+      ->type_name("RATE")
+      ->check(between(0.01, 999));
   command.add_option("--hwaccel", input.hwaccel, "Decode in hardware: auto, vaapi, cuda, ...")
       ->type_name("KIND")
       ->group("Speed");

@@ -11,6 +11,7 @@ namespace saccade::cli {
 
 struct InputArguments {
   std::string video;
+  std::optional<double> fps;
   std::string hwaccel;
   int threads = 0;  ///< 0: the default.
 };

@@ -41,6 +41,7 @@ void count(const CountArguments& arguments, bool json) {
   models::DetectorOptions detection = detector_options(arguments);
   options.count_unknown =
       std::erase_if(detection.classes, [](const auto& name) { return lower(trim(name)) == "unknown"; }) > 0;
+  options.count_detected = !options.count_unknown || !detection.classes.empty();
   const models::Model model = models::find_model(arguments.model);
   models::choose_classes(model.manifest.classes, detection.classes);  // a typing mistake should not cost a download
   const std::vector outputs{arguments.annotate, arguments.events, arguments.survey, arguments.mot};

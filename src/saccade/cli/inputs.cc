@@ -13,9 +13,11 @@ ThreadBudget budget_for(const InputArguments& input) {
 }
 
 media::VideoReader open_video(const InputArguments& input, bool replay) {
-  return media::VideoReader(
-      input.video,
-      {.threads = budget_for(input).decoding, .hwaccel = input.hwaccel, .replay = replay, .stop = &interruption()});
+  return media::VideoReader(input.video, {.threads = budget_for(input).decoding,
+                                          .hwaccel = input.hwaccel,
+                                          .rate = input.fps,
+                                          .replay = replay,
+                                          .stop = &interruption()});
 }
 
 void install(const models::Model& model) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <format>
 
+#include "saccade/base/text.h"
+
 namespace saccade::media {
 
 void Damage::note_corruption(Seconds at) {
@@ -12,7 +14,9 @@ void Damage::note_corruption(Seconds at) {
 
 void Damage::note_jump(Seconds at, Seconds jump) {
   if (std::chrono::abs(jump) < 1s) return;  // the seam of two joined recordings
-  if (jumps_++ == 0) first_jump_ = at;
+  if (jumps_++ > 0) return;
+  first_jump_at_ = at;
+  first_jump_ = jump;
 }
 
 std::vector<std::string> Damage::warnings(const std::string& name) const {
@@ -23,9 +27,17 @@ std::vector<std::string> Damage::warnings(const std::string& name) const {
     faults.push_back(std::format("damaged data near {:.1f} s{}; pictures there may be wrong or missing",
                                  first_corruption_->count(), until));
   }
+  const auto more = [](int64_t count) { return count > 1 ? std::format(" (and {} more times)", count - 1) : ""; };
   if (jumps_ > 0) {
-    faults.push_back(std::format("the clock jumps at {:.1f} s{}; times run on as if it had not", first_jump_.count(),
-                                 jumps_ > 1 ? std::format(" and {} more times", jumps_ - 1) : ""));
+    faults.push_back(
+        std::format("the clock jumps {} by {} at {:.1f} s{}. Times run on as if it had not, so if the recording really "
+                    "paused, later times of day are wrong",
+                    first_jump_ > 0s ? "ahead" : "back", clock_text(std::chrono::abs(first_jump_)),
+                    first_jump_at_.count(), more(jumps_)));
+  }
+  if (!gaps_.empty()) {
+    faults.push_back(std::format("has no pictures from {:.1f} s to {:.1f} s{}", gaps_[0].start.count(),
+                                 gaps_[0].end.count(), more(std::ssize(gaps_))));
   }
   for (std::string& fault : faults) fault = name + ": " + fault;
   return faults;

@@ -13,16 +13,19 @@ class Damage {
  public:
   void note_corruption(Seconds at);
   void note_jump(Seconds at, Seconds jump);
+  void note_gap(TimeSpan gap) { gaps_.push_back(gap); }
   void note(std::string fault) { others_.push_back(std::move(fault)); }
 
-  [[nodiscard]] bool corrupt() const { return first_corruption_.has_value(); }
+  [[nodiscard]] const std::vector<TimeSpan>& gaps() const { return gaps_; }
   [[nodiscard]] std::vector<std::string> warnings(const std::string& name) const;
 
  private:
   std::optional<Seconds> first_corruption_;
   Seconds last_corruption_{};
   int64_t jumps_ = 0;
+  Seconds first_jump_at_{};
   Seconds first_jump_{};
+  std::vector<TimeSpan> gaps_;
   std::vector<std::string> others_;
 };
 

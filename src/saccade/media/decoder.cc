@@ -48,6 +48,7 @@ Decoder::Decoder(const Demuxer& source, int threads, const std::string& hwaccel)
   codec_.reset(avcodec_alloc_context3(codec));
   check(avcodec_parameters_to_context(codec_.get(), &stream), source.name());
   codec_->pkt_timebase = {1, Ticks::period::den};
+  codec_->opaque = &complaints_;
   codec_->thread_count = threads;
   codec_->max_pixels = kMostPixels;
   if (!hwaccel.empty()) codec_->hw_device_ctx = open_device(*codec, hwaccel);
@@ -76,7 +77,7 @@ void Decoder::send(const AVPacket* packet, Shortcuts shortcuts) {
     const bool rough = shortcuts.rough && is_h26x(codec_->codec_id);
     codec_->skip_loop_filter = rough ? AVDISCARD_NONINTRA : AVDISCARD_DEFAULT;
   }
-  if (avcodec_send_packet(codec_.get(), packet) < 0 && decoded_ > 0) complaint_ = true;
+  if (avcodec_send_packet(codec_.get(), packet) < 0 && decoded_ > 0) ++complaints_;
 }
 
 bool Decoder::advance() {
@@ -92,7 +93,7 @@ bool Decoder::advance() {
       break;
     }
     if (status < 0) {
-      complaint_ = complaint_ || decoded_ > 0;
+      if (decoded_ > 0) ++complaints_;
       ++failures;
       continue;
     }
@@ -101,7 +102,7 @@ bool Decoder::advance() {
     std::swap(current_, arriving_);
     av_frame_unref(arriving_.get());
 
-    complaint_ = complaint_ || current_->decode_error_flags != 0 || (current_->flags & AV_FRAME_FLAG_CORRUPT) != 0;
+    if (current_->decode_error_flags != 0 || (current_->flags & AV_FRAME_FLAG_CORRUPT) != 0) ++complaints_;
     // Each field may be a packet of its own, so packets no longer tell how many frames were passed over.
     if ((current_->flags & AV_FRAME_FLAG_INTERLACED) != 0 && is_h26x(codec_->codec_id)) may_skip_ = false;
     duration_ = current_->duration > 0 ? Seconds(Ticks(current_->duration)) : step_;

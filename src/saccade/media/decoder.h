@@ -1,9 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <queue>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "saccade/base/frame.h"
@@ -41,12 +41,13 @@ class Decoder {
   /// When the packet will be shown, if the stream is one whose frames can safely be passed over.
   [[nodiscard]] std::optional<Seconds> foresee(const AVPacket& packet) const;
   /// Whether damage was met since the last call.
-  bool take_complaint() { return std::exchange(complaint_, false); }
+  bool take_complaint() { return complaints_.exchange(0) > 0; }
   /// Whether the current picture was decoded by hardware.
   [[nodiscard]] bool accelerated() const { return current_->hw_frames_ctx != nullptr; }
 
  private:
   Seconds step_;
+  std::atomic<int> complaints_ = 0;
   CodecPtr codec_;
   FrameImporter importer_;
   FrameClock clock_;
@@ -62,7 +63,6 @@ class Decoder {
   bool independent_pictures_ = false;
   bool may_skip_ = false;
   bool seen_key_ = false;
-  bool complaint_ = false;
 };
 
 }  // namespace saccade::media

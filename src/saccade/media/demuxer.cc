@@ -43,9 +43,10 @@ Seconds in_seconds(int64_t count, AVRational unit) { return Seconds(static_cast<
 
 }  // namespace
 
-Demuxer::Demuxer(const std::string& location, const StopFlag* stop) : name_(without_secrets(location)), stop_(stop) {
+Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate, const StopFlag* stop)
+    : name_(without_secrets(location)), stop_(stop) {
   start_ffmpeg();
-  open(location);
+  open(location, stated_rate);
   renew_deadline();
   avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
   choose_stream();
@@ -60,7 +61,7 @@ Demuxer::Demuxer(const std::string& location, const StopFlag* stop) : name_(with
   timeline_.emplace(step_, std::max<Seconds>(resets ? 10s : 10min, 20 * step_));
 }
 
-void Demuxer::open(const std::string& location) {
+void Demuxer::open(const std::string& location, std::optional<double> rate) {
   std::error_code missing;
   const fs::file_status file = fs::status(location, missing);
   remote_ = !fs::exists(file) && location.find("://") != std::string::npos;
@@ -73,6 +74,7 @@ void Demuxer::open(const std::string& location) {
   av_dict_set(&options, "pattern_type", "none", 0);  // "%20d" in a name is no sequence of images
   av_dict_set(&options, "rtsp_transport", "tcp", 0);
   av_dict_set(&options, "scan_all_pmts", "1", 0);
+  if (rate) av_dict_set(&options, "framerate", std::to_string(*rate).c_str(), 0);
   AVFormatContext* input = avformat_alloc_context();
   input->opaque = &complaints_;
   input->interrupt_callback.opaque = this;
@@ -95,7 +97,7 @@ void Demuxer::open(const std::string& location) {
 void Demuxer::choose_stream() {
   bool cover = false;
   for (AVStream* stream : std::span(input_->streams, input_->nb_streams)) {
-    stream->discard = AVDISCARD_ALL;
+    if (remote_ || !is_picture_track(*stream)) stream->discard = AVDISCARD_ALL;
     cover = cover || (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
     if (is_picture_track(*stream) && (stream_ == nullptr || merit(*stream) > merit(*stream_))) stream_ = stream;
   }
@@ -121,14 +123,19 @@ std::optional<Demuxer::Packet> Demuxer::read() {
       if (io_status != AVERROR_EOF && !stopped()) failure_ = cause(io_status);
       break;
     } else if (packet->stream_index == stream_->index && packet->size > 0) {
-      const Seconds jump = mend(*packet);
-      return Packet{std::move(packet), jump};
+      foreign_run_ = 0;
+      ++own_since_long_run_;
+      const PacketTimeline::Placement placement = mend(*packet);
+      return Packet{std::move(packet), placement};
+    } else if (is_picture_track(*input_->streams[packet->stream_index])) {
+      constexpr int64_t kLongRun = 60;
+      if (++foreign_run_ > kLongRun) own_since_long_run_ = 0;
     }
   }
   return std::nullopt;
 }
 
-Seconds Demuxer::mend(AVPacket& packet) {
+PacketTimeline::Placement Demuxer::mend(AVPacket& packet) {
   const bool presented = packet.pts != AV_NOPTS_VALUE;
   PacketTimeline::Placement placement;
   if (presented || packet.dts != AV_NOPTS_VALUE) {
@@ -146,8 +153,15 @@ Seconds Demuxer::mend(AVPacket& packet) {
   }
   // A jump of the clock also shows as one very long frame.
   const Seconds duration = in_seconds(packet.duration, stream_->time_base);
-  packet.duration = to_ticks(duration >= 1ms && duration <= std::max<Seconds>(10s, step_) ? duration : step_);
-  return placement.jump;
+  packet.duration = to_ticks(
+      duration >= (presented ? Seconds(1ms) : step_) && duration <= std::max<Seconds>(10s, step_) ? duration : step_);
+  return placement;
+}
+
+bool Demuxer::untimed() const {
+  const std::string_view format = input_->iformat->name;
+  const bool bare = (input_->iformat->flags & AVFMT_NOTIMESTAMPS) != 0 || format.ends_with("_pipe");
+  return bare && !live_ && stream_->codecpar->framerate.num == 0;
 }
 
 std::optional<Seconds> Demuxer::expected_duration() const {

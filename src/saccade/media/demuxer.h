@@ -21,13 +21,14 @@ inline std::optional<Seconds> from_ticks(int64_t stamp) {
 /// Opens a file, URL or device, and yields the packets of its main video stream with mended stamps.
 class Demuxer {
  public:
-  Demuxer(const std::string& location, const StopFlag* stop);
+  /// `rate` is for a stream that states none, or is asked of a camera.
+  Demuxer(const std::string& location, std::optional<double> rate, const StopFlag* stop);
   Demuxer(const Demuxer&) = delete;
   Demuxer& operator=(const Demuxer&) = delete;
 
   struct Packet {
     PacketPtr data;
-    Seconds jump{};
+    PacketTimeline::Placement placement;
   };
   /// Nothing at the end, after a failure, or once asked to stop.
   std::optional<Packet> read();
@@ -38,6 +39,10 @@ class Demuxer {
   /// The usual time between frames, by the header.
   [[nodiscard]] Seconds step() const { return step_; }
   [[nodiscard]] bool live() const { return live_; }
+  /// Whether the stream has neither timestamps nor a rate, so that step() is a guess.
+  [[nodiscard]] bool untimed() const;
+  /// Whether another video stream ran on well past the last packet of this one.
+  [[nodiscard]] bool outlasted() const { return own_since_long_run_ <= kFlushedAtTheEnd; }
   /// The container's length: a guess, good for showing progress.
   [[nodiscard]] std::optional<Seconds> expected_duration() const;
   /// The video stream's length, where the header states it.
@@ -48,9 +53,11 @@ class Demuxer {
   bool take_complaint() { return complaints_.exchange(0) > 0; }
 
  private:
-  void open(const std::string& location);
+  static constexpr int64_t kFlushedAtTheEnd = 3;  ///< Packets that a parser may hold back until the data ends.
+
+  void open(const std::string& location, std::optional<double> rate);
   void choose_stream();
-  Seconds mend(AVPacket& packet);
+  PacketTimeline::Placement mend(AVPacket& packet);
   void renew_deadline();
   [[nodiscard]] bool stopped() const { return stop_ != nullptr && stop_->requested(); }
   [[nodiscard]] std::string cause(int status) const;
@@ -58,6 +65,8 @@ class Demuxer {
   std::string name_;
   const StopFlag* stop_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
+  int64_t foreign_run_ = 0;  ///< Packets in a row from other video streams.
+  int64_t own_since_long_run_ = kFlushedAtTheEnd + 1;
   bool remote_ = false;
   bool live_ = false;
   std::atomic<int> complaints_ = 0;

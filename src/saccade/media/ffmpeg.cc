@@ -13,10 +13,16 @@ extern "C" {
 namespace saccade::media {
 namespace {
 
-void count_complaint(void* source, int level, const char* /*format*/, va_list /*arguments*/) {
-  if (level > AV_LOG_ERROR || source == nullptr || *static_cast<const AVClass**>(source) != avformat_get_class())
-    return;
-  if (void* counter = static_cast<AVFormatContext*>(source)->opaque) ++*static_cast<std::atomic<int>*>(counter);
+void count_complaint(void* source, int level, const char* format, va_list /*arguments*/) {
+  if (level > AV_LOG_ERROR || source == nullptr) return;
+  const AVClass* kind = *static_cast<const AVClass**>(source);
+  void* counter = kind == avformat_get_class() ? static_cast<AVFormatContext*>(source)->opaque : nullptr;
+  // Most of a decoder's complaints are about metadata, and harmless. These two are how HEVC and JPEG report loss.
+  const std::string_view text = format;
+  if (kind == avcodec_get_class() && (text.starts_with("Could not find ref") || text.starts_with("overread"))) {
+    counter = static_cast<AVCodecContext*>(source)->opaque;
+  }
+  if (counter != nullptr) ++*static_cast<std::atomic<int>*>(counter);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ PacketTimeline::Placement PacketTimeline::place(Seconds stamp, bool may_be_early
   }
   const Seconds advance = stamp - *latest_stamp_;
   Seconds jump{};
+  const Seconds before = latest_time_;
   if (advance > longest_gap_ || advance < (may_be_early ? -longest_gap_ : -2 * step_)) {
     jump = advance - step_;
     latest_stamp_ = stamp;
@@ -26,7 +27,7 @@ PacketTimeline::Placement PacketTimeline::place(Seconds stamp, bool may_be_early
   } else {
     latest_time_ += step_;
   }
-  return {latest_time_ - stamp, jump};
+  return {latest_time_ - stamp, jump, latest_time_ - before - step_};
 }
 
 Seconds FrameClock::next(std::optional<Seconds> stamp, Seconds duration) {

@@ -16,6 +16,7 @@ class PacketTimeline {
   struct Placement {
     Seconds shift{};  ///< To add to the packet's stamps.
     Seconds jump{};   ///< What was spliced out just before this packet.
+    Seconds gap{};    ///< Time without frames that was kept there.
   };
 
   /// `may_be_early`: the packet may be shown before earlier packets are, as a B-frame is.

@@ -12,7 +12,8 @@ class VideoReader::State {
  public:
   State(const std::string& location, const ReaderOptions& options)
       : stop_(options.stop),
-        demuxer_(location, options.stop),
+        rate_given_(options.rate.has_value()),
+        demuxer_(location, options.rate, options.stop),
         decoder_(demuxer_, options.threads, options.hwaccel),
         sampler_(demuxer_.step()) {
     if (options.replay) replay_.emplace(demuxer_);
@@ -60,7 +61,16 @@ class VideoReader::State {
       damage.note(
           std::format("ends at {:.1f} s, though its header promises {:.1f} s", duration.count(), promised.count()));
     }
-    return {decoder_.frames(), decoder_.decoded_frames(), duration, damage.warnings(info_.name)};
+    if (ended_ && demuxer_.outlasted()) {
+      damage.note(std::format(
+          "another video stream goes on after {:.1f} s and was not read; joined recordings must be read one by one",
+          duration.count()));
+    }
+    if (demuxer_.untimed() && !rate_given_ && decoder_.frames() > 1) {
+      damage.note(
+          std::format("states no frame rate, so {:.4g} was assumed; --fps gives the real one", info_.header_rate));
+    }
+    return {decoder_.frames(), decoder_.decoded_frames(), duration, damage.gaps(), damage.warnings(info_.name)};
   }
 
   [[nodiscard]] const VideoInfo& info() const { return info_; }
@@ -91,8 +101,13 @@ class VideoReader::State {
     const bool unusable = (data.flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD)) == 0;
     if (packets_++ == packets_before_key_ && unusable) ++packets_before_key_;
     if ((data.flags & AV_PKT_FLAG_CORRUPT) != 0 && !stopped()) damage_.note_corruption(decoder_.time());
-    damage_.note_jump(decoder_.end_time(), packet->jump);
-    spliced_ += packet->jump;
+    damage_.note_jump(decoder_.end_time(), packet->placement.jump);
+    spliced_ += packet->placement.jump;
+    if (const Seconds gap = packet->placement.gap; gap > std::max<Seconds>(5s, 20 * demuxer_.step())) {
+      const Seconds end =
+          from_ticks(data.pts != AV_NOPTS_VALUE ? data.pts : data.dts).value_or(0s) - decoder_.lead_in();
+      damage_.note_gap({end - gap, end});
+    }
 
     // The first packets show whether the stamps can be trusted, and make the result the same for any thread count.
     constexpr int64_t kTrialPackets = 24;
@@ -105,6 +120,7 @@ class VideoReader::State {
   }
 
   const StopFlag* stop_;
+  bool rate_given_;
   Demuxer demuxer_;
   Decoder decoder_;
   Sampler sampler_;

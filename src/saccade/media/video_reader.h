@@ -13,6 +13,7 @@ namespace saccade::media {
 struct ReaderOptions {
   int threads = 1;
   std::string hwaccel;             ///< Empty for software, "auto", or one of FFmpeg's device types.
+  std::optional<double> rate;      ///< For a stream that states none, or to ask of a camera.
   bool replay = false;             ///< Keep packets for VideoReader::replay, which must then be called to free them.
   const StopFlag* stop = nullptr;  ///< Ends the video early, even in a read that blocks.
 };
@@ -38,6 +39,7 @@ struct ReadTally {
   int64_t frames = 0;
   int64_t decoded_frames = 0;
   Seconds duration{};
+  std::vector<TimeSpan> gaps;  ///< Pauses in the recording.
   std::vector<std::string> warnings;
 };
 

@@ -121,6 +121,34 @@ TEST(VideoReader, RunsOnAcrossAJumpAndAChangeOfSize) {
   }
 }
 
+TEST(VideoReader, KeepsAPauseAndReportsIt) {
+  const testing::Scratch scratch;
+  VideoReader reader(
+      ffmpeg(kSource + " -vf 'setpts=PTS+gte(T\\,2)*60/TB' -fps_mode passthrough -c:v mpeg4", scratch / "v.mkv"));
+  EXPECT_NEAR(read_all(reader).back().time.count(), 63.96, 1e-3);
+  EXPECT_THAT(reader.tally().warnings, ::testing::ElementsAre(HasSubstr("no pictures from 2.0 s to 62.0 s")));
+}
+
+TEST(VideoReader, SaysWhatItHadToGuessOrLeave) {
+  const testing::Scratch scratch;
+  const auto read = [](const Path& file, const ReaderOptions& options = {}) {
+    VideoReader reader(file, options);
+    read_all(reader);
+    return reader.tally();
+  };
+  const Path raw = ffmpeg(kSource + " -c:v libopenh264", scratch / "raw.h264");
+  EXPECT_THAT(read(raw).warnings, Contains(HasSubstr("no frame rate")));
+  EXPECT_NEAR(read(raw, {.rate = 10}).duration.count(), 10, 0.01);
+
+  write_file(scratch / "joined.ts", testing::text_of(ffmpeg(kSource, scratch / "a.ts")) +
+                                        testing::text_of(ffmpeg(kSource + " -mpegts_start_pid 500", scratch / "b.ts")));
+  EXPECT_THAT(read(scratch / "joined.ts").warnings, Contains(HasSubstr("another video stream")));
+
+  const std::string photo = testing::text_of(ffmpeg(kSource + " -frames:v 1", scratch / "a.jpg"));
+  write_file(scratch / "a.jpg", photo.substr(0, photo.size() / 2));
+  EXPECT_THAT(read(scratch / "a.jpg").warnings, Contains(HasSubstr("damaged")));
+}
+
 TEST(VideoReader, WarnsOfACutOffFile) {
   const testing::Scratch scratch;
   for (const char* name : {"v.mp4", "v.mkv", "v.avi"}) {

@@ -47,6 +47,10 @@ std::vector<std::string> coco_classes() {
   return names;
 }
 
+bool ClassChoice::is_kin_of_wanted(int label) const {
+  return std::ranges::any_of(detected, [&](int other) { return wanted[other] && families[other] == families[label]; });
+}
+
 ClassChoice choose_classes(const std::vector<std::string>& model_classes, const std::vector<std::string>& requested) {
   std::vector<std::string> names;
   std::ranges::transform(model_classes, std::back_inserter(names), lower);

@@ -22,6 +22,9 @@ struct ClassChoice {
   /// Labels to detect, in order: the wanted ones, their families, and other things that move. Knowing these
   /// keeps a truck from being counted as a car, and a passing dog from being taken for a missed vehicle.
   std::vector<int> detected;
+
+  /// Whether a wanted label is in the same family.
+  [[nodiscard]] bool is_kin_of_wanted(int label) const;
 };
 
 /// `requested` holds class names, "vehicle" or "all", in any case. None means people, bicycles and vehicles, or

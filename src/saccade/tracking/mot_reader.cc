@@ -42,10 +42,12 @@ std::optional<double> number_in(std::string_view field) {
 /// Columns are read by position, so names that say otherwise must not be ignored.
 void check_header(const std::vector<std::string_view>& names) {
   if (names.size() < 6) return;  // a title
-  const auto has = [&](size_t column, std::string_view word) {
-    return lower(names[column]).find(word) != std::string::npos;
+  const auto has = [&](size_t column, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(
+        words, [&](std::string_view word) { return lower(names[column]).find(word) != std::string::npos; });
   };
-  if (!has(0, "frame") || !(has(2, "left") || has(2, "x")) || !has(4, "w") || !has(5, "h")) {
+  if (!has(0, {"frame"}) || !has(2, {"left", "x"}) || has(2, {"cent", "cx", "xc", "mid"}) || !has(4, {"w"}) ||
+      !has(5, {"h"}) || (names.size() > 6 && !has(6, {"conf", "score", "prob"}))) {
     throw Error("the columns must be frame, id, left, top, width, height, score, in that order");
   }
 }
@@ -89,7 +91,8 @@ MotDetections parse_mot(std::string_view text, const std::string& origin) {
       if (fields.empty() || fields[0].starts_with('#')) continue;
       if (frames.empty() && !number_in(fields[0]) &&
           (fields.size() < 6 || !number_in(fields[2]) || !number_in(fields[4]))) {
-        if (row.find_first_of(",;\t") != std::string_view::npos) check_header(fields);
+        if (row.find_first_of(",;\t") != std::string_view::npos || lower(fields[0]).starts_with("frame"))
+          check_header(fields);
         titled = true;
       } else {
         add_row(fields, frames);

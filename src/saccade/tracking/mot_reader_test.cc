@@ -13,15 +13,14 @@ using ::testing::HasSubstr;
 const std::string kClean = "1,-1,10.5,20,30,40,0.9,-1,-1,-1\n2,-1,11,20,30,40,0.8,-1,-1,-1\n";
 
 TEST(ParseMot, ReadsFilesAsPeopleSaveThem) {
-  for (const std::string& text :
-       std::vector<std::string>{kClean,
-                                "\xEF\xBB\xBF"
-                                "1, -1, 10.5, 20, 30, 40, 0.9\r\n\r\n2,-1,11,20,30,40,0.8,,\r\n,,,,\r\n",
-                                "2;-1;11;20;30;40;0,8\r1;-1;10,5;20;30;40;0,9",
-                                "# made by NumPy\n1.0e0 -1  10.5 20 30 40 0.9\n2 -1 11 20 30 40 0.8",
-                                "Camera "
-                                "3\nFrame\tid\tbb_left\tbb_top\tbb_width\tbb_height\tconf\n\"1\"\t\t10."
-                                "5\t20\t30\t40\t0.9\n2\t\t11\t20\t30\t40\t0.8"}) {
+  for (const std::string& text : std::vector<std::string>{
+           kClean,
+           std::string("\xEF\xBB\xBF") + "1, -1, 10.5, 20, 30, 40, 0.9\r\n\r\n2,-1,11,20,30,40,0.8,,\r\n,,,,\r\n",
+           "2;-1;11;20;30;40;0,8\r1;-1;10,5;20;30;40;0,9",
+           "# made by NumPy\n1.0e0 -1  10.5 20 30 40 0.9\n2 -1 11 20 30 40 0.8",
+           "Camera "
+           "3\nFrame\tid\tbb_left\tbb_top\tbb_width\tbb_height\tconf\n\"1\"\t\t10."
+           "5\t20\t30\t40\t0.9\n2\t\t11\t20\t30\t40\t0.8"}) {
     const MotDetections frames = parse_mot(text, "");
     ASSERT_EQ(frames.size(), 2U) << text;
     EXPECT_EQ(frames.at(1).at(0).box, (Box{10.5, 20, 40.5, 60})) << text;
@@ -34,7 +33,10 @@ TEST(ParseMot, NamesTheLineAndTheFault) {
   EXPECT_THAT(refusal(kClean + "3,-1,1,2"), HasSubstr("det.txt: line 3: expected frame"));
   EXPECT_THAT(refusal(kClean + "3,-1,1,2,nan,4,1"), HasSubstr("'nan' is not a width"));
   EXPECT_THAT(refusal("0,-1,1,2,3,4,1"), HasSubstr("they start at 1"));
-  EXPECT_THAT(refusal("frame,id,x1,y1,x2,y2,score\n" + kClean), HasSubstr("the columns must be"));
+  for (const char* header :
+       {"frame id x1 y1 x2 y2 score\n", "frame,id,cx,cy,w,h\n", "frame,id,x,y,w,h,class,score\n"}) {
+    EXPECT_THAT(refusal(header + kClean), HasSubstr("the columns must be"));
+  }
   EXPECT_THAT(refusal("hello"), HasSubstr("holds no rows"));
 }
 

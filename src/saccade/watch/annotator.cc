@@ -39,8 +39,7 @@ void Annotator::catch_up(Seconds time) {
   for (; !upcoming_.empty() && upcoming_.begin()->first <= time; upcoming_.erase(upcoming_.begin())) {
     const Event& event = upcoming_.begin()->second;
     totals_.add(event);
-    if (event.kind == Event::Kind::kCrossing || event.kind == Event::Kind::kEnter)
-      lit_until_[event.gate] = time + 0.15s;
+    if (event.is_arrival()) lit_until_[event.gate] = time + 0.15s;
     if (event.kind == Event::Kind::kEnter) ++occupancy_[event.gate];
     if (event.kind == Event::Kind::kLeave) --occupancy_[event.gate];
   }
@@ -75,7 +74,7 @@ void Annotator::draw(const Frame& frame) {
                      frame.time < lit_until_[gate]});
   }
   draw_site(canvas_, legend_.site, gates);
-  if (totals_.lines.empty()) {
+  if (gates.empty()) {
     canvas_.label(std::format("moving objects: {}", total(totals_.objects)), {}, {}, output::palette(0), 1.2);
   }
 }

@@ -20,21 +20,29 @@ bool is_worrying(int64_t undetected, int64_t detected) {
   return undetected > kShare * (undetected + detected);
 }
 
-void warn_of_undetected(CountResult& result, const analytics::Totals& detected) {
+void warn_of_undetected(CountResult& result, const analytics::Totals& detected, const models::ClassChoice& classes) {
+  // With only trucks wanted, a missed car still matters no more than one among all vehicles.
+  const auto total_of_kin = [&](const analytics::Counts& counts) {
+    int64_t sum = 0;
+    for (const auto& [label, count] : counts) sum += classes.is_kin_of_wanted(label) ? count : 0;
+    return sum;
+  };
+  const char* hint =
+      detected.objects.empty() ? ". Nothing at all was recognised: if the model is your own, check its manifest" : "";
   const auto warn = [&](int64_t missed, int64_t found, const std::string& what) {
     if (!is_worrying(missed, found)) return;
     result.warnings.push_back(std::format(
         "about {} moving {} {} without being recognised, so the count is probably low. The detector misses vehicles "
         "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
-        "resolution (--fixed) or a larger model (--model yolox-s)",
-        missed, missed == 1 ? "thing" : "things", what));
+        "resolution (--fixed) or a larger model (--model yolox-s){}",
+        missed, missed == 1 ? "thing" : "things", what, hint));
   };
-  const auto both_ways = [](const analytics::Totals::Line& line) { return total(line.forward) + total(line.backward); };
-  for (size_t line = 0; line < detected.lines.size(); ++line) {
-    warn(both_ways(result.undetected.lines[line]), both_ways(detected.lines[line]),
-         "crossed " + result.legend.site.lines[line].name);
+  for (size_t i = 0; i < detected.lines.size(); ++i) {
+    warn(result.undetected.lines[i].both_ways(),
+         total_of_kin(detected.lines[i].forward) + total_of_kin(detected.lines[i].backward),
+         "crossed " + result.legend.site.lines[i].name);
   }
-  warn(total(result.undetected.objects), total(detected.objects), "passed");
+  if (detected.lines.empty()) warn(total(result.undetected.objects), total_of_kin(detected.objects), "passed");
 }
 
 void warn_of_small_objects(CountResult& result, const analytics::SpotCheck& check) {
@@ -89,7 +97,8 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   const LookOut& lookout = chain.add<LookOut>(site, video.size);
   const LookCloser& closer = chain.add<LookCloser>(site, video.size, detector, result.configuration.shorter_side);
   const CheckPace& pace = chain.add<CheckPace>(site, video.size, traits);
-  chain.add<Count>(traits.classes.wanted, options.count_unknown, result.tally);
+  chain.add<Count>(options.count_detected ? traits.classes.wanted : std::vector<bool>(traits.classes.wanted.size()),
+                   options.count_unknown, result.tally);
   if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
   if (!options.mot.empty()) chain.add<ExportTracks>(options.mot);
   if (!options.annotated.empty()) chain.add<Annotator>(options.annotated, reader, legend);
@@ -106,11 +115,11 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   result.warnings = result.read.warnings;
   if (result.read.frames == 1)
     result.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
-  if (!options.count_unknown) warn_of_undetected(result, result.tally.totals());
+  if (!options.count_unknown) warn_of_undetected(result, lookout.detected(), traits.classes);
   warn_of_small_objects(result, closer.findings());
   warn_of_fast_objects(result, pace);
   if (survey) {
-    survey->write(survey_csv(result.tally.quarters().over(result.read.duration), legend));
+    survey->write(survey_csv(result.quarters(), legend));
     survey->commit();
   }
   return result;

@@ -19,6 +19,7 @@ struct CountOptions {
   analytics::Site site;
   std::optional<Configuration> fixed;  ///< None: a default that suits the classes.
   bool count_unknown = false;          ///< Count undetected motion, instead of warning of it.
+  bool count_detected = true;          ///< Off when only unknown was asked for.
   Seconds interval = 15min;
   std::optional<Calendar> calendar;  ///< None: now for a live source, else undated.
   bool pipelined = false;
@@ -39,6 +40,13 @@ struct CountResult {
   double gflops = 0;
   std::vector<engine::StepCost> costs;
   std::vector<std::string> warnings;
+
+  [[nodiscard]] std::vector<analytics::Bins::Bin> intervals() const {
+    return tally.intervals().over(read.duration, read.gaps);
+  }
+  [[nodiscard]] std::vector<analytics::Bins::Bin> quarters() const {
+    return tally.quarters().over(read.duration, read.gaps);
+  }
 };
 
 /// Counts until the video ends or its reader is stopped. Either way the outputs are whole files.

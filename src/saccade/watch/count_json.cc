@@ -84,7 +84,7 @@ Json speed_json(const CountResult& result) {
 }
 
 Json peak_json(const CountResult& result) {
-  const auto quarters = result.tally.quarters().over(result.read.duration);
+  const auto quarters = result.quarters();
   const std::optional<analytics::PeakHour> peak = analytics::peak_hour(quarters);
   if (!peak) return nullptr;
   Json json = span_json(quarters[peak->first_bin].start, quarters[peak->first_bin + 3].end, result);
@@ -98,8 +98,7 @@ Json count_json(const CountResult& result) {
   const Legend& legend = result.legend;
   Json json = totals_json(result.tally.totals(), legend);
   for (size_t i = 0; i < legend.site.lines.size(); ++i) {
-    json["lines"][i]["undetected"] =
-        total(result.undetected.lines[i].forward) + total(result.undetected.lines[i].backward);
+    json["lines"][i]["undetected"] = result.undetected.lines[i].both_ways();
   }
   for (size_t i = 0; i < legend.site.zones.size(); ++i) {
     const analytics::Occupancy occupancy = result.tally.occupancy(i, result.read.duration);
@@ -110,7 +109,7 @@ Json count_json(const CountResult& result) {
   }
   json["speed"] = speed_json(result);
   json["intervals"] = Json::array();
-  for (const auto& bin : result.tally.intervals().over(result.read.duration)) {
+  for (const auto& bin : result.intervals()) {
     Json interval = span_json(bin.start, bin.end, result);
     interval["complete"] = bin.complete;
     interval.update(totals_json(bin.totals, legend));

@@ -92,7 +92,7 @@ std::string speed_section(const CountResult& result) {
 
 std::string intervals_section(const CountResult& result) {
   const analytics::Site& site = result.legend.site;
-  const auto bins = result.tally.intervals().over(result.read.duration);
+  const auto bins = result.intervals();
   if (bins.size() < 2) return "";
   std::vector<Row> rows{{"From"}};
   for (size_t gate = 0; gate < site.gates(); ++gate) rows[0].push_back(site.gate_name(gate));
@@ -101,7 +101,7 @@ std::string intervals_section(const CountResult& result) {
     Row& row =
         rows.emplace_back(Row{when(bin.start, result.legend, std::llround((bin.end - bin.start).count()) % 60 != 0) +
                               (bin.complete ? "" : " (part)")});
-    for (const auto& line : bin.totals.lines) row.push_back(to_string(total(line.forward) + total(line.backward)));
+    for (const auto& line : bin.totals.lines) row.push_back(to_string(line.both_ways()));
     for (const Counts& entries : bin.totals.zone_entries) row.push_back(to_string(total(entries)));
     if (site.lines.empty()) row.push_back(to_string(total(bin.totals.objects)));
   }
@@ -109,7 +109,7 @@ std::string intervals_section(const CountResult& result) {
 }
 
 std::string peak_section(const CountResult& result) {
-  const auto quarters = result.tally.quarters().over(result.read.duration);
+  const auto quarters = result.quarters();
   const std::optional<analytics::PeakHour> peak = analytics::peak_hour(quarters);
   if (!peak) return "";
   return std::format("Peak hour: from {}, volume {}, peak hour factor {:.2f}\n",

@@ -16,6 +16,7 @@ void Track::process(Step& step) {
 void LookOut::process(Step& step) {
   if (step.frame) step.blobs = finder_.find(*step.frame);
   const auto missed = step.frame ? lookout_.update(step.blobs, step.tracks, step.events) : lookout_.finish(step.events);
+  for (const analytics::Event& event : step.events) detected_.add(event);
   for (const analytics::Event& event : missed) {
     missed_.add(event);
     step.events.push_back(event);
@@ -36,6 +37,7 @@ void LookCloser::process(Step& step) {
     return found.score < traits.confidence || !traits.classes.wanted[found.label];
   });
   std::vector<Box> known;
+  known.reserve(step.tracks.sightings.size() + step.detections.size());
   for (const tracking::Sighting& sighting : step.tracks.sightings) known.push_back(sighting.box);
   for (const Detection& detection : step.detections) {
     if (detection.score >= traits.confidence) known.push_back(detection.box);
@@ -53,9 +55,7 @@ void CheckPace::process(Step& step) {
 }
 
 // Second boxes on one vehicle are never followed either, and make up to a tenth of all.
-bool CheckPace::is_worrying() const {
-  return detected_ - followed_ >= 5 && unfollowed_share() > 0.17;
-}
+bool CheckPace::is_worrying() const { return detected_ - followed_ >= 5 && unfollowed_share() > 0.17; }
 
 void Count::process(Step& step) {
   const auto unwanted = [&](const auto& labelled) {

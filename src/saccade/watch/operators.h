@@ -47,14 +47,17 @@ class Analyse final : public Operator {
 /// Adds events, labelled unknown, for motion that the detector missed, and keeps a count of them.
 class LookOut final : public Operator {
  public:
-  LookOut(const analytics::Site& site, Size frame) : lookout_(site.lines, frame), missed_(site) {}
+  LookOut(const analytics::Site& site, Size frame) : lookout_(site, frame), detected_(site), missed_(site) {}
   [[nodiscard]] std::string_view name() const override { return "lookout"; }
   void process(Step& step) override;
+  /// Of every class.
+  [[nodiscard]] const analytics::Totals& detected() const { return detected_; }
   [[nodiscard]] const analytics::Totals& missed() const { return missed_; }
 
  private:
   analytics::BlobFinder finder_;
   analytics::Lookout lookout_;
+  analytics::Totals detected_;
   analytics::Totals missed_;
 };
 
