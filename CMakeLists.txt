@@ -21,6 +21,6 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels net media models tracking engine output analytics watch testing cli)
+foreach(module base kernels net media models tracking engine output analytics adapt testing training watch cli)
   add_subdirectory(src/saccade/${module})
 endforeach()

@@ -50,15 +50,16 @@ def test_a_track_has_one_class_in_all_its_events(saccade, data, tmp_path):
 
 
 def test_small_motorbikes_in_dense_traffic_are_warned_of(saccade, data):
-    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *HIGHWAY)
+    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *HIGHWAY, "--fixed", "240p@5")
     assert "Try --fixed 480p@5" in result["warnings"][0]
 
 
 def test_counts_do_not_depend_on_outputs_or_threads(saccade, data, tmp_path):
     video = data / "traffic/highway_curve_720p.mp4"
-    plain = saccade.ask("count", video, *HIGHWAY, "--threads", 1, "--events", "a.jsonl")
+    job = ["count", video, *HIGHWAY, "--fixed", "240p@5"]
+    plain = saccade.ask(*job, "--threads", 1, "--events", "a.jsonl")
     assert plain["decoded_frames"] < 0.7 * plain["frames"]
-    saccade.run("count", video, *HIGHWAY, "--threads", 4, "--events", "b.csv", "--annotate", "seen.mp4")
+    saccade.run(*job, "--threads", 4, "--events", "b.csv", "--annotate", "seen.mp4")
     as_json = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text().splitlines()]
     assert [event["time"] for event in as_json] == [float(row["time"]) for row in read_csv(tmp_path / "b.csv")]
     assert len(as_json) == plain["lines"][0]["total"]

@@ -14,16 +14,15 @@ constexpr double kCompanionNesting = 0.25;
 Lookout::Lookout(const Site& site, Size frame) : tracker_(frame, 0.5), analyst_({site.lines, site.zones}, frame) {}
 
 std::vector<Event> Lookout::update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
-                                   std::span<const Event> events) {
+                                   std::span<const Event> events, bool looked) {
+  if (looked) looks_[objects.at.frame].time = objects.at.time;
   for (const tracking::Sighting& sighting : objects.sightings) {
-    recent_objects_.emplace(sighting.at.frame, sighting);
+    looks_.try_emplace(sighting.at.frame, sighting.at.time).first->second.objects.push_back(sighting);
     objects_[sighting.track].seen = objects.at.time;
   }
   note_objects(events);
   follow(tracker_.update(objects.at, blobs));
-  while (!recent_objects_.empty() && objects.at.time - recent_objects_.begin()->second.at.time > kPatience) {
-    recent_objects_.erase(recent_objects_.begin());
-  }
+  while (!looks_.empty() && objects.at.time - looks_.begin()->second.time > kPatience) looks_.erase(looks_.begin());
   std::erase_if(objects_, [&](const auto& entry) { return objects.at.time - entry.second.seen > kObjectMemory; });
   return judge(objects.at.time - kPatience);
 }
@@ -46,13 +45,15 @@ void Lookout::follow(const tracking::TrackUpdate& blobs) {
     if (blob.sightings++ == 0) blob.first_box = sighting.box;
     const double scale = (blob.first_box.scale() + sighting.box.scale()) / 2;
     blob.travel = std::max(blob.travel, length(sighting.box.centre() - blob.first_box.centre()) / scale);
+    const auto look = looks_.find(sighting.at.frame);
+    if (look == looks_.end()) continue;
     bool part = false;
-    for (auto [entry, end] = recent_objects_.equal_range(sighting.at.frame); entry != end; ++entry) {
-      const Box& object = entry->second.box;
-      if (nesting(sighting.box, object) < kCompanionNesting) continue;
-      blob.companions.insert(entry->second.track);
-      part = part || sighting.box.area() < 0.5 * object.area();
+    for (const tracking::Sighting& object : look->second.objects) {
+      if (nesting(sighting.box, object.box) < kCompanionNesting) continue;
+      blob.companions.insert(object.track);
+      part = part || sighting.box.area() < 0.5 * object.box.area();
     }
+    ++blob.looked_at;
     blob.as_a_part += part ? 1 : 0;
   }
   for (const Event& event : analyst_.update(blobs)) blobs_[event.track].events.push_back(event);
@@ -64,7 +65,7 @@ std::vector<Event> Lookout::judge(Seconds ended_before) {
   std::erase_if(blobs_, [&](const auto& entry) {
     const Blob& blob = entry.second;
     if (!blob.ended || *blob.ended >= ended_before) return false;
-    const bool credible = blob.sightings >= 3 && blob.travel >= 1 && 2 * blob.as_a_part < blob.sightings;
+    const bool credible = blob.sightings >= 3 && blob.travel >= 1 && 2 * blob.as_a_part < std::max(blob.looked_at, 1);
     for (Event event : blob.events) {
       const auto accounts_for_it = [&](tracking::TrackId id) {
         const auto passed = [&](size_t gate) { return objects_.contains(id) && objects_.at(id).gates.contains(gate); };

@@ -16,9 +16,9 @@ class Lookout {
  public:
   Lookout(const Site& site, Size frame);
 
-  /// `objects` and `events` are the detector's own results for this frame, for every class.
+  /// `objects` and `events` are the detector's own results for this frame, for every class, if it `looked`.
   std::vector<Event> update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
-                            std::span<const Event> events);
+                            std::span<const Event> events, bool looked);
   std::vector<Event> finish(std::span<const Event> events);
 
  private:
@@ -26,10 +26,15 @@ class Lookout {
     std::vector<Event> events;
     std::set<tracking::TrackId> companions;  ///< Objects that it overlapped.
     int sightings = 0;
-    int as_a_part = 0;  ///< Sightings as a small part of an object, such as a truck's roof.
+    int looked_at = 0;  ///< Sightings in frames that the detector saw.
+    int as_a_part = 0;  ///< Of those, as a small part of an object, such as a truck's roof.
     Box first_box;
     double travel = 0;  ///< In its own sizes.
     std::optional<Seconds> ended;
+  };
+  struct Look {
+    Seconds time{};
+    std::vector<tracking::Sighting> objects;
   };
   struct Object {
     std::set<size_t> gates;  ///< Crossed or entered.
@@ -42,7 +47,7 @@ class Lookout {
 
   tracking::Tracker tracker_;
   Analyst analyst_;
-  std::multimap<int64_t, tracking::Sighting> recent_objects_;  ///< By frame.
+  std::map<int64_t, Look> looks_;  ///< The recent ones, by frame.
   std::map<tracking::TrackId, Object> objects_;
   std::map<tracking::TrackId, Blob> blobs_;
 };

@@ -14,11 +14,8 @@ constexpr Seconds kLaterPause = 10s;
 
 }  // namespace
 
-SpotCheck::SpotCheck(const std::vector<Line>& lines, Size frame, double shrink)
-    : lines_(lines), frame_(frame), zoom_(std::min(shrink, kMostZoom)) {}
-
-std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs) {
-  if (zoom_ < kLeastZoom || now < due_) return std::nullopt;
+std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs, const Box& view, double shrink) {
+  if (shrink < kLeastZoom || now < due_) return std::nullopt;
   std::vector<Point> places;
   for (const Detection& blob : blobs) {
     if (is_at_a_line(blob.box, lines_, frame_)) places.push_back(blob.box.centre());
@@ -26,7 +23,7 @@ std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs
   if (places.empty()) return std::nullopt;
   const Point place = places[checks_ % places.size()];
   due_ = now + (++checks_ < kEarlyChecks ? kEarlyPause : kLaterPause);
-  const Size size = scaled(frame_, 1 / zoom_);
+  const Size size = scaled(view.size(), 1 / std::min(shrink, kMostZoom));
   return Box::of(size).moved({std::clamp(place.x - size.width / 2.0, 0.0, 1.0 * frame_.width - size.width),
                               std::clamp(place.y - size.height / 2.0, 0.0, 1.0 * frame_.height - size.height)});
 }
@@ -34,17 +31,28 @@ std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs
 void SpotCheck::compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
                         std::span<const Detection> blobs) {
   const Box uncut = window.grown(-0.01 * window.scale());
+  Findings& check = latest_.emplace_back();
   for (const Detection& object : closer) {
     const auto moves_it = [&](const Detection& blob) { return coverage(object.box, blob.box) > 0.3; };
     if (coverage(object.box, uncut) < 0.999 || !is_at_a_line(object.box, lines_, frame_) ||
         std::ranges::none_of(blobs, moves_it))
       continue;
-    ++found_;
-    if (std::ranges::none_of(known, [&](const Box& box) { return coverage(object.box, box) > 0.5; })) ++missed_;
+    ++check.found;
+    if (std::ranges::none_of(known, [&](const Box& box) { return coverage(object.box, box) > 0.5; })) ++check.missed;
   }
+  overall_.found += check.found;
+  overall_.missed += check.missed;
+  if (std::ssize(latest_) > kEarlyChecks) latest_.pop_front();
+}
+
+bool SpotCheck::take_alarm() {
+  Findings lately;
+  for (const Findings& check : latest_) lately = {lately.found + check.found, lately.missed + check.missed};
+  if (lately.is_worrying()) latest_.clear();
+  return lately.is_worrying();
 }
 
 // Any detector misses a few in single frames, which the tracker bridges.
-bool SpotCheck::is_worrying() const { return missed_ >= 4 && missed_ >= 0.15 * found_; }
+bool SpotCheck::Findings::is_worrying() const { return missed >= 4 && missed >= 0.15 * found; }
 
 }  // namespace saccade::analytics

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,27 +15,32 @@ namespace saccade::analytics {
 /// their neighbours, where the Lookout cannot see them; a closer look at a stretch of the line finds them.
 class SpotCheck {
  public:
-  /// `shrink` is how many source pixels make one analysed pixel. Near 1, no closer look is possible.
-  SpotCheck(const std::vector<Line>& lines, Size frame, double shrink);
+  SpotCheck(const std::vector<Line>& lines, Size frame) : lines_(lines), frame_(frame) {}
 
-  /// The window to look at, if a check is due and something moves at a line.
-  std::optional<Box> plan(Seconds now, std::span<const Detection> blobs);
+  /// The window to look at, if a check is due and something moves at a line. It has the shape of `view`, in which
+  /// `shrink` source pixels made one analysed pixel. Near 1, no closer look is possible.
+  std::optional<Box> plan(Seconds now, std::span<const Detection> blobs, const Box& view, double shrink);
   /// `closer` was found in the window, and `known` by the ordinary look.
   void compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
                std::span<const Detection> blobs);
 
-  [[nodiscard]] int64_t found() const { return found_; }
-  [[nodiscard]] int64_t missed() const { return missed_; }
-  [[nodiscard]] bool is_worrying() const;
+  struct Findings {
+    int64_t found = 0;
+    int64_t missed = 0;
+
+    [[nodiscard]] bool is_worrying() const;
+  };
+  [[nodiscard]] const Findings& overall() const { return overall_; }
+  /// Whether the latest checks are worrying. If so they are forgotten, since the resolution is about to change.
+  bool take_alarm();
 
  private:
   std::vector<Line> lines_;
   Size frame_;
-  double zoom_;
   Seconds due_{};
   int64_t checks_ = 0;
-  int64_t found_ = 0;
-  int64_t missed_ = 0;
+  Findings overall_;
+  std::deque<Findings> latest_;
 };
 
 }  // namespace saccade::analytics

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "saccade/base/geometry.h"
+#include "saccade/base/pose.h"
 
 namespace saccade {
 
@@ -16,6 +18,7 @@ struct Detection {
   int label = 0;   ///< Index into the detector's class names.
   int family = 0;  ///< Labels that one object may be given in turn, such as car and truck, share a family.
   std::optional<Look> look;
+  std::shared_ptr<const Pose> pose;  ///< Only from a pose model.
 };
 
 }  // namespace saccade

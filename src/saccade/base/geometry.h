@@ -64,6 +64,9 @@ struct Box {
 
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
+  [[nodiscard]] Size size() const {
+    return {static_cast<int>(std::lround(width())), static_cast<int>(std::lround(height()))};
+  }
   [[nodiscard]] bool empty() const { return !(right > left && bottom > top); }
   [[nodiscard]] double area() const { return empty() ? 0 : width() * height(); }
   /// The side of a square of the same area: the yardstick for an object's motion and jitter.

@@ -6,9 +6,14 @@
 
 namespace saccade {
 
+constexpr int kMostDecoding = 4;  // each one more holds frames in memory and gains little
+
+ThreadBudget ThreadBudget::in_turn(int threads) {
+  return {.decoding = std::min(threads, kMostDecoding), .inference = threads};
+}
+
 ThreadBudget ThreadBudget::split(int threads) {
   if (threads <= 1) return {};
-  constexpr int kMostDecoding = 4;  // each one more holds frames in memory and gains little
   const int decoding = std::min(threads / 2, kMostDecoding);
   return {.decoding = decoding, .inference = threads - decoding, .pipelined = true};
 }

@@ -10,6 +10,8 @@ struct ThreadBudget {
   bool pipelined = false;
 
   static ThreadBudget split(int threads);
+  /// For steps that take turns, each of which may use every thread.
+  static ThreadBudget in_turn(int threads);
 };
 
 /// Half the CPUs that this process may run on. Most are pairs that share a core, and a pair kept busy burns a

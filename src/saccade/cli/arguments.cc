@@ -4,7 +4,6 @@
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/commands.h"
-#include "saccade/models/catalogue.h"
 #include "saccade/version.h"
 
 namespace saccade::cli {
@@ -31,6 +30,13 @@ CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, c
   return command;
 }
 
+void add_threads(CLI::App& command, InputArguments& input) {
+  command.add_option("--threads", input.threads, "Threads to keep busy in all [half the CPUs]")
+      ->type_name("N")
+      ->check(between(1, 1024))
+      ->group("Speed");
+}
+
 void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
   command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")
@@ -39,10 +45,7 @@ void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("--hwaccel", input.hwaccel, "Decode in hardware: auto, vaapi, cuda, ...")
       ->type_name("KIND")
       ->group("Speed");
-  command.add_option("--threads", input.threads, "Threads to keep busy in all [half the CPUs]")
-      ->type_name("N")
-      ->check(between(1, 1024))
-      ->group("Speed");
+  add_threads(command, input);
 }
 
 void add_site(CLI::App& command, analytics::SiteText& site) {
@@ -67,41 +70,120 @@ void add_site(CLI::App& command, analytics::SiteText& site) {
   size->needs(ground);
 }
 
+constexpr const char* kFiles = "Files to write";
+constexpr const char* kCloseness = "Resolution and frame rate";
+
+/// Gives a function that adds an option with a value to `command`.
+auto adder(CLI::App& command) {
+  return [&command](const char* group, const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group(group)->allow_extra_args(false);
+  };
+}
+
+void add_detector(CLI::App& command, ModelArguments& models) {
+  const auto add = adder(command);
+  add("Models", "--model", models.detector, "NAME",
+      "The detector: from 'saccade models list', or your own manifest [yolox-nano]");
+  add("Models", "--confidence", models.confidence, "SCORE", "The least score that starts a track [the model's]")
+      ->check(between(0.01, 1));
+  add("Speed", "--runtime", models.runtime, "", "What runs the model")
+      ->transform(CLI::IsMember({"auto", "native", "openvino", "onnxruntime", "cuda"}, CLI::ignore_case));
+  add("Speed", "--precision", models.precision, "", "auto takes bf16 where the CPU has it")
+      ->transform(CLI::IsMember({"auto", "f32"}, CLI::ignore_case));
+}
+
+void add_pose_model(CLI::App& command, ModelArguments& models) {
+  adder(command)("Models", "--pose-model", models.pose_model, "NAME",
+                 "What reads each person's pose [movenet-lightning]");
+}
+
+void add_watch(CLI::App& command, WatchArguments& watch) {
+  const auto add = adder(command);
+  add(kFiles, "--annotate", watch.annotate, "FILE.mp4", "The video with the results drawn in");
+  add(kFiles, "--report", watch.report, "FILE.html", "A page with the results, the choices and the work over time");
+  add(kFiles, "--timeline", watch.timeline, "FILE.csv", "The choice and the work in each second");
+  add(kFiles, "--mot", watch.mot, "FILE.txt", "Tracks in MOTChallenge format");
+  const std::array adapting{
+      add(kCloseness, "--adapt", watch.adapt, "",
+          "Choose them each second from how things move, or by trying them all every 30 s [predict]")
+          ->transform(CLI::IsMember({"predict", "profile"}, CLI::ignore_case)),
+      add(kCloseness, "--accuracy", watch.accuracy, "SHARE", "What to aim for, from 0.5 to 1; more costs more [0.9]")
+          ->check(between(0.5, 1)),
+      add(kCloseness, "--grid", watch.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]"),
+      add(kCloseness, "--predictor", watch.predictor, "FILE.json", "One from 'saccade train' [the built-in one]")};
+  CLI::Option* fixed = add(kCloseness, "--fixed", watch.fixed, "360p@5", "Keep to one resolution and rate");
+  for (CLI::Option* option : adapting) fixed->excludes(option);
+  add_detector(command, watch.models);
+  add_input(command, watch.input);
+}
+
 void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
   CLI::App& command = add_command(app, "count", "Count what crosses lines, stays in zones or just moves",
                                   "  saccade count road.mp4 --line 0,0.75,1,0.75 --classes vehicle\n"
                                   "  saccade count shop.mp4 --line door=0.5,1,0.5,0 --annotate seen.mp4",
                                   json);
   add_site(command, arguments.site);
-  const auto add = [&](const char* group, const char* name, auto& value, const char* type, const char* help) {
-    return command.add_option(name, value, help)->type_name(type)->group(group);
-  };
-  add("What", "--classes", arguments.classes, "A,B",
+  const auto add = adder(command);
+  add("What", "--classes", arguments.watch.models.classes, "A,B",
       "The model's class names, vehicle, all, or unknown for undetected motion [person,bicycle,vehicle]")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+      ->delimiter(',');
   add("What", "--speed-limit", arguments.site.speed_limit, "SPEED", "List speeders: 50 (km/h) or 30mph")
       ->needs("--ground");
   add("What", "--interval", arguments.interval, "TIME", "Give totals for each 30s, 15m, 1h, ... [15m]");
   add("What", "--start-time", arguments.start_time, "DATE",
       "When the recording began, such as '2026-05-12 07:30' in local time");
-  add("Files to write", "--annotate", arguments.annotate, "FILE.mp4", "The video with boxes and running counts");
-  add("Files to write", "--events", arguments.events, "FILE", "Every event, as .csv or .jsonl");
-  add("Files to write", "--survey", arguments.survey, "FILE.csv",
-      "Crossings and turning movements by class, per 15 minutes");
-  add("Files to write", "--mot", arguments.mot, "FILE.txt", "Tracks in MOTChallenge format");
-  arguments.model = models::kDefaultDetector;
-  add("Detector", "--model", arguments.model, "NAME", "From 'saccade models list', or your own manifest [yolox-nano]");
-  add("Detector", "--fixed", arguments.fixed, "360p@5",
-      "Resolution and frames a second [240p@5 for vehicles, else 360p@5]");
-  add("Detector", "--confidence", arguments.confidence, "SCORE", "The least score that starts a track [the model's]")
-      ->check(between(0.01, 1));
-  add("Speed", "--runtime", arguments.runtime, "", "What runs the model")
-      ->transform(CLI::IsMember({"auto", "native", "openvino", "onnxruntime", "cuda"}, CLI::ignore_case));
-  add("Speed", "--precision", arguments.precision, "", "auto takes bf16 where the CPU has it")
-      ->transform(CLI::IsMember({"auto", "f32"}, CLI::ignore_case));
-  add_input(command, arguments.input);
+  add(kFiles, "--events", arguments.events, "FILE", "Every event, as .csv or .jsonl");
+  add(kFiles, "--survey", arguments.survey, "FILE.csv", "Crossings and turning movements by class, per 15 minutes");
+  add_watch(command, arguments.watch);
+  command
+      .add_flag("--whole-frame", arguments.watch.whole_frame,
+                "Look at all of the frame, not only around the lines and zones")
+      ->group(kCloseness);
   command.callback([&] { count(arguments, json); });
+}
+
+void add_pose(CLI::App& app, PoseArguments& arguments, bool& json) {
+  CLI::App& command = add_command(app, "pose", "Track people and read 17 keypoints of each",
+                                  "  saccade pose dance.mp4 --keypoints poses.json --annotate seen.mp4", json);
+  adder(command)(kFiles, "--keypoints", arguments.keypoints, "FILE.json",
+                 "Each person's pose in every frame, in COCO's format");
+  add_watch(command, arguments.watch);
+  add_pose_model(command, arguments.watch.models);
+  command.callback([&] { pose(arguments, json); });
+}
+
+void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
+  CLI::App& command =
+      add_command(app, "train", "Learn from your own videos which resolution and frame rate suffice",
+                  "  saccade train monday.mp4 tuesday.mp4 --classes vehicle -o road.json\n"
+                  "  saccade train monday.mp4 --truth monday.mp4 0,0.75,1,0.75 112 --hold-out friday.mp4",
+                  json);
+  command.add_option("VIDEO", arguments.videos, "Videos to learn from; the first 5 minutes of each are used")
+      ->required()
+      ->type_name("");
+  const auto add = adder(command);
+  add("Options", "-o,--output", arguments.output, "FILE.json",
+      "The predictor to write, for --predictor [predictor.json]");
+  add("What", "--task", arguments.task, "", "The command that will use it [count]")
+      ->transform(CLI::IsMember({"count", "pose"}, CLI::ignore_case));
+  add("What", "--classes", arguments.models.classes, "A,B", "What is counted [person,bicycle,vehicle]")->delimiter(',');
+  add("What", "--line", arguments.lines, "X1,Y1,X2,Y2",
+      "Where it is counted; may be repeated [wherever traffic is found]");
+  add("What", "--truth", arguments.truths, "VIDEO LINE COUNT",
+      "How many truly cross a line, both ways, in one of the videos; may be repeated");
+  add("What", "--grid", arguments.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]");
+  add("What", "--accuracy", arguments.accuracy, "SHARE", "The target to train around and to test at [0.9]")
+      ->check(between(0.5, 1));
+  add("How", "--hold-out", arguments.held_out, "VIDEO",
+      "A video to test on instead; may be repeated [the last third of each]");
+  add("How", "--episodes", arguments.episodes, "N", "Replays of each scene at other paces and scales [24]")
+      ->check(between(1, 500));
+  add("How", "--synthetic", arguments.synthetic, "N", "Made-up scenes to learn from too [6]")->check(between(0, 100));
+  command.add_flag("--ablate", arguments.ablate, "Also report what each group of features is worth")->group("How");
+  add_detector(command, arguments.models);
+  add_pose_model(command, arguments.models);
+  add_threads(command, arguments.input);
+  command.callback([&] { train(arguments, json); });
 }
 
 void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json) {
@@ -134,13 +216,12 @@ void add_track(CLI::App& app, TrackArguments& arguments, bool& json) {
 }
 
 void add_models(CLI::App& app, std::vector<std::string>& names, bool& json) {
-  CLI::App& models = *app.add_subcommand("models", "List or download detectors")->require_subcommand(1);
+  CLI::App& models = *app.add_subcommand("models", "List or download models")->require_subcommand(1);
   models.footer("Examples:\n  saccade models list\n  saccade models pull yolox-s");
-  add_command(models, "list", "Show the known detectors", "  saccade models list", json).callback([&] {
+  add_command(models, "list", "Show the known models", "  saccade models list", json).callback([&] {
     list_models(json);
   });
-  CLI::App& pull =
-      add_command(models, "pull", "Download detectors into the cache", "  saccade models pull yolox-s", json);
+  CLI::App& pull = add_command(models, "pull", "Download models into the cache", "  saccade models pull yolox-s", json);
   pull.add_option("NAME", names, "From 'saccade models list' [yolox-nano]")->type_name("");
   pull.callback([&] { pull_models(names, json); });
 }
@@ -163,17 +244,21 @@ int run(int argc, char** argv) try {
 
   bool json = false;
   CountArguments count_arguments;
+  PoseArguments pose_arguments;
+  TrainArguments train_arguments;
   PreviewArguments preview_arguments;
   InputArguments probe_arguments;
   TrackArguments track_arguments;
   std::vector<std::string> model_names;
   add_count(app, count_arguments, json);
+  add_pose(app, pose_arguments, json);
   add_preview(app, preview_arguments, json);
   CLI::App& probe_command = add_command(app, "probe", "Read a video through and report its size, length and damage",
                                         "  saccade probe road.mp4", json);
   add_input(probe_command, probe_arguments);
   probe_command.callback([&] { probe(probe_arguments, json); });
   add_track(app, track_arguments, json);
+  add_train(app, train_arguments, json);
   add_models(app, model_names, json);
 
   try {

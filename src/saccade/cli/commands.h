@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "saccade/analytics/site.h"
+#include "saccade/models/pose_detector.h"
 
 // Each command's arguments, as typed, and the function that carries it out.
 namespace saccade::cli {
@@ -16,18 +18,50 @@ struct InputArguments {
   int threads = 0;  ///< 0: the default.
 };
 
-struct CountArguments {
-  InputArguments input;
-  analytics::SiteText site;
+struct ModelArguments {
+  std::string detector = models::kDefaultDetector;
+  std::string pose_model = models::kDefaultPoseModel;
   std::vector<std::string> classes;
-  std::string fixed;
-  std::string model;
+  std::optional<double> confidence;
   std::string runtime = "auto";
   std::string precision = "auto";
-  std::optional<double> confidence;
+};
+
+struct WatchArguments {
+  InputArguments input;
+  ModelArguments models;
+  std::string adapt = "predict";
+  std::string fixed, grid, predictor;
+  std::optional<double> accuracy;
+  bool whole_frame = false;
+  std::string annotate, mot, timeline, report;
+};
+
+struct CountArguments {
+  WatchArguments watch;
+  analytics::SiteText site;
   std::string interval = "15m";
   std::string start_time;
-  std::string events, mot, annotate, survey;
+  std::string events, survey;
+};
+
+struct PoseArguments {
+  WatchArguments watch;
+  std::string keypoints;
+};
+
+struct TrainArguments {
+  std::vector<std::string> videos, held_out, lines;
+  std::vector<std::array<std::string, 3>> truths;  ///< Video, line and count.
+  InputArguments input;                            ///< For every video.
+  ModelArguments models;
+  std::string task = "count";
+  std::string grid;
+  std::optional<double> accuracy;
+  int synthetic = 6;
+  int episodes = 24;
+  bool ablate = false;
+  std::string output = "predictor.json";
 };
 
 struct PreviewArguments {
@@ -46,6 +80,8 @@ struct TrackArguments {
 };
 
 void count(const CountArguments& arguments, bool json);
+void pose(const PoseArguments& arguments, bool json);
+void train(const TrainArguments& arguments, bool json);
 void preview(const PreviewArguments& arguments, bool json);
 void probe(const InputArguments& arguments, bool json);
 void track(const TrackArguments& arguments, bool json);

@@ -2,22 +2,22 @@
 
 #include <format>
 #include <iostream>
+#include <map>
 
+#include "saccade/base/error.h"
 #include "saccade/cli/console.h"
 #include "saccade/models/pull.h"
 
 namespace saccade::cli {
 
-ThreadBudget budget_for(const InputArguments& input) {
-  return ThreadBudget::split(input.threads > 0 ? input.threads : default_threads());
+int threads_for(const InputArguments& input) { return input.threads > 0 ? input.threads : default_threads(); }
+
+media::ReaderOptions reader_options(const InputArguments& input, int threads) {
+  return {.threads = threads, .hwaccel = input.hwaccel, .rate = input.fps, .stop = &interruption()};
 }
 
-media::VideoReader open_video(const InputArguments& input, bool replay) {
-  return media::VideoReader(input.video, {.threads = budget_for(input).decoding,
-                                          .hwaccel = input.hwaccel,
-                                          .rate = input.fps,
-                                          .replay = replay,
-                                          .stop = &interruption()});
+media::VideoReader open_video(const InputArguments& input) {
+  return media::VideoReader(input.video, reader_options(input, ThreadBudget::in_turn(threads_for(input)).decoding));
 }
 
 void install(const models::Model& model) {
@@ -32,6 +32,42 @@ void install(const models::Model& model) {
     if (!quiet) bar.show(bytes / size, std::format("{:.1f} MB", bytes / 1e6));
   };
   models::pull(model, progress, &interruption());
+}
+
+ModelChoice::ModelChoice(const ModelArguments& arguments, adapt::Task task)
+    : detector_(models::find_model(arguments.detector)) {
+  using enum models::RuntimeOptions::Kind;
+  const std::map<std::string, models::RuntimeOptions::Kind> runtimes{
+      {"auto", kAuto}, {"native", kNative}, {"openvino", kOpenVino}, {"onnxruntime", kOnnxRuntime}, {"cuda", kCuda}};
+  options_ = {.classes = arguments.classes,
+              .confidence = arguments.confidence,
+              .runtime = {runtimes.at(arguments.runtime), arguments.precision == "f32"}};
+  if (detector_.manifest.head == models::Head::kMoveNet) {
+    throw UsageError("{}: reads poses and is no detector; give it to 'saccade pose --pose-model'", arguments.detector);
+  }
+  if (task == adapt::Task::kPose) {
+    options_.classes = {"person"};
+    pose_model_ = models::find_model(arguments.pose_model);
+    if (pose_model_->manifest.head != models::Head::kMoveNet) {
+      throw UsageError("{}: is a detector and reads no poses; give it to --model", arguments.pose_model);
+    }
+  }
+  models::choose_classes(detector_.manifest.classes, options_.classes);  // a typing mistake should not cost a download
+}
+
+std::unique_ptr<models::Detector> ModelChoice::load(int threads) const {
+  install(detector_);
+  models::DetectorOptions options = options_;
+  options.threads = threads;
+  std::unique_ptr<models::Detector> detector = models::load_detector(detector_, options);
+  if (!pose_model_) return detector;
+  install(*pose_model_);
+  return models::load_pose_detector(std::move(detector), *pose_model_, options.runtime);
+}
+
+std::vector<std::string> ModelChoice::files() const {
+  return pose_model_ ? std::vector{detector_.file.string(), pose_model_->file.string()}
+                     : std::vector{detector_.file.string()};
 }
 
 }  // namespace saccade::cli

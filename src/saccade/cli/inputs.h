@@ -1,17 +1,35 @@
 #pragma once
 
+#include "saccade/adapt/subject.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/cli/commands.h"
 #include "saccade/media/video_reader.h"
-#include "saccade/models/catalogue.h"
+#include "saccade/models/detector.h"
 
 namespace saccade::cli {
 
-ThreadBudget budget_for(const InputArguments& input);
+int threads_for(const InputArguments& input);
 
-media::VideoReader open_video(const InputArguments& input, bool replay = false);
+/// `threads` are for decoding.
+media::ReaderOptions reader_options(const InputArguments& input, int threads);
+media::VideoReader open_video(const InputArguments& input);
 
 /// Downloads the model, with progress, unless it is there already.
 void install(const models::Model& model);
+
+/// The models that a command needs, checked before any is downloaded.
+class ModelChoice {
+ public:
+  ModelChoice(const ModelArguments& arguments, adapt::Task task);
+
+  /// Downloads what is missing.
+  [[nodiscard]] std::unique_ptr<models::Detector> load(int threads) const;
+  [[nodiscard]] std::vector<std::string> files() const;
+
+ private:
+  models::Model detector_;
+  std::optional<models::Model> pose_model_;
+  models::DetectorOptions options_;
+};
 
 }  // namespace saccade::cli

@@ -45,3 +45,14 @@
   head: detr
   input: {channels: rgb, range: 1, mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225], fit: stretch, size: any}
   classes: coco91
+
+- name: movenet-lightning
+  description: Google's MoveNet, for 'saccade pose'
+  licence: Apache-2.0
+  source:
+    hub: Xenova/movenet-singlepose-lightning
+    revision: ed0f314bb7356fd1dbf1e4f52c2d40791bf6534f
+    file: onnx/model.onnx
+    sha256: 1ad4f8d6c2f776a9967db3993c9ca740bc350104f9d37c151dc183fc29a464ad
+    bytes: 9413268
+  head: movenet

@@ -64,8 +64,7 @@ class OnnxDetector final : public Detector {
   }
 
   std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) override try {
-    const Size source{static_cast<int>(std::lround(region.width())), static_cast<int>(std::lround(region.height()))};
-    const InputLayout layout = plan_input(source, shorter_side, contract_);
+    const InputLayout layout = plan_input(region.size(), shorter_side, contract_);
     Instance& instance = instance_for(layout.tensor);
     const kernels::RgbTarget picture = prepare_input(instance, layout);
     scaler_.scale(frame, region, picture);
@@ -104,9 +103,15 @@ class OnnxDetector final : public Detector {
     std::unique_ptr<Session> session;
     double gflops = 0;
     Size padded_around;
+    int64_t last_use = 0;
   };
 
   Instance& instance_for(Size tensor) {
+    constexpr size_t kMostInstances = 8;  // each holds its own weights and buffers
+    if (instances_.size() == kMostInstances && !instances_.contains(tensor)) {
+      instances_.erase(
+          std::ranges::min_element(instances_, {}, [](const auto& entry) { return entry.second.last_use; }));
+    }
     Instance& instance = instances_[tensor];
     if (!instance.session) {
       const Network::Sized sized = network_.at_size(tensor);
@@ -114,6 +119,7 @@ class OnnxDetector final : public Detector {
       instance = {open_session(sized.onnx, runtime_, threads), sized.gflops};
       traits_.runtime = instance.session->runtime();
     }
+    instance.last_use = ++uses_;
     return instance;
   }
 
@@ -143,6 +149,7 @@ class OnnxDetector final : public Detector {
   std::map<Size, Instance> instances_;
   kernels::FrameScaler scaler_;
   double gflops_ = 0;
+  int64_t uses_ = 0;
 };
 
 }  // namespace

@@ -19,8 +19,8 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
 const std::map<std::string, Head> kHeads{
-    {"yolox", Head::kYolox},    {"yolov5", Head::kYolov5}, {"yolov8", Head::kYolov8}, {"yolo11", Head::kYolov8},
-    {"yolov11", Head::kYolov8}, {"detr", Head::kDetr},     {"rt-detr", Head::kRtDetr}};
+    {"yolox", Head::kYolox},    {"yolov5", Head::kYolov5}, {"yolov8", Head::kYolov8},  {"yolo11", Head::kYolov8},
+    {"yolov11", Head::kYolov8}, {"detr", Head::kDetr},     {"rt-detr", Head::kRtDetr}, {"movenet", Head::kMoveNet}};
 
 [[noreturn]] void fail(const Node& where, const std::string& message) { throw YAML::Exception(where.Mark(), message); }
 
@@ -184,7 +184,7 @@ std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::s
 }
 
 std::string_view head_name(Head head) {
-  constexpr std::array kNames{"yolox", "yolov5", "yolov8", "detr", "rt-detr"};
+  constexpr std::array kNames{"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet"};
   return kNames[static_cast<size_t>(head)];
 }
 

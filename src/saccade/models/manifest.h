@@ -9,8 +9,8 @@
 
 namespace saccade::models {
 
-/// How a detector's outputs are laid out. docs/models.md gives the shapes.
-enum class Head { kYolox, kYolov5, kYolov8, kDetr, kRtDetr };
+/// How a model's outputs are laid out. docs/models.md gives the shapes.
+enum class Head { kYolox, kYolov5, kYolov8, kDetr, kRtDetr, kMoveNet };
 
 /// How a picture becomes the input tensor: ((0 to 1) x range - mean) / deviation, per channel of the tensor.
 struct InputContract {

@@ -48,6 +48,24 @@ double count_flops(const onnx::GraphProto& graph) {
   return flops;
 }
 
+void take_planes(onnx::GraphProto& graph, const Shape& pixels) {
+  const std::string name = graph.input(0).name();
+  const int64_t type = graph.input(0).type().tensor_type().elem_type();
+  const auto prepend = [&](const char* op, const std::string& from, const std::string& to,
+                           const Attributes& attributes) {
+    onnx::NodeProto& node = *graph.add_node();
+    node.set_op_type(op);
+    node.add_input(from);
+    node.add_output(to);
+    set_attributes(node, attributes);
+    auto& nodes = *graph.mutable_node();
+    std::rotate(nodes.pointer_begin(), nodes.pointer_end() - 1, nodes.pointer_end());
+  };
+  prepend("Cast", name + "/pixels", name, {{"to", type}});
+  prepend("Transpose", name + "/planes", name + "/pixels", {{"perm", std::vector<int64_t>{0, 2, 3, 1}}});
+  declare(*graph.mutable_input(0), name + "/planes", {pixels[0], 3, pixels[1], pixels[2]});
+}
+
 }  // namespace
 
 Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()) {
@@ -68,6 +86,10 @@ Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()
   }
   model_->set_ir_version(std::max<int64_t>(model_->ir_version(), 4));
 
+  if (const Shape pixels = graph.input_size() == 1 ? shape_of(graph.input(0)) : Shape();
+      pixels.size() == 4 && pixels[3] == 3) {
+    take_planes(graph, pixels);
+  }
   const bool masked = graph.input_size() == 2 && graph.input(1).name() == "pixel_mask";
   const Shape shape = graph.input_size() == 1 || masked ? shape_of(graph.input(0)) : Shape();
   if (shape.size() != 4 || shape[0] > 1 || (shape[1] > 0 && shape[1] != 3) ||

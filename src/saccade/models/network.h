@@ -14,7 +14,8 @@ class ModelProto;
 
 namespace saccade::models {
 
-/// An ONNX model that takes one float picture, [1, 3, height, width].
+/// An ONNX model that takes one picture: floats of shape [1, 3, height, width]. One that takes pixels,
+/// [1, height, width, 3] in any type, is given a first step that makes them from such planes.
 class Network {
  public:
   /// Throws if the file is no such model.

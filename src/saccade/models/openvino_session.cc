@@ -8,13 +8,15 @@
 #include <openvino/runtime/core.hpp>
 #include <sstream>
 
+#include "saccade/base/cache.h"
 #include "saccade/base/files.h"
-#include "saccade/models/compile_cache.h"
 
 namespace saccade::models {
 namespace {
 
 constexpr const char* kDevice = "CPU";
+constexpr const char* kShelf = "compiled-v1";
+constexpr size_t kLargestCachedModel = size_t{64} << 20U;  // a larger one would fill the disk, once for each size
 
 class OpenVinoSession final : public Session {
  public:
@@ -54,14 +56,14 @@ class OpenVinoSession final : public Session {
     const std::string key =
         std::format("{} {} {} {} {}", sha256(onnx), precision_.get_type_name(), threads,
                     ov::get_openvino_version().buildNumber, core_.get_property(kDevice, ov::device::full_name));
-    if (std::optional<std::string> cached = read_compiled(key)) {
+    if (std::optional<std::string> cached = read_cached(kShelf, key)) {
       std::istringstream stream(std::move(*cached));
       return core_.import_model(stream, kDevice, settings);
     }
     ov::CompiledModel model = afresh();
     std::ostringstream stream;
     model.export_model(stream);
-    write_compiled(key, stream.view());
+    write_cached(kShelf, key, stream.view());
     return model;
   }
 

@@ -18,7 +18,6 @@ class MotWriter {
 
   AtomicFile file_;
   tracking::Trails trails_;
-  int64_t next_frame_ = 0;
 };
 
 }  // namespace saccade::output

@@ -1,3 +1,1 @@
-if(BUILD_TESTING)
-  saccade_module(testing USES base media models analytics)
-endif()
+saccade_module(testing USES base media models analytics)

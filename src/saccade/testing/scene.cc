@@ -11,6 +11,13 @@ namespace {
 
 double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
+/// From 0 to 1: how easy an object is to see, for its size and for those in front of it.
+double clarity(const Box& box, std::span<const Box> all, const Noise& noise) {
+  double hidden = 0;
+  for (const Box& other : all) hidden = std::max(hidden, other.bottom > box.bottom ? coverage(box, other) : 0);
+  return std::clamp(std::log2(box.scale() / noise.smallest_pixels), 0.0, 1.0) * std::clamp(1.6 - 2 * hidden, 0.0, 1.0);
+}
+
 }  // namespace
 
 std::optional<Point> Actor::place_at(Seconds time) const {
@@ -45,21 +52,31 @@ std::vector<Detection> Scene::detect(Seconds time, const Noise& noise, uint32_t 
   std::mt19937 random(seeds);
   std::uniform_real_distribution<double> chance;
   std::normal_distribution<double> normal;
+  std::vector<Box> all;
+  for (const Actor& actor : actors) {
+    if (const auto box = noise.lifelike ? box_of(actor, time) : std::nullopt) all.push_back(*box);
+  }
   std::vector<Detection> found;
   for (const Actor& actor : actors) {
     std::optional<Box> box = box_of(actor, time);
-    if (!box || !actor.detectable || box->scale() < noise.smallest_pixels || chance(random) < noise.miss_chance)
-      continue;
-    const double spread = noise.jitter * box->scale();
+    if (!box || !actor.detectable || box->scale() < noise.smallest_pixels) continue;
+    const double clear = noise.lifelike ? clarity(*box, all, noise) : 1;
+    if (chance(random) < 1 - (1 - noise.miss_chance) * clear) continue;
+    const double spread = noise.jitter * box->scale() * (2 - clear);
+    std::optional<Pose> pose = actor.dance ? std::optional(actor.dance->pose_in(*box, time)) : std::nullopt;
+    for (size_t joint = 0; pose && joint < pose->size(); ++joint) {
+      (*pose)[joint].place = (*pose)[joint].place + Point{normal(random), normal(random)} * (0.4 * spread);
+    }
     for (double* edge : {&box->left, &box->top, &box->right, &box->bottom}) *edge += spread * normal(random);
     const bool vehicle = actor.label == kCar || actor.label == kTruck;
     const auto [r, g, b] = actor.rgb;
     const Detection detection{
         .box = intersection(*box, Box::of(camera.frame)),
-        .score = 0.5 + 0.4 * chance(random),
+        .score = (0.5 + 0.4 * chance(random)) * (0.3 + 0.7 * clear),
         .label = vehicle && chance(random) < noise.confusion ? kCar + kTruck - actor.label : actor.label,
         .family = vehicle ? kCar : actor.label,
-        .look = Look{r, g, b, r, g, b}};
+        .look = Look{r, g, b, r, g, b},
+        .pose = pose ? std::make_shared<Pose>(*pose) : nullptr};
     if (!detection.box.empty()) found.push_back(detection);
   }
   std::ranges::sort(found, std::greater(), &Detection::score);

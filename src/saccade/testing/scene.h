@@ -22,6 +22,14 @@ struct Waypoint {
   Point place_m;  ///< To the right of the camera, and ahead of it.
 };
 
+/// Limbs that swing.
+struct Dance {
+  Seconds period = 2s;
+  double reach = 0.2;  ///< Of the wrists, in body heights.
+
+  [[nodiscard]] Pose pose_in(const Box& box, Seconds time) const;
+};
+
 /// Exists from its first waypoint to its last, and moves evenly between them.
 struct Actor {
   std::vector<Waypoint> route;
@@ -30,6 +38,7 @@ struct Actor {
   double height_m = 1.6;
   std::array<float, 3> rgb{0.8F, 0.1F, 0.1F};
   bool detectable = true;
+  std::optional<Dance> dance;  ///< With one, it is detected with a pose.
 
   [[nodiscard]] std::optional<Point> place_at(Seconds time) const;
 };
@@ -50,6 +59,8 @@ struct Noise {
   double miss_chance = 0.05;
   double confusion = 0.2;       ///< The chance of calling a car a truck, or the reverse.
   double smallest_pixels = 12;  ///< Smaller things are not found.
+  bool lifelike =
+      false;  ///< Things that are small or partly hidden are found less often, less surely and less exactly.
 };
 
 struct Crossings {
@@ -83,5 +94,11 @@ struct Traffic {
 
 /// A straight road with two lanes toward the camera and two away from it, empty at the start and the end.
 Scene road(const Traffic& traffic = {});
+
+/// People who wander across the view, either way, one about every `headway`.
+Scene square(uint32_t seed, Seconds duration, Seconds headway);
+
+/// One to three people who dance, on the spot or about the floor.
+Scene dancers(uint32_t seed, Seconds duration);
 
 }  // namespace saccade::testing

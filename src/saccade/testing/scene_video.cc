@@ -26,7 +26,8 @@ SceneDetector::SceneDetector(Scene scene, const std::vector<std::string>& classe
 std::vector<Detection> SceneDetector::detect(const Frame& frame, const Box& region, int shorter_side) {
   Noise noise = noise_;
   noise.smallest_pixels *= std::max(1.0, std::min(region.width(), region.height()) / shorter_side);
-  std::vector<Detection> found = scene_.detect(frame.time, noise);
+  gflops_ += seen_size(region.size(), shorter_side).area() / 1e6;
+  std::vector<Detection> found = scene_.detect(frame.time, noise, shorter_side);
   for (Detection& detection : found) detection.box = intersection(detection.box, region);
   std::erase_if(found, [](const Detection& detection) { return detection.box.empty(); });
   return found;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "saccade/base/geometry.h"
+#include "saccade/base/pose.h"
 #include "saccade/base/time.h"
 
 namespace saccade::tracking {
@@ -23,6 +25,8 @@ struct Sighting {
   Box box;
   double score = 0;
   int label = 0;  ///< The track's best-supported label so far.
+  std::shared_ptr<const Pose> pose;
+  bool estimated = false;  ///< From the sightings before and after it.
 };
 
 /// What one frame taught the tracker.

@@ -46,7 +46,8 @@ std::optional<double> difference(const std::optional<Look>& a, const std::option
 
 bool Tracker::Track::parked() const { return seen - resting_since >= kParkedAfter; }
 
-TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections) {
+TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections, const std::optional<Box>& view) {
+  view_ = view.value_or(Box::of(frame_));
   const Seconds step = at.time - now_.time;
   now_ = at;
   for (Track& track : tracks_) {
@@ -72,7 +73,7 @@ TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections) {
     if (track.id == 0) continue;
     const int label = std::ranges::max_element(track.votes, {}, [](const auto& vote) { return vote.second; })->first;
     for (const auto& [moment, detection] : track.unreported) {
-      result.sightings.push_back({track.id, moment, detection.box, detection.score, label});
+      result.sightings.push_back({track.id, moment, detection.box, detection.score, label, detection.pose});
     }
     track.unreported.clear();
     if (is_over(track)) result.ended.push_back(track.id);
@@ -91,7 +92,7 @@ TrackUpdate Tracker::finish() {
 }
 
 MotionFilter::Measurement Tracker::measure(const Box& box) const {
-  const Box inner = Box::of(frame_).grown(-0.01 * frame_.shorter());
+  const Box inner = view_.grown(-0.01 * frame_.shorter());
   return {box, box.left < inner.left || box.right > inner.right, box.top < inner.top || box.bottom > inner.bottom};
 }
 
@@ -210,7 +211,7 @@ bool Tracker::is_over(const Track& track) const {
   if (track.id == 0) return unseen > kUnconfirmedMemory;
   if (track.parked()) return unseen > kParkedMemory;
   const Box box = track.filter.box();
-  const bool gone = coverage(box, Box::of(frame_)) < 0.2;
+  const bool gone = coverage(box, view_) < 0.2;
   return gone || unseen > kMovingMemory || (track.misses > 1 && track.filter.spread() > kWidestSearch * box.scale());
 }
 

@@ -22,7 +22,8 @@ class Tracker {
   Tracker(Size frame, double confidence) : frame_(frame), confidence_(confidence), flow_(frame) {}
 
   /// Times must rise. Of detections that overlap, the better should come first.
-  TrackUpdate update(Moment at, std::span<const Detection> detections);
+  /// `view` is the part of the frame that was looked at, if not all of it.
+  TrackUpdate update(Moment at, std::span<const Detection> detections, const std::optional<Box>& view = {});
   /// Ends every track, as at the end of a video.
   TrackUpdate finish();
   [[nodiscard]] bool idle() const { return tracks_.empty(); }
@@ -63,6 +64,7 @@ class Tracker {
   [[nodiscard]] bool is_over(const Track& track) const;
 
   Size frame_;
+  Box view_;
   double confidence_;
   FlowField flow_;
   std::vector<Track> tracks_;

@@ -79,11 +79,15 @@ TEST(Trails, FillsTheFramesBetweenSightings) {
   Trails trails;
   trails.add({{1s, 10}, {{1, {1s, 10}, {0, 0, 10, 10}}}});
   trails.add({{2s, 20}, {{1, {2s, 20}, {100, 0, 110, 10}}}});
-  EXPECT_EQ(trails.next_frame(0), 10);
+  std::vector<int64_t> estimated;
+  Trails(trails).release(13, [&](const Sighting& seen) {
+    if (seen.estimated) estimated.push_back(seen.at.frame);
+  });
+  EXPECT_EQ(estimated, (std::vector<int64_t>{11, 12}));
   EXPECT_TRUE(trails.in_frame(9).empty());
   EXPECT_EQ(trails.in_frame(15).at(0).box, (Box{50, 0, 60, 10}));
   EXPECT_EQ(trails.in_frame(20).size(), 1U);
-  EXPECT_EQ(trails.next_frame(21), std::nullopt);
+  EXPECT_TRUE(trails.in_frame(21).empty());
 }
 
 }  // namespace

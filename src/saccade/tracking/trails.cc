@@ -27,6 +27,33 @@ Box smoothed(const std::deque<Sighting>& trail, size_t index) {
   return box;
 }
 
+/// The pose at `share` of the way from sighting `index` to the next. Each joint follows a cubic that has its
+/// measured velocity at both ends.
+Pose pose_between(const std::deque<Sighting>& trail, size_t index, double share) {
+  const Sighting& from = trail[index];
+  const Sighting& to = trail[index + 1];
+  const Seconds span = to.at.time - from.at.time;
+  // A neighbour much nearer or farther in time says little of the velocity over this span.
+  const auto usable = [&](size_t neighbour, const Sighting& end) -> const Sighting& {
+    if (neighbour >= trail.size()) return end;
+    const Seconds apart = std::chrono::abs(trail[neighbour].at.time - end.at.time);
+    return apart < 3 * span ? trail[neighbour] : end;
+  };
+  const Sighting& before = usable(index - 1, from);
+  const Sighting& after = usable(index + 2, to);
+  Pose pose;
+  for (size_t joint = 0; joint < pose.size(); ++joint) {
+    const auto place = [&](const Sighting& sighting) { return (*sighting.pose)[joint].place; };
+    const Point straight = place(to) - place(from);
+    const Point leaving = (place(to) - place(before)) * (span / (to.at.time - before.at.time)) - straight;
+    const Point arriving = (place(after) - place(from)) * (span / (after.at.time - from.at.time)) - straight;
+    const Point bend = (leaving * (1 - share) - arriving * share) * (share * (1 - share));
+    pose[joint] = {place(from) + straight * share + bend,
+                   std::lerp((*from.pose)[joint].score, (*to.pose)[joint].score, share)};
+  }
+  return pose;
+}
+
 }  // namespace
 
 void Trails::add(const TrackUpdate& update) {
@@ -50,22 +77,26 @@ std::vector<Sighting> Trails::in_frame(int64_t frame) {
               {seen.at.time + (after.at.time - seen.at.time) * share, frame},
               lerp(seen.box, smoothed(trail, next), share),
               std::min(seen.score, after.score),
-              after.label};
+              after.label,
+              after.pose ? std::make_shared<Pose>(pose_between(trail, next - 1, share)) : nullptr,
+              true};
     }
     found.push_back(seen);
     const Seconds oldest_needed = trail[next - 1].at.time - kSmoothing;
-    while (trail.front().at.time < oldest_needed) trail.pop_front();
+    while (trail.size() > 1 && trail[1].at.time < oldest_needed) trail.pop_front();
   }
   std::erase_if(tracks_, [&](const auto& entry) { return entry.second.back().at.frame <= frame; });
   return found;
 }
 
-std::optional<int64_t> Trails::next_frame(int64_t frame) const {
-  std::optional<int64_t> first;
-  for (const auto& [id, trail] : tracks_) {
-    first = std::min(first.value_or(INT64_MAX), std::max(frame, trail.front().at.frame));
+void Trails::release(int64_t end, const std::function<void(const Sighting&)>& take) {
+  while (!tracks_.empty()) {
+    int64_t frame = INT64_MAX;
+    for (const auto& [id, trail] : tracks_) frame = std::min(frame, std::max(released_, trail.front().at.frame));
+    if (frame >= end) return;
+    std::ranges::for_each(in_frame(frame), take);
+    released_ = frame + 1;
   }
-  return first;
 }
 
 }  // namespace saccade::tracking

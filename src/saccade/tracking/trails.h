@@ -1,15 +1,16 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "saccade/tracking/sighting.h"
 
 namespace saccade::tracking {
 
-/// Turns sightings, which come late and only for analysed frames, into a steady box for each track in every frame.
+/// Turns sightings, which come late and only for analysed frames, into a steady box for each track in every frame,
+/// and a pose if they have one.
 class Trails {
  public:
   void add(const TrackUpdate& update);
@@ -20,12 +21,13 @@ class Trails {
   /// By track id. Frames must be asked for in order, since earlier ones are forgotten.
   std::vector<Sighting> in_frame(int64_t frame);
 
-  /// The first frame from `frame` on that may have a box; none if there is no such frame yet.
-  [[nodiscard]] std::optional<int64_t> next_frame(int64_t frame) const;
+  /// Hands over, in order, all that is in the frames before `end` and has not been handed over yet.
+  void release(int64_t end, const std::function<void(const Sighting&)>& take);
 
  private:
   std::map<TrackId, std::deque<Sighting>> tracks_;
   std::deque<Moment> recent_;
+  int64_t released_ = 0;
 };
 
 }  // namespace saccade::tracking

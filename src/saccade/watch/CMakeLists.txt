@@ -1,1 +1,1 @@
-saccade_module(watch USES base media models tracking engine output analytics)
+saccade_module(watch USES base media models tracking engine output analytics adapt)

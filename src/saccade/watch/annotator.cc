@@ -9,8 +9,27 @@ namespace saccade::watch {
 using analytics::Event;
 using analytics::total;
 
-Annotator::Annotator(const Path& path, media::VideoReader& reader, Legend legend)
+namespace {
+
+void draw_dot(output::Canvas& canvas, Point place, double radius, output::Colour colour) {
+  canvas.fill(output::corners_of(Box::around(place, 0, 0).grown(radius * canvas.unit())), colour);
+}
+
+void draw_skeleton(output::Canvas& canvas, Pose pose, Point stretch, output::Colour colour) {
+  for (Keypoint& joint : pose) joint.place = {joint.place.x * stretch.x, joint.place.y * stretch.y};
+  for (const auto& [from, to] : kBones) {
+    if (pose[from].seen() && pose[to].seen()) canvas.stroke(std::array{pose[from].place, pose[to].place}, colour, 2);
+  }
+  for (const Keypoint& joint : pose) {
+    if (joint.seen()) draw_dot(canvas, joint.place, 1.5, output::kWhite);
+  }
+}
+
+}  // namespace
+
+Annotator::Annotator(const Path& path, media::VideoReader& reader, Legend legend, adapt::Task task)
     : reader_(reader),
+      task_(task),
       legend_(std::move(legend)),
       canvas_(canvas_size(reader.info().size, 640)),
       writer_(path, canvas_.size(), reader.info().header_rate),
@@ -19,7 +38,9 @@ Annotator::Annotator(const Path& path, media::VideoReader& reader, Legend legend
       lit_until_(legend_.site.gates()) {}
 
 void Annotator::process(Step& step) {
-  trails_.add(step.tracks);
+  if (step.has_tracks()) trails_.add(step.tracks);
+  if (step.view && (views_.empty() || views_.back().second != step.view->box))
+    views_.emplace_back(step.tracks.at.time, step.view->box);
   for (const Event& event : step.events) {
     if (event.kind == Event::Kind::kSpeed) {
       speeds_[event.track] = event;
@@ -43,6 +64,7 @@ void Annotator::catch_up(Seconds time) {
     if (event.kind == Event::Kind::kEnter) ++occupancy_[event.gate];
     if (event.kind == Event::Kind::kLeave) --occupancy_[event.gate];
   }
+  while (views_.size() > 1 && views_[1].first <= time) views_.pop_front();
   std::erase_if(speeds_, [&](const auto& entry) { return time - entry.second.time > 1min; });
 }
 
@@ -50,6 +72,9 @@ void Annotator::draw(const Frame& frame) {
   canvas_.show(frame);
   const double across = 1.0 * canvas_.size().width / frame.size.width;
   const double down = 1.0 * canvas_.size().height / frame.size.height;
+  if (!views_.empty() && views_.front().second != Box::of(frame.size)) {
+    canvas_.outline(output::corners_of(views_.front().second.stretched(across, down)), output::kWhite.faded(0.45), 1);
+  }
   for (const tracking::Sighting& seen : trails_.in_frame(frame.index)) {
     const Box box = seen.box.stretched(across, down);
     output::Colour colour = output::palette(seen.track);
@@ -58,8 +83,12 @@ void Annotator::draw(const Frame& frame) {
       caption += std::format(" · {:.0f} km/h", speed->second.speed_kmh);
       if (speed->second.speeding) colour = {0xE5202E};
     }
-    canvas_.outline(output::corners_of(box), colour, 1.6);
-    canvas_.fill(output::corners_of(Box::around(box.foot(), 0, 0).grown(2.5 * canvas_.unit())), colour);
+    canvas_.outline(output::corners_of(box), colour, seen.pose ? 0.8 : 1.6);
+    if (seen.pose) {
+      draw_skeleton(canvas_, *seen.pose, {across, down}, colour);
+    } else {
+      draw_dot(canvas_, box.foot(), 2.5, colour);
+    }
     // Captions on far-off objects would hide each other.
     if (box.scale() > 28 * canvas_.unit())
       canvas_.label(caption, {box.left, box.top}, {0, 1}, colour.faded(0.85), 0.85);
@@ -74,7 +103,7 @@ void Annotator::draw(const Frame& frame) {
                      frame.time < lit_until_[gate]});
   }
   draw_site(canvas_, legend_.site, gates);
-  if (gates.empty()) {
+  if (gates.empty() && task_ == adapt::Task::kCount) {
     canvas_.label(std::format("moving objects: {}", total(totals_.objects)), {}, {}, output::palette(0), 1.2);
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "saccade/analytics/tally.h"
@@ -11,12 +12,12 @@
 
 namespace saccade::watch {
 
-/// Writes the video with boxes, lines and running counts. It replays the source a few seconds behind the
+/// Writes the video with boxes, skeletons, lines and running counts. It replays the source a few seconds behind the
 /// analysis, so every frame is drawn with hindsight, and the counts are the same with it as without.
 class Annotator final : public Operator {
  public:
   /// The reader must have been opened for replay.
-  Annotator(const Path& path, media::VideoReader& reader, Legend legend);
+  Annotator(const Path& path, media::VideoReader& reader, Legend legend, adapt::Task task);
   [[nodiscard]] std::string_view name() const override { return "annotate"; }
   void process(Step& step) override;
 
@@ -25,10 +26,12 @@ class Annotator final : public Operator {
   void draw(const Frame& frame);
 
   media::VideoReader& reader_;
+  adapt::Task task_;
   Legend legend_;
   output::Canvas canvas_;
   media::VideoWriter writer_;
   tracking::Trails trails_;
+  std::deque<std::pair<Seconds, Box>> views_;  ///< The part of the frame that was looked at, from each time on.
   std::multimap<Seconds, analytics::Event> upcoming_;
   analytics::Totals totals_;
   std::vector<int> occupancy_;      ///< Per gate.

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <format>
 
-#include "saccade/engine/chain.h"
-#include "saccade/watch/annotator.h"
 #include "saccade/watch/event_log.h"
 #include "saccade/watch/operators.h"
 #include "saccade/watch/survey.h"
@@ -12,6 +10,7 @@
 namespace saccade::watch {
 namespace {
 
+using adapt::Configuration;
 using analytics::total;
 
 /// A stray blob or two is normal in a busy scene. More than a small share of the traffic is not.
@@ -31,7 +30,7 @@ void warn_of_undetected(CountResult& result, const analytics::Totals& detected, 
       detected.objects.empty() ? ". Nothing at all was recognised: if the model is your own, check its manifest" : "";
   const auto warn = [&](int64_t missed, int64_t found, const std::string& what) {
     if (!is_worrying(missed, found)) return;
-    result.warnings.push_back(std::format(
+    result.run.warnings.push_back(std::format(
         "about {} moving {} {} without being recognised, so the count is probably low. The detector misses vehicles "
         "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
         "resolution (--fixed) or a larger model (--model yolox-s){}",
@@ -45,22 +44,22 @@ void warn_of_undetected(CountResult& result, const analytics::Totals& detected, 
   if (detected.lines.empty()) warn(total(result.undetected.objects), total_of_kin(detected.objects), "passed");
 }
 
-void warn_of_small_objects(CountResult& result, const analytics::SpotCheck& check) {
+void warn_of_small_objects(CountResult& result, const analytics::SpotCheck::Findings& check) {
   if (!check.is_worrying()) return;
-  Configuration finer = result.configuration;
-  finer.shorter_side = std::min(2 * finer.shorter_side, result.video.size.shorter());
-  result.warnings.push_back(std::format(
+  Configuration finer = result.run.timeline.usual();
+  finer.shorter_side = std::min(2 * finer.shorter_side, result.run.video.size.shorter());
+  result.run.warnings.push_back(std::format(
       "objects are too small for {}p, so the count is probably low: closer looks at the line found {} of which {} had "
       "been missed. Try --fixed {}, or move the line nearer to the camera",
-      result.configuration.shorter_side, check.found(), check.missed(), finer.text()));
+      result.run.timeline.usual().shorter_side, check.found, check.missed, finer.text()));
 }
 
 void warn_of_fast_objects(CountResult& result, const CheckPace& pace) {
   if (!pace.is_worrying()) return;
-  Configuration faster = result.configuration;
+  Configuration faster = result.run.timeline.usual();
   faster.frames_per_second = std::min(std::ceil(3 * faster.frames_per_second), 240.0);
-  const bool frames_to_spare = result.analysed_frames < result.read.frames;
-  result.warnings.push_back(std::format(
+  const bool frames_to_spare = result.run.analysed_frames < result.run.read.frames;
+  result.run.warnings.push_back(std::format(
       "{:.0f}% of the objects seen could not be followed from frame to frame, so the count is probably low. {}",
       100 * pace.unfollowed_share(),
       frames_to_spare ? "Try --fixed " + faster.text() : "The video may have too few frames a second"));
@@ -74,47 +73,25 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   const analytics::Site& site = options.site;
   const Legend legend{site, traits.classes.names,
                       !options.calendar && video.live ? Calendar::starting_now() : options.calendar};
-  CountResult result{.legend = legend,
-                     .tally = {site, options.interval, legend.calendar},
-                     .undetected = analytics::Totals(site),
-                     .video = video,
-                     .configuration = options.fixed.value_or(default_configuration(traits.classes)),
-                     .model = traits.model};
-  reader.set_demand({result.configuration.frames_per_second, result.configuration.shorter_side});
+  CountResult result{legend, {site, options.interval, legend.calendar}, analytics::Totals(site)};
 
-  bool ended = false;
-  engine::Chain<Step> chain("decode", [&]() -> std::optional<Step> {
-    if (ended) return std::nullopt;
-    Step step{reader.next()};
-    ended = !step.frame;
-    if (step.frame) ++result.analysed_frames;
-    if (step.frame && options.progress) options.progress(step.frame->time);
-    return step;
-  });
-  chain.add<Detect>(detector, result.configuration.shorter_side);
-  chain.add<Track>(video.size, traits.confidence);
+  Watcher watcher(reader, detector, adapt::Task::kCount, legend, options.watch);
+  engine::Chain<Step>& chain = watcher.chain();
   chain.add<Analyse>(site, video.size);
   const LookOut& lookout = chain.add<LookOut>(site, video.size);
-  const LookCloser& closer = chain.add<LookCloser>(site, video.size, detector, result.configuration.shorter_side);
+  const LookCloser& closer = chain.add<LookCloser>(site, video.size, detector, watcher.gaze());
   const CheckPace& pace = chain.add<CheckPace>(site, video.size, traits);
   chain.add<Count>(options.count_detected ? traits.classes.wanted : std::vector<bool>(traits.classes.wanted.size()),
                    options.count_unknown, result.tally);
   if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
-  if (!options.mot.empty()) chain.add<ExportTracks>(options.mot);
-  if (!options.annotated.empty()) chain.add<Annotator>(options.annotated, reader, legend);
   std::optional<AtomicFile> survey;
   if (!options.survey.empty()) survey.emplace(options.survey);
 
-  chain.run(options.pipelined);
+  result.run = watcher.run();
 
   result.undetected = lookout.missed();
-  result.read = reader.tally();
-  result.runtime = traits.runtime;
-  result.gflops = detector.gflops();
-  result.costs = chain.costs();
-  result.warnings = result.read.warnings;
-  if (result.read.frames == 1)
-    result.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
+  if (result.run.read.frames == 1)
+    result.run.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
   if (!options.count_unknown) warn_of_undetected(result, lookout.detected(), traits.classes);
   warn_of_small_objects(result, closer.findings());
   warn_of_fast_objects(result, pace);

@@ -1,4 +1,5 @@
 #include "saccade/watch/count_report.h"
+#include "saccade/watch/run_report.h"
 
 namespace saccade::watch {
 namespace {
@@ -57,7 +58,8 @@ Json totals_json(const analytics::Totals& totals, const Legend& legend) {
 }
 
 Json span_json(Seconds start, Seconds end, const CountResult& result) {
-  Json json{{"start", rounded(std::max<Seconds>(start, 0s))}, {"end", rounded(std::min(end, result.read.duration))}};
+  Json json{{"start", rounded(std::max<Seconds>(start, 0s))},
+            {"end", rounded(std::min(end, result.run.read.duration))}};
   if (const auto& calendar = result.legend.calendar) {
     json["start_clock"] = calendar->text(start);
     json["end_clock"] = calendar->text(end);
@@ -101,7 +103,7 @@ Json count_json(const CountResult& result) {
     json["lines"][i]["undetected"] = result.undetected.lines[i].both_ways();
   }
   for (size_t i = 0; i < legend.site.zones.size(); ++i) {
-    const analytics::Occupancy occupancy = result.tally.occupancy(i, result.read.duration);
+    const analytics::Occupancy occupancy = result.tally.occupancy(i, result.run.read.duration);
     json["zones"][i].update({{"max_occupancy", occupancy.most},
                              {"mean_occupancy", rounded(occupancy.mean, 2)},
                              {"mean_dwell", rounded(occupancy.mean_dwell)},
@@ -115,19 +117,8 @@ Json count_json(const CountResult& result) {
     interval.update(totals_json(bin.totals, legend));
     json["intervals"].push_back(std::move(interval));
   }
-  json.update({{"peak_hour", peak_json(result)},
-               {"video", result.video.name},
-               {"width", result.video.size.width},
-               {"height", result.video.size.height},
-               {"duration", rounded(result.read.duration)},
-               {"frames", result.read.frames},
-               {"decoded_frames", result.read.decoded_frames},
-               {"analysed_frames", result.analysed_frames},
-               {"model", result.model},
-               {"runtime", result.runtime},
-               {"configuration", result.configuration.text()},
-               {"gflops", rounded(result.gflops, 3)}});
-  for (const engine::StepCost& cost : result.costs) json["busy_seconds"][cost.name] = rounded(cost.busy);
+  json["peak_hour"] = peak_json(result);
+  json.update(run_json(result.run));
   return json;
 }
 

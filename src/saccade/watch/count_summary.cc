@@ -3,6 +3,7 @@
 #include "saccade/base/text.h"
 #include "saccade/output/table.h"
 #include "saccade/watch/count_report.h"
+#include "saccade/watch/run_report.h"
 
 namespace saccade::watch {
 namespace {
@@ -51,7 +52,7 @@ std::string lines_section(const CountResult& result) {
 std::string zones_section(const CountResult& result) {
   std::vector<Row> rows{{"Zone", "Entries", "Most inside", "Mean inside", "Mean dwell (s)", "Longest (s)"}};
   for (size_t i = 0; i < result.legend.site.zones.size(); ++i) {
-    const analytics::Occupancy zone = result.tally.occupancy(i, result.read.duration);
+    const analytics::Occupancy zone = result.tally.occupancy(i, result.run.read.duration);
     rows.push_back({result.legend.site.zones[i].name, to_string(total(result.tally.totals().zone_entries[i])),
                     to_string(zone.most), std::format("{:.1f}", zone.mean),
                     std::format("{:.1f}", zone.mean_dwell.count()), std::format("{:.1f}", zone.longest_dwell.count())});
@@ -119,15 +120,8 @@ std::string peak_section(const CountResult& result) {
 }  // namespace
 
 std::string count_summary(const CountResult& result) {
-  Row sections{std::format("{}: {}x{}, {} long; {} at {} on {}\n", result.video.name, result.video.size.width,
-                           result.video.size.height, clock_text(result.read.duration), result.model,
-                           result.configuration.text(), result.runtime),
-               lines_section(result),
-               zones_section(result),
-               movements_section(result),
-               speed_section(result),
-               intervals_section(result),
-               peak_section(result)};
+  Row sections{run_summary(result.run), lines_section(result),     zones_section(result), movements_section(result),
+               speed_section(result),   intervals_section(result), peak_section(result)};
   std::erase(sections, "");
   return join(sections, "\n");
 }

@@ -23,7 +23,7 @@ class CountTest : public ::testing::Test {
   }
 
   CountResult run(const std::vector<std::string>& classes = {"vehicle"}, const testing::Noise& noise = {}) {
-    media::VideoReader reader(scratch_ / "road.mp4", {.replay = !options_.annotated.empty(), .stop = &stop_});
+    media::VideoReader reader(scratch_ / "road.mp4", {.replay = !options_.watch.annotated.empty(), .stop = &stop_});
     testing::SceneDetector detector(scene_, classes, noise);
     return count(reader, detector, options_);
   }
@@ -37,7 +37,7 @@ class CountTest : public ::testing::Test {
 
   testing::Scratch scratch_;
   testing::Scene scene_ = testing::road({.duration = 30s, .speed_kmh = 40, .headway = 8s});
-  CountOptions options_{.site = {.lines = {{"-A1", {0, 0.6}, {1, 0.6}}}}, .pipelined = true};
+  CountOptions options_{.watch = {.pipelined = true}, .site = {.lines = {{"-A1", {0, 0.6}, {1, 0.6}}}}};
   StopFlag stop_;
 };
 
@@ -45,12 +45,12 @@ TEST_F(CountTest, EveryOutputTellsTheSameStory) {
   options_.calendar = Calendar::parse("2026-05-12 07:14:45Z");
   options_.events = scratch_ / "events.csv";
   options_.survey = scratch_ / "survey.csv";
-  options_.mot = scratch_ / "mot.txt";
-  options_.annotated = scratch_ / "seen.mp4";
+  options_.watch.mot = scratch_ / "mot.txt";
+  options_.watch.annotated = scratch_ / "seen.mp4";
   const CountResult result = run();
   ASSERT_GT(truth(), 5);
   EXPECT_EQ(total(result), truth());
-  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_THAT(result.run.warnings, IsEmpty());
   EXPECT_THAT(count_summary(result), HasSubstr("2026-05-12 07:15 (part)"));
 
   const std::string events = testing::text_of(options_.events);
@@ -63,13 +63,13 @@ TEST_F(CountTest, EveryOutputTellsTheSameStory) {
   EXPECT_EQ(surveyed, truth());
   EXPECT_THAT(survey, HasSubstr("2026-05-12T07:15:00+00:00,2026-05-12T07:30:00+00:00,no,no,line,"));
 
-  const std::string mot = testing::text_of(options_.mot);
+  const std::string mot = testing::text_of(options_.watch.mot);
   std::vector<double> frames;
   for (const std::string_view row : split(trim(mot), "\n")) frames.push_back(to_number(split(row, ",")[0]).value());
   EXPECT_TRUE(std::ranges::is_sorted(frames));
   EXPECT_THAT(frames, ::testing::IsSupersetOf({150, 151}));
 
-  media::VideoReader annotated(options_.annotated);
+  media::VideoReader annotated(options_.watch.annotated);
   while (annotated.next()) {
   }
   EXPECT_EQ(annotated.tally().frames, 300);
@@ -77,53 +77,44 @@ TEST_F(CountTest, EveryOutputTellsTheSameStory) {
 
 TEST_F(CountTest, UndetectedTrafficIsAWarningOrCountedAsUnknown) {
   for (testing::Actor& actor : scene_.actors) actor.detectable = false;
-  EXPECT_THAT(run().warnings, ElementsAre(HasSubstr("crossed -A1 without being recognised")));
+  EXPECT_THAT(run().run.warnings, ElementsAre(HasSubstr("crossed -A1 without being recognised")));
   options_.count_unknown = true;
   const CountResult result = run();
-  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_THAT(result.run.warnings, IsEmpty());
   EXPECT_NEAR(count_json(result)["lines"][0]["classes"]["unknown"]["total"], truth(), 0.2 * truth());
 }
 
 TEST_F(CountTest, ObjectsTooSmallForTheResolutionAreAWarning) {
-  options_.fixed = {120, 5};
+  options_.watch.policy.fixed = {120, 5};
   options_.site.lines[0] = {"far", {0, 0.4}, {1, 0.4}};
-  EXPECT_THAT(run({"vehicle"}, {.smallest_pixels = 10}).warnings, ::testing::Contains(HasSubstr("Try --fixed 240p@5")));
-  options_.fixed = {240, 5};
-  EXPECT_THAT(run({"vehicle"}, {.smallest_pixels = 10}).warnings, IsEmpty());
+  EXPECT_THAT(run({"vehicle"}, {.smallest_pixels = 10}).run.warnings,
+              ::testing::Contains(HasSubstr("Try --fixed 240p@5")));
+  options_.watch.policy.fixed = {240, 5};
+  EXPECT_THAT(run({"vehicle"}, {.smallest_pixels = 10}).run.warnings, IsEmpty());
 }
 
 TEST_F(CountTest, TooFewFramesAreAWarning) {
-  options_.fixed = {240, 0.2};
+  options_.watch.policy.fixed = {240, 0.2};
   options_.site.lines.clear();
-  EXPECT_THAT(run().warnings, ::testing::Contains(HasSubstr("could not be followed")));
+  EXPECT_THAT(run().run.warnings, ::testing::Contains(HasSubstr("could not be followed")));
 }
 
 TEST_F(CountTest, OtherClassesAreNeitherCountedNorMissed) {
   const CountResult result = run({"person"});
   EXPECT_EQ(total(result), 0);
-  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_THAT(result.run.warnings, IsEmpty());
 }
 
 TEST_F(CountTest, StoppingEarlyLeavesWholeOutputs) {
-  options_.annotated = scratch_ / "seen.mp4";
-  options_.progress = [&](Seconds position) {
+  options_.watch.annotated = scratch_ / "seen.mp4";
+  options_.watch.progress = [&](Seconds position) {
     if (position >= 15s) stop_.request();
   };
   const CountResult result = run();
-  scene_.duration = result.read.duration;
+  scene_.duration = result.run.read.duration;
   EXPECT_NEAR(scene_.duration.count(), 15, 0.5);
   EXPECT_NEAR(total(result), truth(), 1);
-  EXPECT_NEAR(media::VideoReader(options_.annotated).info().header_duration.value().count(), 15, 0.5);
-}
-
-TEST(Configuration, ReadsResolutionAndRate) {
-  EXPECT_EQ(Configuration::parse("360P @ 7.5fps"), (Configuration{360, 7.5}));
-  for (const char* text : {"360p", "@5", "360p@0", "9999p@5"})
-    EXPECT_THROW(Configuration::parse(text), UsageError) << text;
-  const auto round_trip = [](const std::string& text) {
-    EXPECT_EQ(Configuration::parse(Configuration::parse(text).text()), Configuration::parse(text));
-  };
-  EXPECT_GT(testing::fuzz({"360p@7.5"}, round_trip), 0);
+  EXPECT_NEAR(media::VideoReader(options_.watch.annotated).info().header_duration.value().count(), 15, 0.5);
 }
 
 }  // namespace

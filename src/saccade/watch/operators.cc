@@ -4,18 +4,12 @@
 
 namespace saccade::watch {
 
-void Detect::process(Step& step) {
-  if (step.frame) step.detections = detector_.detect(*step.frame, Box::of(step.frame->size), shorter_side_);
-}
-
-void Track::process(Step& step) {
-  step.tracks =
-      step.frame ? tracker_.update({step.frame->time, step.frame->index}, step.detections) : tracker_.finish();
-}
-
 void LookOut::process(Step& step) {
-  if (step.frame) step.blobs = finder_.find(*step.frame);
-  const auto missed = step.frame ? lookout_.update(step.blobs, step.tracks, step.events) : lookout_.finish(step.events);
+  if (step.view) view_ = step.view->box;
+  if (step.frame) step.blobs = finder_.find(step.thumbnail);
+  std::erase_if(step.blobs, [&](const Detection& blob) { return intersection(blob.box, view_).empty(); });
+  const auto missed = step.frame ? lookout_.update(step.blobs, step.tracks, step.events, step.view.has_value())
+                                 : lookout_.finish(step.events);
   for (const analytics::Event& event : step.events) detected_.add(event);
   for (const analytics::Event& event : missed) {
     missed_.add(event);
@@ -23,16 +17,14 @@ void LookOut::process(Step& step) {
   }
 }
 
-LookCloser::LookCloser(const analytics::Site& site, Size frame, models::Detector& detector, int shorter_side)
-    : detector_(detector),
-      shorter_side_(shorter_side),
-      check_(site.lines, frame, 1.0 * frame.shorter() / detector.seen_size(frame, shorter_side).shorter()) {}
-
 void LookCloser::process(Step& step) {
-  const std::optional<Box> window = step.frame ? check_.plan(step.frame->time, step.blobs) : std::nullopt;
+  if (!step.frame || !step.analysed) return;
+  const auto [view, shorter_side] = *step.view;
+  const double shrink = 1.0 * view.size().shorter() / detector_.seen_size(view.size(), shorter_side).shorter();
+  const std::optional<Box> window = check_.plan(step.frame->time, step.blobs, view, shrink);
   if (!window) return;
   const models::Detector::Traits& traits = detector_.traits();
-  std::vector<Detection> closer = detector_.detect(*step.frame, *window, shorter_side_);
+  std::vector<Detection> closer = detector_.detect(*step.frame, *window, shorter_side);
   std::erase_if(closer, [&](const Detection& found) {
     return found.score < traits.confidence || !traits.classes.wanted[found.label];
   });
@@ -43,6 +35,7 @@ void LookCloser::process(Step& step) {
     if (detection.score >= traits.confidence) known.push_back(detection.box);
   }
   check_.compare(*window, closer, known, step.blobs);
+  if (check_.take_alarm()) gaze_.sharpen(step.frame->time);
 }
 
 void CheckPace::process(Step& step) {
@@ -64,11 +57,6 @@ void Count::process(Step& step) {
   std::erase_if(step.tracks.sightings, unwanted);
   std::erase_if(step.events, unwanted);
   for (const analytics::Event& event : step.events) tally_.add(event);
-}
-
-void ExportTracks::process(Step& step) {
-  writer_.add(step.tracks);
-  if (!step.frame) writer_.finish();
 }
 
 }  // namespace saccade::watch

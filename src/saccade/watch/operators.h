@@ -1,44 +1,24 @@
 #pragma once
 
+#include "saccade/adapt/gaze.h"
 #include "saccade/analytics/analyst.h"
 #include "saccade/analytics/blobs.h"
 #include "saccade/analytics/lookout.h"
 #include "saccade/analytics/spot_check.h"
 #include "saccade/analytics/tally.h"
 #include "saccade/models/detector.h"
-#include "saccade/output/mot_writer.h"
-#include "saccade/tracking/tracker.h"
 #include "saccade/watch/step.h"
 
 // The steps of counting, in their order.
 namespace saccade::watch {
 
-class Detect final : public Operator {
- public:
-  Detect(models::Detector& detector, int shorter_side) : detector_(detector), shorter_side_(shorter_side) {}
-  [[nodiscard]] std::string_view name() const override { return "detect"; }
-  void process(Step& step) override;
-
- private:
-  models::Detector& detector_;
-  int shorter_side_;
-};
-
-class Track final : public Operator {
- public:
-  Track(Size frame, double confidence) : tracker_(frame, confidence) {}
-  [[nodiscard]] std::string_view name() const override { return "track"; }
-  void process(Step& step) override;
-
- private:
-  tracking::Tracker tracker_;
-};
-
 class Analyse final : public Operator {
  public:
   Analyse(const analytics::Site& site, Size frame) : analyst_(site, frame) {}
   [[nodiscard]] std::string_view name() const override { return "analyse"; }
-  void process(Step& step) override { step.events = analyst_.update(step.tracks); }
+  void process(Step& step) override {
+    if (step.has_tracks()) step.events = analyst_.update(step.tracks);
+  }
 
  private:
   analytics::Analyst analyst_;
@@ -59,19 +39,22 @@ class LookOut final : public Operator {
   analytics::Lookout lookout_;
   analytics::Totals detected_;
   analytics::Totals missed_;
+  Box view_;
 };
 
-/// Now and then has the detector look closer at a line, to learn whether the resolution is enough.
+/// Now and then has the detector look closer at a line, to learn whether the resolution is enough, and has it
+/// raised if not.
 class LookCloser final : public Operator {
  public:
-  LookCloser(const analytics::Site& site, Size frame, models::Detector& detector, int shorter_side);
+  LookCloser(const analytics::Site& site, Size frame, models::Detector& detector, adapt::Gaze& gaze)
+      : detector_(detector), gaze_(gaze), check_(site.lines, frame) {}
   [[nodiscard]] std::string_view name() const override { return "spot_check"; }
   void process(Step& step) override;
-  [[nodiscard]] const analytics::SpotCheck& findings() const { return check_; }
+  [[nodiscard]] const analytics::SpotCheck::Findings& findings() const { return check_.overall(); }
 
  private:
   models::Detector& detector_;
-  int shorter_side_;
+  adapt::Gaze& gaze_;
   analytics::SpotCheck check_;
 };
 
@@ -106,16 +89,6 @@ class Count final : public Operator {
   std::vector<bool> wanted_;
   bool unknown_wanted_;
   analytics::Tally& tally_;
-};
-
-class ExportTracks final : public Operator {
- public:
-  explicit ExportTracks(const Path& path) : writer_(path) {}
-  [[nodiscard]] std::string_view name() const override { return "mot"; }
-  void process(Step& step) override;
-
- private:
-  output::MotWriter writer_;
 };
 
 }  // namespace saccade::watch

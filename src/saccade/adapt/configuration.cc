@@ -1,11 +1,11 @@
-#include "saccade/watch/configuration.h"
+#include "saccade/adapt/configuration.h"
 
 #include <cmath>
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 
-namespace saccade::watch {
+namespace saccade::adapt {
 
 Configuration Configuration::parse(std::string_view text) {
   const std::string spelled = lower(text);
@@ -31,4 +31,4 @@ Configuration default_configuration(const models::ClassChoice& classes) {
   return {240, 5};
 }
 
-}  // namespace saccade::watch
+}  // namespace saccade::adapt

@@ -5,7 +5,7 @@
 
 #include "saccade/models/classes.h"
 
-namespace saccade::watch {
+namespace saccade::adapt {
 
 /// How closely a video is looked at. The source's own size and rate cap both.
 struct Configuration {
@@ -21,4 +21,4 @@ struct Configuration {
 /// Enough for vehicles; people and other small things get more pixels.
 Configuration default_configuration(const models::ClassChoice& classes);
 
-}  // namespace saccade::watch
+}  // namespace saccade::adapt

@@ -1,0 +1,58 @@
+#include "saccade/adapt/change_sensor.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace saccade::adapt {
+namespace {
+
+constexpr float kLeastContrast = 0.06F;
+constexpr size_t kLeastPixels = 3;
+constexpr Seconds kUnrestMemory = 8s;
+
+}  // namespace
+
+void ThumbnailSensor::see(const analytics::Thumbnail& picture) {
+  const auto learning = static_cast<float>(1 - std::exp((current_.time - picture.time) / kUnrestMemory));
+  const size_t area = picture.size.area();
+  current_ = picture;
+  if (remembered_.empty()) remember();
+  unrest_.resize(area);
+  changed_.resize(area);
+  std::vector<float> before = remembered_;
+  analytics::match_exposure(before, picture);
+  const std::vector<float>& now = picture.rgb;
+  for (size_t i = 0; i < area; ++i) {
+    const float change = std::max(std::max(std::abs(now[i] - before[i]), std::abs(now[i + area] - before[i + area])),
+                                  std::abs(now[i + 2 * area] - before[i + 2 * area]));
+    changed_[i] = change > kLeastContrast + 2 * unrest_[i] ? 1 : 0;
+    unrest_[i] +=
+        learning * (std::min(change, kLeastContrast) - unrest_[i]);  // leaves and water raise their own threshold
+  }
+}
+
+std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box> known) const {
+  const Size size = current_.size;
+  std::vector<uint8_t> mask(changed_.size());
+  const auto for_rows = [&](const Box& box, const auto& act) {
+    const Box part =
+        intersection(box.stretched(1.0 * size.width / current_.frame.width, 1.0 * size.height / current_.frame.height),
+                     Box::of(size));
+    if (part.empty()) return;
+    const auto left = static_cast<ptrdiff_t>(part.left);
+    for (auto y = static_cast<ptrdiff_t>(part.top); y < part.bottom; ++y)
+      act(y * size.width + left, static_cast<ptrdiff_t>(std::ceil(part.right)) - left);
+  };
+  for_rows(region, [&](ptrdiff_t start, ptrdiff_t count) {
+    std::copy_n(changed_.begin() + start, count, mask.begin() + start);
+  });
+  for (const Box& box : known)
+    for_rows(box, [&](ptrdiff_t start, ptrdiff_t count) { std::fill_n(mask.begin() + start, count, 0); });
+  std::vector<Box> found;
+  for (const analytics::Thumbnail::Patch& patch : current_.patches(std::move(mask))) {
+    if (patch.pixels >= kLeastPixels) found.push_back(patch.box);
+  }
+  return found;
+}
+
+}  // namespace saccade::adapt

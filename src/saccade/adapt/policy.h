@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "saccade/adapt/change_sensor.h"
+#include "saccade/adapt/gaze.h"
+#include "saccade/adapt/predictor.h"
+
+namespace saccade::adapt {
+
+inline double default_accuracy(Task task) { return task == Task::kCount ? 0.9 : 0.9; }
+
+/// How a stream's configuration is chosen.
+struct Policy {
+  enum class Mode { kFixed, kPredict, kProfile };
+
+  Mode mode = Mode::kFixed;
+  Configuration fixed{240, 5};
+  Predictor predictor;  ///< Unless fixed. Profiling uses only its frontier.
+  Grid grid;            ///< What may be chosen: the predictor's, or a part of it.
+  double accuracy = 0;
+
+  /// The built-in predictor, with its whole grid and the default accuracy.
+  static Policy standard(Task task);
+};
+
+std::string_view mode_name(Policy::Mode mode);
+
+/// The policy, detector and sensor must outlive the result.
+std::unique_ptr<Gaze> make_gaze(const Policy& policy, Subject subject, models::Detector& detector,
+                                ChangeSensor& sensor);
+
+}  // namespace saccade::adapt

@@ -1,0 +1,80 @@
+#include "saccade/analytics/thumbnail.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace saccade::analytics {
+namespace {
+
+constexpr double kThumbnailPixels = 128 * 72;
+
+/// The frame with only a few rows for each row of the thumbnail. Fetching pixels is most of the cost of scaling.
+Frame thinned(Frame frame, Size thumbnail) {
+  const int rows = frame.orientation.swaps_sides() ? thumbnail.width : thumbnail.height;
+
+  for (Plane& plane : frame.planes) {
+    const int step = std::max(1, plane.size.height / (&plane == frame.planes.data() ? 3 * rows : rows));
+    plane.stride_bytes *= step;
+    plane.size.height /= step;
+    plane.density_y = 1.0 * plane.size.height / frame.planes[0].size.height;
+  }
+  return frame;
+}
+
+}  // namespace
+
+Thumbnail Thumbnail::of(const Frame& frame, kernels::FrameScaler& scaler) {
+  const Size size = scaled(frame.size, std::min(1.0, std::sqrt(kThumbnailPixels / frame.size.area())));
+  const size_t area = size.area();
+  std::vector<float> rgb(3 * area);
+  scaler.scale(thinned(frame, size), Box::of(frame.size),
+               {size, {rgb.data(), &rgb[area], &rgb[2 * area]}, static_cast<size_t>(size.width)});
+  return {frame.size, size, frame.time, std::move(rgb)};
+}
+
+std::vector<Thumbnail::Patch> Thumbnail::patches(std::vector<uint8_t> mask) const {
+  constexpr int kReach = 2;
+  const auto take = [&](int x, int y) { return std::exchange(mask[y * size.width + x], 0) != 0; };
+  const double across = 1.0 * frame.width / size.width;
+  const double down = 1.0 * frame.height / size.height;
+  std::vector<Patch> found;
+  std::vector<std::pair<int, int>> members;
+  for (auto seed = mask.begin(); (seed = std::find(seed, mask.end(), 1)) != mask.end();) {
+    *seed = 0;
+    const auto index = static_cast<int>(seed - mask.begin());
+    members.assign(1, {index % size.width, index / size.width});
+    Box box{HUGE_VAL, HUGE_VAL, 0, 0};
+    for (size_t next = 0; next < members.size(); ++next) {
+      const auto [x, y] = members[next];
+      box = hull(box, {x * across, y * down, (x + 1) * across, (y + 1) * down});
+      for (int v = std::max(y - kReach, 0); v <= std::min(y + kReach, size.height - 1); ++v) {
+        for (int u = std::max(x - kReach, 0); u <= std::min(x + kReach, size.width - 1); ++u) {
+          if (take(u, v)) members.emplace_back(u, v);
+        }
+      }
+    }
+    found.push_back({box, members.size(), members.size() * across * down / box.area()});
+  }
+  return found;
+}
+
+// Most pixels are background, so their median ratio is the change.
+void match_exposure(std::vector<float>& older, const Thumbnail& newer) {
+  constexpr size_t kSampleStep = 13;
+  constexpr float kBlack = 0.05F;
+  const size_t area = newer.size.area();
+  std::vector<float> ratios;
+  for (size_t start = 0; start < older.size(); start += area) {
+    ratios.clear();
+    for (size_t i = start; i < start + area; i += kSampleStep)
+      ratios.push_back((newer.rgb[i] + kBlack) / (older[i] + kBlack));
+    const auto median = ratios.begin() + std::ssize(ratios) / 2;
+    std::ranges::nth_element(ratios, median);
+    const float ratio = *median;
+    for (size_t i = start; i < start + area; ++i)
+      older[i] = std::min(std::max((older[i] + kBlack) * ratio - kBlack, 0.0F), 1.0F);
+  }
+}
+
+}  // namespace saccade::analytics

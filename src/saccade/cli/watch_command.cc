@@ -1,0 +1,68 @@
+#include "saccade/cli/watch_command.h"
+
+#include "saccade/adapt/predictor_file.h"
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/cli/inputs.h"
+#include "saccade/watch/run_report.h"
+
+namespace saccade::cli {
+namespace {
+
+adapt::Policy policy_for(const WatchArguments& arguments, adapt::Task task) {
+  using enum adapt::Policy::Mode;
+  if (!arguments.fixed.empty()) return {.mode = kFixed, .fixed = adapt::Configuration::parse(arguments.fixed)};
+  const auto grid = arguments.grid.empty() ? std::nullopt : std::optional(adapt::Grid::parse(arguments.grid));
+  const adapt::Predictor predictor = adapt::load_predictor(arguments.predictor, task, grid);
+  return {.mode = arguments.adapt == "profile" ? kProfile : kPredict,
+          .predictor = predictor,
+          .grid = grid.value_or(predictor.grid),
+          .accuracy = arguments.accuracy.value_or(adapt::default_accuracy(task))};
+}
+
+}  // namespace
+
+WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs)
+    : options_{.policy = policy_for(arguments, task),
+               .whole_frame = arguments.whole_frame,
+               .mot = arguments.mot,
+               .annotated = arguments.annotate,
+               .timeline = arguments.timeline},
+      outputs_(std::move(own_outputs)) {
+  if (const std::string ending = lower(options_.annotated.extension().string()); !ending.empty() && ending != ".mp4") {
+    throw UsageError("{}: the annotated video is an MP4, so its name must end in .mp4", arguments.annotate);
+  }
+  const ModelChoice models(arguments.models, task);
+  std::vector<std::string> inputs = models.files();
+  inputs.insert(inputs.end(),
+                {arguments.input.video, arguments.models.detector, arguments.models.pose_model, arguments.predictor});
+  outputs_.insert(outputs_.end(), {arguments.annotate, arguments.mot, arguments.timeline, arguments.report});
+  std::erase(outputs_, "");
+  check_outputs(inputs, outputs_);
+
+  const int threads = threads_for(arguments.input);
+  const ThreadBudget budget = arguments.fixed.empty() ? ThreadBudget::in_turn(threads) : ThreadBudget::split(threads);
+  options_.pipelined = budget.pipelined;
+  media::ReaderOptions reading = reader_options(arguments.input, budget.decoding);
+  reading.replay = !arguments.annotate.empty();
+  reader_ = std::make_unique<media::VideoReader>(arguments.input.video, reading);
+  detector_ = models.load(budget.inference);
+  if (!arguments.report.empty()) page_.emplace(arguments.report);
+
+  const std::string title = task == adapt::Task::kCount ? "Counting" : "Reading poses";
+  bar_.emplace(reader_->info().live ? title + " (Ctrl-C ends it)" : title);
+  options_.progress = [this](Seconds position) { bar_->show(position, reader_->info().header_duration); };
+}
+
+void WatchCommand::report(const watch::Run& run, const watch::Legend& legend, output::Json result,
+                          const std::string& summary, bool json) {
+  bar_.reset();
+  if (page_) {
+    page_->write(watch::run_page(run, legend, summary));
+    page_->commit();
+  }
+  print({std::move(result), summary + (outputs_.empty() ? "" : "\nWrote " + join(outputs_, ", ") + "\n"), run.warnings},
+        json);
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,1 @@
+saccade_module(training USES base media models tracking output analytics adapt testing PRIVATE Eigen3::Eigen)

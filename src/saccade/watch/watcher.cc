@@ -1,0 +1,139 @@
+#include "saccade/watch/watcher.h"
+
+#include <format>
+
+#include "saccade/output/mot_writer.h"
+#include "saccade/watch/annotator.h"
+
+namespace saccade::watch {
+namespace {
+
+class Glimpse final : public Operator {
+ public:
+  explicit Glimpse(adapt::ThumbnailSensor* sensor) : sensor_(sensor) {}
+  [[nodiscard]] std::string_view name() const override { return "thumbnail"; }
+  void process(Step& step) override {
+    if (!step.frame) return;
+    step.thumbnail = analytics::Thumbnail::of(*step.frame, scaler_);
+    if (sensor_ != nullptr) sensor_->see(step.thumbnail);
+  }
+
+ private:
+  adapt::ThumbnailSensor* sensor_;
+  kernels::FrameScaler scaler_;
+};
+
+class Attend final : public Operator {
+ public:
+  explicit Attend(adapt::Gaze& gaze) : gaze_(gaze) {}
+  [[nodiscard]] std::string_view name() const override { return "detect"; }
+  void process(Step& step) override {
+    if (step.frame) {
+      look(step, *step.frame, false);
+      passed_over_ = step.view ? std::nullopt : step.frame;
+      return;
+    }
+    if (passed_over_) look(step, *passed_over_, true);  // something may have crossed since the last look
+    const tracking::TrackUpdate rest = gaze_.finish();
+    step.tracks.at = rest.at;
+    step.tracks.ended.insert(step.tracks.ended.end(), rest.ended.begin(), rest.ended.end());
+  }
+
+ private:
+  void look(Step& step, const Frame& frame, bool last) {
+    step.tracks.at = {frame.time, frame.index};
+    if (std::optional<adapt::Glance> glance = gaze_.look(frame, last)) {
+      step.view = glance->view;
+      step.analysed = !glance->repeated;
+      step.detections = std::move(glance->detections);
+      step.tracks = std::move(glance->tracks);
+    }
+    step.configuration = gaze_.configuration();
+  }
+
+  adapt::Gaze& gaze_;
+  std::optional<Frame> passed_over_;
+};
+
+class ExportTracks final : public Operator {
+ public:
+  explicit ExportTracks(const Path& path) : writer_(path) {}
+  [[nodiscard]] std::string_view name() const override { return "mot"; }
+  void process(Step& step) override {
+    if (step.has_tracks()) writer_.add(step.tracks);
+    if (!step.frame) writer_.finish();
+  }
+
+ private:
+  output::MotWriter writer_;
+};
+
+class KeepTimeline final : public Operator {
+ public:
+  KeepTimeline(Run& run, const models::Detector& detector, const Path& csv) : run_(run), detector_(detector) {
+    if (!csv.empty()) csv_.emplace(csv).write("second,shorter_side,frames_per_second,analysed_frames,gflops,objects\n");
+  }
+  [[nodiscard]] std::string_view name() const override { return "timeline"; }
+  void process(Step& step) override {
+    const double before = std::exchange(run_.gflops, detector_.gflops());
+    run_.analysed_frames += step.analysed ? 1 : 0;
+    const std::optional<Timeline::Bin> second = run_.timeline.add(step, run_.gflops - before);
+    if (csv_ && second && second->watched > 0s) {
+      const double watched = second->watched.count();
+      csv_->write(std::format("{:.0f},{:.0f},{:.3g},{},{:.3f},{}\n", second->start.count(),
+                              second->side_seconds / watched, second->rate_seconds / watched, second->analysed_frames,
+                              second->gflops, second->most_objects));
+    }
+    if (csv_ && !step.frame) csv_->commit();
+  }
+
+ private:
+  Run& run_;
+  const models::Detector& detector_;
+  std::optional<AtomicFile> csv_;
+};
+
+}  // namespace
+
+Watcher::Watcher(media::VideoReader& reader, models::Detector& detector, adapt::Task task, const Legend& legend,
+                 const WatchOptions& options)
+    : reader_(reader), detector_(detector), task_(task), legend_(legend), options_(options), chain_("decode", [this] {
+        return read();
+      }) {
+  const media::VideoInfo& video = reader.info();
+  const bool whole_frame = options.whole_frame || !options.mot.empty();
+  gaze_ = adapt::make_gaze(options.policy, {task, video.size, video.header_rate, legend.site, whole_frame}, detector,
+                           sensor_);
+  chain_.add<Glimpse>(options.policy.mode == adapt::Policy::Mode::kPredict ? &sensor_ : nullptr);
+  chain_.add<Attend>(*gaze_);
+}
+
+std::optional<Step> Watcher::read() {
+  if (ended_) return std::nullopt;
+  // Poses are read from the frame at its full size.
+  const int side = gaze_->configuration().shorter_side;
+  reader_.set_demand({gaze_->watch_rate(), task_ == adapt::Task::kCount ? std::optional(side) : std::nullopt});
+  Step step{reader_.next()};
+  ended_ = !step.frame;
+  if (step.frame && options_.progress) options_.progress(step.frame->time);
+  return step;
+}
+
+Run Watcher::run() {
+  Run run{
+      .task = task_, .mode = options_.policy.mode, .video = reader_.info(), .timeline = Timeline(legend_.site.gates())};
+  if (!options_.mot.empty()) chain_.add<ExportTracks>(options_.mot);
+  if (!options_.annotated.empty()) chain_.add<Annotator>(options_.annotated, reader_, legend_, task_);
+  chain_.add<KeepTimeline>(run, detector_, options_.timeline);
+
+  chain_.run(options_.pipelined && run.mode == adapt::Policy::Mode::kFixed);
+
+  run.read = reader_.tally();
+  run.model = detector_.traits().model;
+  run.runtime = detector_.traits().runtime;
+  run.costs = chain_.costs();
+  run.warnings = run.read.warnings;
+  return run;
+}
+
+}  // namespace saccade::watch
