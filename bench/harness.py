@@ -31,6 +31,7 @@ def test_data() -> Path:
     folder = Path(os.environ.get("SACCADE_TEST_DATA") or ROOT.parent / "shared")
     if not (folder / "data").is_dir():
         sys.exit("Benchmarks need real clips: set SACCADE_TEST_DATA as docs/development.md describes.")
+    os.environ["SACCADE_TEST_DATA"] = str(folder)
     os.environ.setdefault("SACCADE_MODELS", str(folder / "models"))
     return folder / "data"
 
@@ -71,9 +72,14 @@ def looped(video: Path, seconds: int, folder: Path) -> Path:
     return out
 
 
-def report(rows: list[list[str]], figures: dict[str, float]) -> None:
-    """Prints a table, whose first row is its heading, then one line of JSON."""
+def print_table(rows: list[list[str]]) -> None:
+    """The first row is its heading."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *others in rows:
         print(first.ljust(widths[0]), *map(str.rjust, others, widths[1:]), sep="  ")
+
+
+def report(rows: list[list[str]], figures: dict[str, float]) -> None:
+    """Prints a table, then one line of JSON."""
+    print_table(rows)
     print(json.dumps({key: round(value, 3) for key, value in figures.items()}))

@@ -8,9 +8,10 @@
 namespace saccade::adapt {
 namespace {
 
-constexpr std::array kThresholds{0.97, 0.95, 0.92, 0.9, 0.87, 0.85, 0.8, 0.7, 0.5};
+constexpr std::array kThresholds{0.97, 0.95, 0.92, 0.9, 0.87, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5};
 // A threshold that the best choice barely meets is met by the dearest alone, at many times the cost of the next.
 constexpr double kLeeway = 0.02;
+constexpr double kDoubt = 0.3;  // of the best choice's own error: the harder a scene, the less sure its predictions
 
 double apart(double a, double b) { return std::abs(std::log(a / b)); }
 
@@ -47,7 +48,8 @@ const Choice& nearest(std::span<const Choice> menu, const Configuration& wish) {
 const Choice& choose(std::span<const Choice> menu, const Grid& grid, std::span<const double> accuracies,
                      double target) {
   const auto accuracy = [&](const Choice& choice) { return accuracies[grid.index_of(choice.nominal).value()]; };
-  const double reach = accuracy(*std::ranges::max_element(menu, {}, accuracy)) - kLeeway;
+  const double best = accuracy(*std::ranges::max_element(menu, {}, accuracy));
+  const double reach = best - kLeeway - kDoubt * (1 - best);
   const auto* const lower = std::ranges::find_if(kThresholds, [&](double threshold) { return threshold <= reach; });
   const double threshold = target <= reach ? target : lower != kThresholds.end() ? *lower : reach;
   return *std::ranges::find_if(menu, [&](const Choice& choice) { return accuracy(choice) >= threshold; });

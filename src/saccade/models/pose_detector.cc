@@ -1,5 +1,7 @@
 #include "saccade/models/pose_detector.h"
 
+#include <map>
+
 #include "saccade/base/error.h"
 #include "saccade/kernels/frame_scaler.h"
 #include "saccade/models/network.h"
@@ -8,7 +10,18 @@ namespace saccade::models {
 namespace {
 
 constexpr double kSquareOverBox = 1.25;
-constexpr double kWeakestPerson = 0.6;  // of the confidence; weaker boxes are too seldom people to pay a run for
+// The mean score of its joints is a second opinion on a box. Signs and shrubs get 0.1 to 0.3, and people about 0.6.
+constexpr double kNoPerson = 0.3;
+constexpr double kLikelyPerson = 0.4;
+constexpr double kSurePerson = 0.5;
+
+constexpr Seconds kMemory = 1.1s;
+
+double mean_score(const Pose& pose) {
+  double sum = 0;
+  for (const Keypoint& joint : pose) sum += joint.score;
+  return sum / pose.size();
+}
 
 class PoseDetector final : public Detector {
  public:
@@ -25,11 +38,24 @@ class PoseDetector final : public Detector {
 
   std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) override {
     std::vector<Detection> found = people_->detect(frame, region, shorter_side);
-    std::erase_if(found, [&](const Detection& detection) {
-      return !traits().classes.wanted[detection.label] || detection.score < kWeakestPerson * traits().confidence;
-    });
-    for (Detection& person : found) person.pose = std::make_shared<Pose>(read_pose(frame, person.box));
-    return found;
+    const double confidence = traits().confidence;
+    std::vector<Detection> people;
+    for (Detection& person : found) {
+      if (!traits().classes.wanted[person.label]) continue;
+      person.pose = std::make_shared<Pose>(read_pose(frame, person.box));
+      double opinion = mean_score(*person.pose);
+      // A close-up shows few joints, but the detector is sure of it.
+      if (person.score > (1 + confidence) / 2) opinion = std::max(opinion, kLikelyPerson);
+      if (opinion < kLikelyPerson) person.score = std::min(person.score, 0.9 * confidence);
+      const auto holds_it = [&](const Detection& better) { return nesting(better.box, person.box) > 0.5; };
+      if (opinion > kSurePerson && std::ranges::none_of(people, holds_it))
+        person.score = std::max(person.score, confidence);
+      if (opinion > kNoPerson) people.push_back(std::move(person));
+    }
+    const Memory* before = recall(frame.time, shorter_side);
+    for (size_t i = 0; before != nullptr && i < before->people.size(); ++i) follow(frame, before->people[i], people);
+    memories_[shorter_side] = {frame.time, people};
+    return people;
   }
 
   [[nodiscard]] const Traits& traits() const override { return people_->traits(); }
@@ -39,6 +65,38 @@ class PoseDetector final : public Detector {
   [[nodiscard]] double gflops() const override { return people_->gflops() + gflops_; }
 
  private:
+  struct Memory {
+    Seconds time{};
+    std::vector<Detection> people;
+  };
+
+  /// The last look, at this resolution if several were used: profiling and training must keep them apart.
+  [[nodiscard]] const Memory* recall(Seconds now, int shorter_side) const {
+    const Memory* latest = nullptr;
+    for (const auto& [side, memory] : memories_) {
+      if (memory.time >= now || now - memory.time > kMemory) continue;
+      if (side == shorter_side) return &memory;
+      if (latest == nullptr || memory.time > latest->time) latest = &memory;
+    }
+    return latest;
+  }
+
+  /// Looks for someone whom the detector has lost, as it often does those who bend or leap, where they last were.
+  void follow(const Frame& frame, Detection person, std::vector<Detection>& people) {
+    const auto is_found = [&] {
+      return std::ranges::any_of(people, [&](const Detection& other) { return nesting(other.box, person.box) > 0.4; });
+    };
+    for (int attempt = 0; attempt < 2; ++attempt) {  // the first only finds where they have gone
+      if (person.box.empty() || is_found()) return;
+      person.pose = std::make_shared<Pose>(read_pose(frame, person.box));
+      if (mean_score(*person.pose) < (attempt == 0 ? kNoPerson : kSurePerson)) return;
+      Box joints = Box::around(person.pose->front().place, 0, 0);
+      for (const Keypoint& joint : *person.pose) joints = hull(joints, Box::around(joint.place, 0, 0));
+      person.box = intersection(joints.grown(0.08 * std::max(joints.width(), joints.height())), Box::of(frame.size));
+    }
+    if (!person.box.empty() && !is_found()) people.push_back(std::move(person));
+  }
+
   Pose read_pose(const Frame& frame, const Box& box) {
     const double side = kSquareOverBox * std::max({box.width(), box.height(), 4.0});
     const Box square = Box::around(box.centre(), side, side);
@@ -83,6 +141,7 @@ class PoseDetector final : public Detector {
   Size size_;
   std::unique_ptr<Session> session_;
   kernels::FrameScaler scaler_;
+  std::map<int, Memory> memories_;  ///< By resolution.
   double gflops_each_ = 0;
   double gflops_ = 0;
 };

@@ -34,7 +34,8 @@ Pose Dance::pose_in(const Box& box, Seconds time) const {
     const Point swing{0.6 * std::sin(beat + phase), 0.8 * std::cos(beat + phase) + 0.2 * std::sin(2.3 * beat)};
     const Point rest{std::lerp(box.left, box.right, kStanding[joint].x),
                      std::lerp(box.top, box.bottom, kStanding[joint].y)};
-    pose[joint] = {rest + swing * (kFreedom[joint] * vigour), 0.8};
+    const bool arm = joint >= 7 && joint < 11;
+    pose[joint] = {rest + swing * (kFreedom[joint] * vigour * (arm ? 1 : body)), 0.8};
   }
   return pose;
 }
@@ -74,11 +75,11 @@ Scene dancers(uint32_t seed, Seconds duration) {
   std::mt19937 random(seed);
   const auto between = [&](double least, double most) { return std::uniform_real_distribution(least, most)(random); };
   Scene scene{.camera = {.height_m = 1.2, .tilt_degrees = 3}, .duration = duration};
-  const double distance = between(4, 12);
-  const double stride = seed % 2 == 0 ? between(0, 0.05) : between(0.1, 0.3);  // in distances
-  for (uint32_t count = 1 + seed % 3; count > 0; --count) {
+  const double distance = seed % 4 == 3 ? between(8, 16) : between(3.5, 6);
+  const double stride = seed % 2 == 0 ? between(0, 0.02) : between(0.1, 0.3);  // in distances
+  for (uint32_t count = seed % 3 == 2 ? 3 : 1; count > 0; --count) {
     Actor dancer = person(random);
-    dancer.dance = {Seconds(between(1.2, 4)), between(0.05, 0.35)};
+    dancer.dance = {Seconds(between(1.5, 5)), between(0.1, 0.45), std::max(between(-0.7, 1), 0.0)};
     const double home = distance * (count * 0.2 - 0.4);
     for (Seconds time{}; time < duration + 4s; time += Seconds(between(1.5, 4))) {
       dancer.route.push_back({time, {home + distance * between(-stride, stride), distance * between(1, 1 + stride)}});

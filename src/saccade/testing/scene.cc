@@ -65,7 +65,9 @@ std::vector<Detection> Scene::detect(Seconds time, const Noise& noise, uint32_t 
     const double spread = noise.jitter * box->scale() * (2 - clear);
     std::optional<Pose> pose = actor.dance ? std::optional(actor.dance->pose_in(*box, time)) : std::nullopt;
     for (size_t joint = 0; pose && joint < pose->size(); ++joint) {
-      (*pose)[joint].place = (*pose)[joint].place + Point{normal(random), normal(random)} * (0.4 * spread);
+      Point& place = (*pose)[joint].place;
+      box = hull(*box, Box::around(place, 0, 0));
+      place = place + Point{normal(random), normal(random)} * (0.4 * spread);
     }
     for (double* edge : {&box->left, &box->top, &box->right, &box->bottom}) *edge += spread * normal(random);
     const bool vehicle = actor.label == kCar || actor.label == kTruck;

@@ -26,7 +26,9 @@ struct Waypoint {
 struct Dance {
   Seconds period = 2s;
   double reach = 0.2;  ///< Of the wrists, in body heights.
+  double body = 1;     ///< From 0, where only the arms move, to 1.
 
+  /// For someone who would fill `box` if standing still.
   [[nodiscard]] Pose pose_in(const Box& box, Seconds time) const;
 };
 
@@ -98,7 +100,7 @@ Scene road(const Traffic& traffic = {});
 /// People who wander across the view, either way, one about every `headway`.
 Scene square(uint32_t seed, Seconds duration, Seconds headway);
 
-/// One to three people who dance, on the spot or about the floor.
+/// One or three people who dance, on the spot or about the floor.
 Scene dancers(uint32_t seed, Seconds duration);
 
 }  // namespace saccade::testing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/adapt/policy.h"
 #include "saccade/training/evaluation.h"
 #include "saccade/training/truth.h"
 
@@ -14,7 +15,7 @@ struct Source {
 struct TrainOptions {
   adapt::Task task = adapt::Task::kCount;
   adapt::Grid grid;
-  double accuracy = 0.9;  ///< The target that the closed loop is run and tested with.
+  double accuracy = adapt::kDefaultAccuracy;  ///< The target that the closed loop is run and tested with.
   int synthetic_scenes = 6;
   int episodes = 24;  ///< For each scene, and for each further minute of it.
   bool ablate = false;
