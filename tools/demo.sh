@@ -42,7 +42,7 @@ demo() {
   if ! pull_model yolox-nano; then
     say "The default detector could not be had; using detr-resnet-50 from Hugging Face, which is much slower"
     pull_model detr-resnet-50 || die "no detector could be downloaded"
-    options+=(--model detr-resnet-50)
+    options+=(--model detr-resnet-50 --fixed 360p@5)
   fi
   say "saccade count $video ${options[*]} --annotate $out/annotated.mp4"
   "$saccade" count "${options[@]}" --annotate "$out/annotated.mp4" -- "$video"

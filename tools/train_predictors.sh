@@ -12,16 +12,18 @@ shift
 
 case $task in
   count)
+    options=()
     learn=("$data"/traffic/{cctv_motorway_day,cctv_motorway_dusk_headlights,cctv_tunnel_mouth}.mp4
       "$data"/traffic/{city_dense_cars_motorbikes,intersection_turning,queue_pulling_away_handheld}.mp4)
     test=("$data"/traffic/{highway_curve_720p,motorway_two_way_trucks_720p}.mp4 "$data/people/pets09_s2l1.avi")
     ;;
   *)
+    options=(--synthetic 12) # there are only 17 seconds of real people
     learn=("$data"/pose/{balance_arm_raise,squats}.mp4)
     test=("$data"/pose/{dumbbell_lateral_raise,jump_and_walker_two_people}.mp4)
     ;;
 esac
-options=("$@")
+options+=("$@")
 [[ " $* " == *" -o "* ]] || options+=(-o "$root/src/saccade/adapt/${task}_predictor.json")
 for video in "${test[@]}"; do options+=(--hold-out "$video"); done
 "$root/build/release/bin/saccade" train --task "$task" "${options[@]}" -- "${learn[@]}"

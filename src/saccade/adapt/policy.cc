@@ -7,7 +7,7 @@
 namespace saccade::adapt {
 
 Policy Policy::standard(Task task) {
-  Policy policy{.mode = Mode::kPredict, .predictor = load_predictor({}, task), .accuracy = kDefaultAccuracy};
+  Policy policy{.mode = Mode::kPredict, .predictor = load_predictor({}, task), .accuracy = default_accuracy(task)};
   policy.grid = policy.predictor.grid;
   return policy;
 }

@@ -8,7 +8,7 @@
 
 namespace saccade::adapt {
 
-inline constexpr double kDefaultAccuracy = 0.93;
+inline double default_accuracy(Task task) { return task == Task::kCount ? 0.9 : 0.93; }
 
 /// How a stream's configuration is chosen.
 struct Policy {

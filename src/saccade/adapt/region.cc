@@ -6,8 +6,8 @@ namespace saccade::adapt {
 namespace {
 
 // In shorter sides of the frame. Objects are placed by their feet, so more of them lies above.
-constexpr double kMargin = 0.25;
-constexpr double kMarginAbove = 0.3;
+constexpr double kMargin = 0.33;
+constexpr double kMarginAbove = 0.36;
 constexpr double kObjectMargin = 0.15;  // in its own sizes
 constexpr Seconds kPeriod = 30s;
 constexpr int kInputStep = 32;

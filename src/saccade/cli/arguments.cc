@@ -107,7 +107,8 @@ void add_watch(CLI::App& command, WatchArguments& watch) {
       add(kCloseness, "--adapt", watch.adapt, "",
           "Choose them each second from how things move, or by trying them all every 30 s [predict]")
           ->transform(CLI::IsMember({"predict", "profile"}, CLI::ignore_case)),
-      add(kCloseness, "--accuracy", watch.accuracy, "SHARE", "What to aim for, from 0.5 to 1; more costs more [0.93]")
+      add(kCloseness, "--accuracy", watch.accuracy, "SHARE",
+          "What to aim for, from 0.5 to 1; more costs more [0.9; for poses 0.93]")
           ->check(between(0.5, 1)),
       add(kCloseness, "--grid", watch.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]"),
       add(kCloseness, "--predictor", watch.predictor, "FILE.json", "One from 'saccade train' [the built-in one]")};
@@ -172,7 +173,8 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
   add("What", "--truth", arguments.truths, "VIDEO LINE COUNT",
       "How many truly cross a line, both ways, in one of the videos; may be repeated");
   add("What", "--grid", arguments.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]");
-  add("What", "--accuracy", arguments.accuracy, "SHARE", "The target to train around and to test at [0.93]")
+  add("What", "--accuracy", arguments.accuracy, "SHARE",
+      "The target to train around and to test at [0.9; for poses 0.93]")
       ->check(between(0.5, 1));
   add("How", "--hold-out", arguments.held_out, "VIDEO",
       "A video to test on instead; may be repeated [the last third of each]");

@@ -83,7 +83,7 @@ training::TrainOptions train_options(const TrainArguments& arguments) {
   }
   return {.task = task,
           .grid = arguments.grid.empty() ? adapt::Grid() : adapt::Grid::parse(arguments.grid),
-          .accuracy = arguments.accuracy.value_or(adapt::kDefaultAccuracy),
+          .accuracy = arguments.accuracy.value_or(adapt::default_accuracy(task)),
           .synthetic_scenes = arguments.synthetic,
           .episodes = arguments.episodes,
           .ablate = arguments.ablate,

@@ -17,7 +17,7 @@ adapt::Policy policy_for(const WatchArguments& arguments, adapt::Task task) {
   return {.mode = arguments.adapt == "profile" ? kProfile : kPredict,
           .predictor = predictor,
           .grid = grid.value_or(predictor.grid),
-          .accuracy = arguments.accuracy.value_or(adapt::kDefaultAccuracy)};
+          .accuracy = arguments.accuracy.value_or(adapt::default_accuracy(task))};
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ constexpr double kNoPerson = 0.3;
 constexpr double kLikelyPerson = 0.4;
 constexpr double kSurePerson = 0.5;
 
+constexpr double kSmallPerson = 48;  // pixels tall; in so few, much looks a little like a person
 constexpr Seconds kMemory = 1.1s;
 
 double mean_score(const Pose& pose) {
@@ -45,12 +46,13 @@ class PoseDetector final : public Detector {
       person.pose = std::make_shared<Pose>(read_pose(frame, person.box));
       double opinion = mean_score(*person.pose);
       // A close-up shows few joints, but the detector is sure of it.
-      if (person.score > (1 + confidence) / 2) opinion = std::max(opinion, kLikelyPerson);
+      const bool close_up = person.box.scale() > 0.25 * frame.size.shorter();
+      if (close_up && person.score > (1 + confidence) / 2) opinion = std::max(opinion, kLikelyPerson);
       if (opinion < kLikelyPerson) person.score = std::min(person.score, 0.9 * confidence);
       const auto holds_it = [&](const Detection& better) { return nesting(better.box, person.box) > 0.5; };
       if (opinion > kSurePerson && std::ranges::none_of(people, holds_it))
         person.score = std::max(person.score, confidence);
-      if (opinion > kNoPerson) people.push_back(std::move(person));
+      if (opinion > (person.box.height() < kSmallPerson ? kSurePerson : kNoPerson)) people.push_back(std::move(person));
     }
     const Memory* before = recall(frame.time, shorter_side);
     for (size_t i = 0; before != nullptr && i < before->people.size(); ++i) follow(frame, before->people[i], people);

@@ -31,7 +31,7 @@ Pose Dance::pose_in(const Box& box, Seconds time) const {
   Pose pose;
   for (size_t joint = 0; joint < pose.size(); ++joint) {
     const double phase = joint < 5 ? 0 : 1.0 * (joint % 2) + (joint < 11 ? 0 : 2);
-    const Point swing{0.6 * std::sin(beat + phase), 0.8 * std::cos(beat + phase) + 0.2 * std::sin(2.3 * beat)};
+    const Point swing{0.6 * std::sin(beat + phase), 0.8 * std::cos(beat + phase) + 0.25 * std::sin(3.3 * beat)};
     const Point rest{std::lerp(box.left, box.right, kStanding[joint].x),
                      std::lerp(box.top, box.bottom, kStanding[joint].y)};
     const bool arm = joint >= 7 && joint < 11;
@@ -79,7 +79,7 @@ Scene dancers(uint32_t seed, Seconds duration) {
   const double stride = seed % 2 == 0 ? between(0, 0.02) : between(0.1, 0.3);  // in distances
   for (uint32_t count = seed % 3 == 2 ? 3 : 1; count > 0; --count) {
     Actor dancer = person(random);
-    dancer.dance = {Seconds(between(1.5, 5)), between(0.1, 0.45), std::max(between(-0.7, 1), 0.0)};
+    dancer.dance = {Seconds(0.9 * std::pow(5, between(0, 1))), between(0.1, 0.45), std::max(between(-0.7, 1), 0.0)};
     const double home = distance * (count * 0.2 - 0.4);
     for (Seconds time{}; time < duration + 4s; time += Seconds(between(1.5, 4))) {
       dancer.route.push_back({time, {home + distance * between(-stride, stride), distance * between(1, 1 + stride)}});

@@ -15,7 +15,7 @@ struct Source {
 struct TrainOptions {
   adapt::Task task = adapt::Task::kCount;
   adapt::Grid grid;
-  double accuracy = adapt::kDefaultAccuracy;  ///< The target that the closed loop is run and tested with.
+  double accuracy = adapt::default_accuracy(task);  ///< The target that the closed loop is run and tested with.
   int synthetic_scenes = 6;
   int episodes = 24;  ///< For each scene, and for each further minute of it.
   bool ablate = false;
