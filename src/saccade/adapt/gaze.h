@@ -35,6 +35,8 @@ class Gaze {
   [[nodiscard]] virtual double watch_rate() const { return configuration().frames_per_second; }
   /// Told when objects have proved too small for the resolution. False if it can do nothing about that.
   virtual bool sharpen(Seconds /*now*/) { return false; }
+  /// Told when a resolution has proved enough.
+  virtual void reassure(Seconds /*now*/, int /*side*/) {}
 
  protected:
   [[nodiscard]] models::Detector& detector() const { return detector_; }

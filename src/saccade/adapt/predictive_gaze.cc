@@ -1,6 +1,7 @@
 #include "saccade/adapt/predictive_gaze.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 namespace saccade::adapt {
@@ -16,6 +17,7 @@ constexpr double kNear = 2;          // in object sizes from a line or zone
 constexpr double kLeastNews = 0.04;  // of the shorter side; among traffic, less is a scrap of a known object
 constexpr Seconds kNewcomerFloor = 3s;
 constexpr Seconds kSharpenedFloor = 5min;
+constexpr Seconds kReassuredCeiling = 45s;
 
 }  // namespace
 
@@ -66,6 +68,8 @@ bool PredictiveGaze::sharpen(Seconds now) {
   return floor_.side > side;
 }
 
+void PredictiveGaze::reassure(Seconds now, int side) { ceiling_ = {side, now + kReassuredCeiling}; }
+
 std::optional<Glance> PredictiveGaze::look(const Frame& frame, bool last) {
   if (frame.time >= slot_end_) begin_slot();
   now_ = frame.time;
@@ -97,8 +101,10 @@ void PredictiveGaze::begin_slot() {
     return;
   }
   Menu open = menu_;
+  const int least = slot_end_ < floor_.until ? floor_.side : 0;
+  const int most = slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
   std::erase_if(
-      open, [&](const Choice& choice) { return slot_end_ < floor_.until && choice.real.shorter_side < floor_.side; });
+      open, [&](const Choice& choice) { return choice.real.shorter_side < least || choice.real.shorter_side > most; });
   chosen_ = chooser_(features, slot_end_, open).real;
   busy_rate_ = chosen_.frames_per_second;
 }

@@ -28,6 +28,7 @@ class PredictiveGaze final : public Gaze {
   [[nodiscard]] Configuration configuration() const override;
   [[nodiscard]] double watch_rate() const override;
   bool sharpen(Seconds now) override;
+  void reassure(Seconds now, int side) override;
 
  private:
   void begin_slot();
@@ -48,11 +49,11 @@ class PredictiveGaze final : public Gaze {
 
   Configuration chosen_;
   double busy_rate_;  ///< The last one chosen for objects, to wake up to.
-  struct Floor {
+  struct Limit {
     int side = 0;
     Seconds until{};
   };
-  Floor floor_;
+  Limit floor_, ceiling_;
   int closer_side_ = 0;  ///< Of the last closer look.
 
   Seconds now_{};

@@ -29,9 +29,9 @@ std::optional<Box> SpotCheck::plan(Seconds now, std::span<const Detection> blobs
 }
 
 void SpotCheck::compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
-                        std::span<const Detection> blobs) {
+                        std::span<const Detection> blobs, int side) {
   const Box uncut = window.grown(-0.01 * window.scale());
-  Findings& check = latest_.emplace_back();
+  Findings& check = latest_.emplace_back(Findings{.side = side});
   for (const Detection& object : closer) {
     const auto moves_it = [&](const Detection& blob) { return coverage(object.box, blob.box) > 0.3; };
     if (coverage(object.box, uncut) < 0.999 || !is_at_a_line(object.box, lines_, frame_) ||
@@ -50,6 +50,19 @@ bool SpotCheck::take_alarm() {
   for (const Findings& check : latest_) lately = {lately.found + check.found, lately.missed + check.missed};
   if (lately.is_worrying()) latest_.clear();
   return lately.is_worrying();
+}
+
+std::optional<int> SpotCheck::sufficient_side() const {
+  std::optional<int> least;
+  for (const Findings& candidate : latest_) {
+    Findings sum;
+    for (const Findings& check : latest_) {
+      if (check.side <= candidate.side) sum = {sum.found + check.found, sum.missed + check.missed};
+    }
+    if (sum.found >= 6 && sum.missed <= 0.1 * sum.found)
+      least = std::min(least.value_or(candidate.side), candidate.side);
+  }
+  return least;
 }
 
 // Any detector misses a few in single frames, which the tracker bridges.

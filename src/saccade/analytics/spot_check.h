@@ -20,19 +20,22 @@ class SpotCheck {
   /// The window to look at, if a check is due and something moves at a line. It has the shape of `view`, in which
   /// `shrink` source pixels made one analysed pixel. Near 1, no closer look is possible.
   std::optional<Box> plan(Seconds now, std::span<const Detection> blobs, const Box& view, double shrink);
-  /// `closer` was found in the window, and `known` by the ordinary look.
+  /// `closer` was found in the window, and `known` by the ordinary look, at resolution `side`.
   void compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
-               std::span<const Detection> blobs);
+               std::span<const Detection> blobs, int side);
 
   struct Findings {
     int64_t found = 0;
     int64_t missed = 0;
+    int side = 0;  ///< Of a single check.
 
     [[nodiscard]] bool is_worrying() const;
   };
   [[nodiscard]] const Findings& overall() const { return overall_; }
   /// Whether the latest checks are worrying. If so they are forgotten, since the resolution is about to change.
   bool take_alarm();
+  /// The least resolution at which the latest checks found enough objects, hardly any of them missed.
+  [[nodiscard]] std::optional<int> sufficient_side() const;
 
  private:
   std::vector<Line> lines_;

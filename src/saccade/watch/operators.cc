@@ -34,8 +34,9 @@ void LookCloser::process(Step& step) {
   for (const Detection& detection : step.detections) {
     if (detection.score >= traits.confidence) known.push_back(detection.box);
   }
-  check_.compare(*window, closer, known, step.blobs);
+  check_.compare(*window, closer, known, step.blobs, step.configuration.shorter_side);
   if (check_.take_alarm()) gaze_.sharpen(step.frame->time);
+  if (const auto side = check_.sufficient_side()) gaze_.reassure(step.frame->time, *side);
 }
 
 void CheckPace::process(Step& step) {

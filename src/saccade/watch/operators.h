@@ -42,8 +42,8 @@ class LookOut final : public Operator {
   Box view_;
 };
 
-/// Now and then has the detector look closer at a line, to learn whether the resolution is enough, and has it
-/// raised if not.
+/// Now and then has the detector look closer at a line, to learn whether the resolution is enough, and tells
+/// the gaze.
 class LookCloser final : public Operator {
  public:
   LookCloser(const analytics::Site& site, Size frame, models::Detector& detector, adapt::Gaze& gaze)
