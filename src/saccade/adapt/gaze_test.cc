@@ -97,16 +97,23 @@ TEST(PredictiveGaze, FollowsFiveHundredObjects) {
   EXPECT_NEAR(watched.updates.back().ended.size(), 500, 25);
 }
 
-TEST(PredictiveGaze, FollowsADancerBetterThanALowRateAndForLessThanEveryFrame) {
-  const testing::Scene scene = testing::dancers(100, 12s);
-  const Watched every_frame = watch(scene, {.fixed = {360, 30}}, {});
-  const Watched adapted = watch(scene, Policy::standard(Task::kPose), {});
-  const auto similarity = [&](const Watched& watched) {
-    const Mark mark = sum(mark_poses(every_frame.updates, watched.updates));
-    return mark.earned / mark.possible;
-  };
-  EXPECT_GT(similarity(adapted), similarity(watch(scene, {.fixed = {360, 1}}, {})) + 0.05);
-  EXPECT_LT(adapted.gflops, 0.5 * every_frame.gflops);
+TEST(PredictiveGaze, FollowsDancersBetterThanALowRateAndForLessThanEveryFrame) {
+  constexpr int kScenes = 4;
+  double gain = 0;
+  double work = 0;
+  for (int seed = 100; seed < 100 + kScenes; ++seed) {
+    const testing::Scene scene = testing::dancers(seed, 12s);
+    const Watched every_frame = watch(scene, {.fixed = {360, 30}}, {});
+    const auto similarity = [&](const Watched& watched) {
+      const Mark mark = sum(mark_poses(every_frame.updates, watched.updates));
+      return mark.earned / mark.possible;
+    };
+    const Watched adapted = watch(scene, Policy::standard(Task::kPose), {});
+    gain += similarity(adapted) - similarity(watch(scene, {.fixed = {360, 1}}, {}));
+    work += adapted.gflops / every_frame.gflops;
+  }
+  EXPECT_GT(gain / kScenes, 0.05);
+  EXPECT_LT(work / kScenes, 0.5);
 }
 
 TEST(ProfilingGaze, TriesEverythingForTwoSecondsInThirty) {

@@ -26,6 +26,7 @@ constexpr std::string_view kPosePredictor =
 
 std::string row_text(const std::vector<float>& row) {
   std::vector<std::string> numbers;
+  numbers.reserve(row.size());
   // Adding zero turns -0 into 0, as some JSON tools would.
   for (const float value : row) numbers.push_back(std::format("{:.4f}", std::round(value * 1e4) / 1e4 + 0.0));
   return "[" + join(numbers, ",") + "]";

@@ -34,13 +34,13 @@ Pose pose_between(const std::deque<Sighting>& trail, size_t index, double share)
   const Sighting& to = trail[index + 1];
   const Seconds span = to.at.time - from.at.time;
   // A neighbour much nearer or farther in time says little of the velocity over this span.
-  const auto usable = [&](size_t neighbour, const Sighting& end) -> const Sighting& {
+  const auto usable = [&](size_t neighbour, const Sighting& end) {
     if (neighbour >= trail.size()) return end;
     const Seconds apart = std::chrono::abs(trail[neighbour].at.time - end.at.time);
     return apart < 3 * span ? trail[neighbour] : end;
   };
-  const Sighting& before = usable(index - 1, from);
-  const Sighting& after = usable(index + 2, to);
+  const Sighting before = usable(index - 1, from);
+  const Sighting after = usable(index + 2, to);
   Pose pose;
   for (size_t joint = 0; joint < pose.size(); ++joint) {
     const auto place = [&](const Sighting& sighting) { return (*sighting.pose)[joint].place; };

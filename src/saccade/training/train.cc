@@ -61,6 +61,7 @@ void check_true_counts(const Source& source, const Material& material, std::vect
 /// The configurations that no cheaper one matches.
 std::vector<adapt::Configuration> frontier(const Course& course) {
   std::vector<std::pair<Score, adapt::Configuration>> all;
+  all.reserve(course.grid().size());
   for (size_t index = 0; index < course.grid().size(); ++index)
     all.emplace_back(course.steady_score(index), course.grid().at(index));
   std::ranges::stable_sort(all, {}, [](const auto& entry) { return entry.first.work; });
