@@ -20,8 +20,10 @@ output::Series series_of(const Run& run, std::string name, const std::function<d
 
 /// A sum over each bin as a mean over its seconds.
 output::Series mean_of(const Run& run, std::string name, auto Bin::* sum) {
-  return series_of(run, std::move(name),
-                   [&](const Bin& bin) { return bin.watched > 0s ? bin.*sum / bin.watched.count() : NAN; });
+  return series_of(run, std::move(name), [&](const Bin& bin) {
+    const bool sliver = bin.watched < std::min<Seconds>(0.5s, run.read.duration / 2);  // its mean would be a spike
+    return sliver ? NAN : bin.*sum / bin.watched.count();
+  });
 }
 
 std::vector<output::Series> running_totals(const Run& run, const analytics::Site& site) {
