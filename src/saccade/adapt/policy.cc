@@ -6,9 +6,11 @@
 
 namespace saccade::adapt {
 
-Policy Policy::standard(Task task) {
-  Policy policy{.mode = Mode::kPredict, .predictor = load_predictor({}, task), .accuracy = default_accuracy(task)};
-  policy.grid = policy.predictor.grid;
+Policy Policy::standard(Task task, const Path& predictor_file, const std::optional<Grid>& grid) {
+  Policy policy{.mode = Mode::kPredict,
+                .predictor = load_predictor(predictor_file, task, grid),
+                .accuracy = default_accuracy(task)};
+  policy.grid = grid.value_or(policy.predictor.grid);
   return policy;
 }
 

@@ -5,6 +5,7 @@
 #include "saccade/adapt/change_sensor.h"
 #include "saccade/adapt/gaze.h"
 #include "saccade/adapt/predictor.h"
+#include "saccade/base/files.h"
 
 namespace saccade::adapt {
 
@@ -20,8 +21,8 @@ struct Policy {
   Grid grid;            ///< What may be chosen: the predictor's, or a part of it.
   double accuracy = 0;
 
-  /// The built-in predictor, with its whole grid and the default accuracy.
-  static Policy standard(Task task);
+  /// Predicts, at the default accuracy. Without a file or a grid, the built-in predictor and all of its grid.
+  static Policy standard(Task task, const Path& predictor_file = {}, const std::optional<Grid>& grid = {});
 };
 
 std::string_view mode_name(Policy::Mode mode);

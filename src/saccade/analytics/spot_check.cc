@@ -1,6 +1,7 @@
 #include "saccade/analytics/spot_check.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace saccade::analytics {
 namespace {
@@ -11,6 +12,14 @@ constexpr double kMostZoom = 2;
 constexpr int64_t kEarlyChecks = 12;
 constexpr Seconds kEarlyPause = 1s;
 constexpr Seconds kLaterPause = 10s;
+
+SpotCheck::Findings sum_up_to(const std::deque<SpotCheck::Findings>& checks, int side) {
+  SpotCheck::Findings sum;
+  for (const SpotCheck::Findings& check : checks) {
+    if (check.side <= side) sum = {sum.found + check.found, sum.missed + check.missed};
+  }
+  return sum;
+}
 
 }  // namespace
 
@@ -46,8 +55,7 @@ void SpotCheck::compare(const Box& window, std::span<const Detection> closer, st
 }
 
 bool SpotCheck::take_alarm() {
-  Findings lately;
-  for (const Findings& check : latest_) lately = {lately.found + check.found, lately.missed + check.missed};
+  const Findings lately = sum_up_to(latest_, std::numeric_limits<int>::max());
   if (lately.is_worrying()) latest_.clear();
   return lately.is_worrying();
 }
@@ -55,10 +63,7 @@ bool SpotCheck::take_alarm() {
 std::optional<int> SpotCheck::sufficient_side() const {
   std::optional<int> least;
   for (const Findings& candidate : latest_) {
-    Findings sum;
-    for (const Findings& check : latest_) {
-      if (check.side <= candidate.side) sum = {sum.found + check.found, sum.missed + check.missed};
-    }
+    const Findings sum = sum_up_to(latest_, candidate.side);
     if (sum.found >= 6 && sum.missed <= 0.1 * sum.found)
       least = std::min(least.value_or(candidate.side), candidate.side);
   }

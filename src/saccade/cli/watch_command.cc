@@ -1,6 +1,5 @@
 #include "saccade/cli/watch_command.h"
 
-#include "saccade/adapt/predictor_file.h"
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
@@ -13,11 +12,10 @@ adapt::Policy policy_for(const WatchArguments& arguments, adapt::Task task) {
   using enum adapt::Policy::Mode;
   if (!arguments.fixed.empty()) return {.mode = kFixed, .fixed = adapt::Configuration::parse(arguments.fixed)};
   const auto grid = arguments.grid.empty() ? std::nullopt : std::optional(adapt::Grid::parse(arguments.grid));
-  const adapt::Predictor predictor = adapt::load_predictor(arguments.predictor, task, grid);
-  return {.mode = arguments.adapt == "profile" ? kProfile : kPredict,
-          .predictor = predictor,
-          .grid = grid.value_or(predictor.grid),
-          .accuracy = arguments.accuracy.value_or(adapt::default_accuracy(task))};
+  adapt::Policy policy = adapt::Policy::standard(task, arguments.predictor, grid);
+  if (arguments.adapt == "profile") policy.mode = kProfile;
+  if (arguments.accuracy) policy.accuracy = *arguments.accuracy;
+  return policy;
 }
 
 }  // namespace
