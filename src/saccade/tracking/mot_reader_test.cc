@@ -18,9 +18,8 @@ TEST(ParseMot, ReadsFilesAsPeopleSaveThem) {
            std::string("\xEF\xBB\xBF") + "1, -1, 10.5, 20, 30, 40, 0.9\r\n\r\n2,-1,11,20,30,40,0.8,,\r\n,,,,\r\n",
            "2;-1;11;20;30;40;0,8\r1;-1;10,5;20;30;40;0,9",
            "# made by NumPy\n1.0e0 -1  10.5 20 30 40 0.9\n2 -1 11 20 30 40 0.8",
-           "Camera "
-           "3\nFrame\tid\tbb_left\tbb_top\tbb_width\tbb_height\tconf\n\"1\"\t\t10."
-           "5\t20\t30\t40\t0.9\n2\t\t11\t20\t30\t40\t0.8"}) {
+           std::string("Camera 3\nFrame\tid\tbb_left\tbb_top\tbb_width\tbb_height\tconf\n") +
+               "\"1\"\t\t10.5\t20\t30\t40\t0.9\n2\t\t11\t20\t30\t40\t0.8"}) {
     const MotDetections frames = parse_mot(text, "");
     ASSERT_EQ(frames.size(), 2U) << text;
     EXPECT_EQ(frames.at(1).at(0).box, (Box{10.5, 20, 40.5, 60})) << text;
