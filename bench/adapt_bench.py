@@ -51,8 +51,8 @@ def changing_road(clip: Path, folder: Path) -> Path:
 
 
 def still_street(clip: Path, folder: Path) -> Path:
-    """The last ten seconds, in which nothing passes, repeated, with the camera's own noise."""
-    measure(*FFMPEG, "-sseof", -10, "-i", clip, "-an", "-c:v", "mpeg4", "-q:v", 2, folder / "still.mp4")
+    """The last seven seconds, in which nothing passes, repeated, with the camera's own noise."""
+    measure(*FFMPEG, "-sseof", -7, "-i", clip, "-an", "-c:v", "mpeg4", "-q:v", 2, folder / "still.mp4")
     return looped(folder / "still.mp4", SECONDS, folder)
 
 
