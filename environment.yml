@@ -12,6 +12,7 @@ dependencies:
   # Libraries
   - cairo=1.18
   - cli11=2.7
+  - cpp-httplib=0.43
   - eigen=5.0
   - ffmpeg=8.1=lgpl*
   - libcurl=8
@@ -19,6 +20,8 @@ dependencies:
   - libopenvino=2026.0.0 # ./dev takes the headers of this same version from Intel's wheel
   - libopenvino-intel-cpu-plugin=2026.0.0
   - libopenvino-onnx-frontend=2026.0.0
+  - libsqlite=3
+  - mosquitto=2.0
   - nlohmann_json=3.12
   - onnx=1.21
   - onnxruntime-cpp=1.24=*cpu*
@@ -27,11 +30,13 @@ dependencies:
   # Tests, benchmarks and linters
   - clang-22 # the headers that clang-tidy needs
   - clang-tools=22
-  - cpp-httplib=0.43
   - curl=8
+  - eslint=10
   - gtest=1.18
+  - mediamtx=1
   - mypy=2
   - pip
+  - playwright-python=1
   - pytest
   - python=3.11
   - ruff=0.16
