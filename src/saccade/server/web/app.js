@@ -1,0 +1,95 @@
+// The frame around the views: routes, banners and the token prompt.
+
+import { on, request, server } from "./client.js";
+import { cameraView } from "./camera.js";
+import { fill, h, notice, refill } from "./dom.js";
+import { eventsView } from "./events.js";
+import { field, form } from "./forms.js";
+import { connect } from "./stream.js";
+import { wallView } from "./wall.js";
+
+const main = document.querySelector("main");
+const byId = (id) => document.getElementById(id);
+
+/** Aborted when the view is left, which stops its timers and listeners. @type {AbortController | undefined} */
+let view;
+let locked = false;
+let unseenAlerts = 0;
+
+function leave() {
+  view?.abort();
+  view = undefined;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** Marks the current tab, and counts the alerts that came while another was open. */
+function showTabs() {
+  const [path, query] = location.hash.split("?");
+  const alerts = new URLSearchParams(query).get("event") === "alerts";
+  const tab = path !== "#/events" ? "cameras" : alerts ? "alerts" : "events";
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.id === `to-${tab}` ? "page" : null;
+  if (tab === "alerts") unseenAlerts = 0;
+  byId("unseen").hidden = !unseenAlerts;
+  refill(byId("unseen"), unseenAlerts > 99 ? "99+" : unseenAlerts);
+}
+
+function route() {
+  if (locked || !server.status) return;
+  leave();
+  view = new AbortController();
+  const [path, query] = location.hash.split("?");
+  const [, page, name] = path.split("/");
+  if (page === "events") fill(main, eventsView(new URLSearchParams(query), view.signal));
+  else if (page === "cameras" && name) fill(main, cameraView(name, view.signal));
+  else fill(main, wallView(view.signal));
+  document.title = `${main.querySelector("h1").textContent} · Saccade`;
+  showTabs();
+}
+
+/** @type {(lost: boolean) => void} */
+function showLost(lost) {
+  byId("lost").hidden = !lost;
+  document.body.classList.toggle("lost", lost);
+}
+
+function askForToken() {
+  if (locked) return;
+  locked = true;
+  leave();
+  showLost(false);
+  fill(byId("warnings"));
+  const token = h("input", { type: "password", required: true, autocomplete: "current-password" });
+  const signIn = async () => {
+    await request("api/session", "POST", { token: token.value.trim() });
+    await request("api/status").catch((error) => {
+      throw error.status === 401 ? new Error("The token is right, but this browser blocks its cookie.") : error;
+    });
+    locked = false;
+    await connect();
+  };
+  fill(main, h("section.card.login", {},
+    h("img", { src: "icon.svg", alt: "" }), h("h1", {}, "Sign in to Saccade"),
+    form(field("Token", token, "The one that the server was started with."),
+      h("button.primary", {}, "Sign in"), signIn)));
+  token.focus();
+}
+
+on("locked", askForToken);
+on("lost", () => showLost(true));
+on("event", (event) => {
+  if (event.alert) unseenAlerts++;
+});
+on("status", (status) => {
+  if (locked) return;
+  showLost(false);
+  refill(byId("warnings"), status.warnings.map((text) => notice(text)));
+  refill(byId("version"), `Saccade ${status.version}`);
+  if (view) showTabs();
+  else route();
+});
+window.addEventListener("hashchange", () => {
+  route();
+  main.focus({ preventScroll: true });
+  window.scrollTo(0, 0);
+});
+connect();

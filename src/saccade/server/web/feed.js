@@ -1,0 +1,152 @@
+// A page of events with their snapshots. The first page follows the stream, and never outgrows its size.
+
+import { on, request, url } from "./client.js";
+import { button, fill, h, icon } from "./dom.js";
+import { capital, moment, number } from "./format.js";
+import { dialog } from "./forms.js";
+
+export const KINDS = {
+  crossing: "Line crossed", enter: "Zone entered", leave: "Zone left", movement: "Turning movement",
+  object: "Moving object", speed: "Speed measured",
+};
+export const ALERTS = {
+  speeder: "Speeder", crowded: "Crowded zone", volume: "Unusual volume", moved: "Camera moved",
+  blinded: "Camera blinded", down: "Camera down", up: "Camera back", overload: "Overload", storage: "Storage",
+};
+
+/** @type {(event: object) => string} */
+const title = (event) => (event.alert ? ALERTS[event.event] : capital(event.class ?? "")) || capital(event.event);
+
+/** @type {(event: object) => string} */
+const sentence = (event) => event.message ?? {
+  crossing: `Crossed ${event.place}, ${event.direction}`,
+  enter: `Entered ${event.place}`,
+  leave: `Left ${event.place} after ${number(event.dwell, " s")}`,
+  movement: `From ${event.place} to ${event.exit}`,
+  speed: `Moved at ${number(event.speed_kmh, " km/h")}`,
+  object: "Moved through the picture",
+}[event.event] ?? "";
+
+/** @type {(event: object) => string} */
+const origin = (event) => `${event.camera || "Server"} · ${moment(event.time)}`;
+
+/** @type {(event: object) => string} */
+const snapshotPath = (event) => `api/events/${event.id}/snapshot.jpg`;
+
+/** @type {(event: object) => HTMLElement} */
+function snapshot(event) {
+  const blank = () => h("span.shot", {}, icon(event.alert ? "alert" : event.event === "speed" ? "speed" : "info"));
+  if (!event.snapshot) return blank();
+  return h("img.shot", {
+    loading: "lazy", alt: "", src: snapshotPath(event),
+    onerror: ({ target }) => target.replaceWith(blank()), // Retention may have removed it since.
+  });
+}
+
+/** Shows snapshots large, one by one. @type {(events: object[], index: number) => void} */
+function enlarge(events, index) {
+  const body = h("div.large", { "aria-live": "polite" });
+  const position = h("small");
+  const step = (by) => {
+    index = Math.max(0, Math.min(index + by, events.length - 1));
+    const event = events[index];
+    fill(body, snapshot(event), h("p", {}, h("b", {}, title(event)), ` · ${sentence(event)}`),
+      h("small", {}, origin(event), event.track !== undefined && ` · track ${event.track}`,
+        event.alert && [" · ", h("a", { href: snapshotPath(event), target: "_blank" }, "Full size")]));
+    fill(position, `${index + 1} of ${events.length}`);
+  };
+  step(0);
+  const element = dialog("Snapshot", [body, h("div.pager", {},
+    button([icon("left"), "Newer"], () => step(-1)), position, button(["Older", icon("right")], () => step(1)))]);
+  element.classList.add("wide");
+  element.addEventListener("keydown", ({ key }) => {
+    if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
+  });
+}
+
+/** `filter` is the query of /api/events. While `live` is off, the page holds still.
+ * @type {(filter: {camera?: string, event?: string}, size: number, signal: AbortSignal) =>
+ *   {element: HTMLElement, pager: HTMLElement, setLive: (live: boolean) => void}} */
+export function feed(filter, size, signal) {
+  const grid = h("div.events");
+  const empty = h("div.empty", { hidden: true }, icon("info"),
+    h("p", {}, filter.event === "alerts" ? "No alerts." : "No events yet. They appear here as they happen."));
+  const error = h("p.error", { role: "alert" });
+  const cursors = []; // The "before" of each page after the first.
+  let [events, fresh, more, live, loading, loads] = [[], [], false, true, false, 0];
+
+  const turn = async (move) => {
+    if (loading) return;
+    move();
+    await load();
+    window.scrollTo(0, 0);
+  };
+  const newer = button([icon("left"), "Newer"], () => turn(() => cursors.pop()));
+  const older = button(["Older", icon("right")], () => turn(() => cursors.push(events.findLast((e) => e.id).id)));
+  const position = h("small");
+  const pager = h("div.pager", { hidden: true }, newer, position, older);
+
+  function card(event) {
+    const open = () => {
+      const pictured = events.filter((each) => each.snapshot);
+      enlarge(pictured, pictured.indexOf(event));
+    };
+    return h(event.snapshot ? "button.card.event" : "div.card.event",
+      { class: event.alert && (event.event === "up" ? "relief" : "alert"), ...(event.snapshot && { onclick: open }) },
+      snapshot(event),
+      h("span.caption", {}, h("b", {}, event.alert && icon("alert"), title(event)),
+        h("span", {}, sentence(event)), h("small", {}, origin(event))));
+  }
+
+  function showPager() {
+    empty.hidden = events.length > 0;
+    newer.disabled = !cursors.length;
+    older.disabled = !more;
+    pager.hidden = newer.disabled && older.disabled;
+    fill(position, `Page ${cursors.length + 1}`);
+  }
+
+  async function load() {
+    const ticket = ++loads;
+    loading = true;
+    try {
+      const reply = await request(url("api/events", { ...filter, limit: size + 1, before: cursors.at(-1) }));
+      if (ticket !== loads) return;
+      more = reply.events.length > size;
+      events = reply.events.slice(0, size);
+      fill(grid, events.map(card));
+      fill(error);
+      showPager();
+    } catch (problem) {
+      if (ticket !== loads) return;
+      fill(error, problem.message);
+    }
+    loading = false;
+  }
+
+  const following = () => live && !cursors.length;
+  on("resume", () => following() && load(), signal);
+  on("event", (event) => {
+    const wanted = !filter.event || (filter.event === "alerts" ? event.alert : filter.event === event.event);
+    if (wanted && (!filter.camera || filter.camera === event.camera)) fresh = [event, ...fresh.slice(0, size)];
+  }, signal);
+  // New events go in together, once a second, and not while a dialog covers them.
+  on("status", () => {
+    if (loading || !following() || !fresh.length || document.querySelector("dialog")) return;
+    const newest = events.find((event) => event.id)?.id ?? 0;
+    const added = fresh.filter((event) => !event.id || event.id > newest);
+    fresh = [];
+    more ||= events.length + added.length > size;
+    events = [...added, ...events].slice(0, size);
+    grid.prepend(...added.slice(0, size).map(card));
+    while (grid.children.length > size) grid.lastChild.remove();
+    showPager();
+  }, signal);
+  load();
+
+  const setLive = (value) => {
+    live = value;
+    if (following()) load();
+  };
+  return { element: h("div.feed", {}, error, grid, empty), pager, setLive };
+}

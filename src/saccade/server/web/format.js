@@ -1,0 +1,46 @@
+// Numbers and times as people read them. Times are shown in the browser's time zone.
+
+/** @type {(value: number | null | undefined, unit?: string) => string} */
+export const number = (value, unit = "") =>
+  typeof value === "number" ? value.toLocaleString([], { maximumFractionDigits: value < 10 ? 1 : 0 }) + unit : "–";
+
+/** @type {(count: number, noun: string) => string} */
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(text: string) => string} */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(options: Intl.DateTimeFormatOptions) => (time: number) => string} */
+function formatter(options) {
+  const format = new Intl.DateTimeFormat([], options);
+  return (time) => format.format(time * 1000);
+}
+
+export const minute = formatter({ timeStyle: "short" });
+export const second = formatter({ timeStyle: "medium" });
+export const weekday = formatter({ weekday: "short" });
+export const date = formatter({ month: "short", day: "numeric" });
+
+/** The time, with its date unless that is today. @type {(time: number, clock?: (time: number) => string) => string} */
+export const moment = (time, clock = second) =>
+  (date(time) === date(Date.now() / 1000) ? "" : `${date(time)}, `) + clock(time);
+
+/** Sums counts by one of their keys. @type {(counts: object[], key: string) => Map<string, number>} */
+export function totals(counts, key) {
+  const sums = new Map();
+  for (const row of counts) sums.set(row[key], (sums.get(row[key]) ?? 0) + row.count);
+  return sums;
+}
+
+/** @type {(place: string) => string} */
+export const placeName = (place) => place || "Moving objects";
+
+/** A camera's lines and zones, then any other place in `counts`. Colours follow this order.
+ * @type {(camera: object, counts: object[]) => string[]} */
+export function places(camera, counts) {
+  const names = [...Object.keys(camera.lines), ...Object.keys(camera.zones), ...counts.map((row) => row.place)];
+  return names.length ? [...new Set(names)] : [""];
+}
+
+/** The class that gives the n-th place its colour. @type {(index: number) => string} */
+export const colour = (index) => `c${index % 6}`;

@@ -1,0 +1,139 @@
+// A camera's charts: counts, the configuration chosen, and latency.
+
+import { on, request, server, url } from "./client.js";
+import { chart } from "./chart.js";
+import { button, fill, h, icon, refill } from "./dom.js";
+import { colour, minute, moment, number, placeName, places, second, totals, weekday } from "./format.js";
+
+/** All in seconds. @typedef {{label: string, span: number, bin: number, tick: number, refresh: number}} Range */
+
+/** @type {Range[]} */
+const RANGES = [
+  { label: "5 minutes", span: 300, bin: 5, tick: 60, refresh: 2 },
+  { label: "Hour", span: 3600, bin: 60, tick: 600, refresh: 10 },
+  { label: "Day", span: 86400, bin: 900, tick: 3 * 3600, refresh: 60 },
+  { label: "Week", span: 7 * 86400, bin: 7200, tick: 86400, refresh: 300 },
+];
+const EFFORTS = [
+  { key: "shorter_side", title: "Resolution chosen", unit: "p" },
+  { key: "frames_per_second", title: "Frame rate chosen", unit: " fps" },
+  { key: "latency_ms", title: "Latency", unit: " ms" },
+];
+
+let range = RANGES[0]; // Kept from one camera to the next.
+
+/** @type {(rows: object[], key: string) => number | null} */
+function mean(rows, key) {
+  const known = rows.filter((row) => typeof row[key] === "number");
+  const weight = known.reduce((sum, row) => sum + (row.watched ?? 1), 0);
+  return weight ? known.reduce((sum, row) => sum + row[key] * (row.watched ?? 1), 0) / weight : null;
+}
+
+/** The last minutes, in the shape of /api/counts. @type {(camera: string, range: Range) => Promise<object>} */
+async function recent(camera, { span, bin }) {
+  const { seconds } = await request(url("api/recent", { camera }));
+  // The last bin is the one with the last whole second, which would otherwise flash "no data" as it begins.
+  const last = Math.floor(Math.max(server.status.time - 2, seconds.at(-1)?.time ?? 0) / bin) * bin;
+  const bins = Array.from({ length: span / bin }, (_, i) => {
+    const start = last - span + (i + 1) * bin;
+    const rows = seconds.filter(({ time }) => time >= start && time < start + bin);
+    return {
+      start, end: start + bin, watched: rows.length ? bin : 0, // A slow camera has seconds without frames.
+      counts: rows.map((row) => ({ place: "", count: row.counted })),
+      ...Object.fromEntries(EFFORTS.map(({ key }) => [key, mean(rows, key)])),
+    };
+  });
+  return { bins, gaps: [] };
+}
+
+/** Round local times. @type {(bins: object[], step: number) => import("./chart.js").Tick[]} */
+function ticksOf(bins, step) {
+  const ticks = [];
+  const grain = Math.min(step, 900); // Every time zone is a whole number of quarter hours from UTC.
+  for (let time = Math.ceil(bins[0].start / grain) * grain; time < bins.at(-1).end; time += grain) {
+    const local = time - new Date(time * 1000).getTimezoneOffset() * 60;
+    if (local % step === 0) ticks.push({ time, label: (step < 86400 ? minute : weekday)(time) });
+  }
+  return ticks;
+}
+
+/** @type {(camera: () => object, signal: AbortSignal) => HTMLElement} */
+export function historyCard(camera, signal) {
+  const { name } = camera();
+  const counts = chart("Counts", "bars", signal);
+  const efforts = EFFORTS.map(({ title }) => chart(title, "steps", signal));
+  const legend = h("div.legend");
+  const outages = h("div.outages");
+  const error = h("p.error", { role: "alert" });
+  const [countsLink, eventsLink] = ["Counts", "Events"].map((what) =>
+    h("a.button", { download: `${name}-${what.toLowerCase()}.csv` }, icon("download"), `${what} CSV`));
+  const tabs = RANGES.map((each) => button(each.label, () => {
+    range = each;
+    load();
+  }));
+  let timer;
+  let loads = 0;
+
+  function show({ bins, gaps }) {
+    if (!bins.length) return;
+    const fine = range.bin < 60;
+    const all = bins.flatMap((bin) => bin.counts);
+    const names = fine ? [""] : places(camera(), all);
+    const label = (place) => (fine ? "Counted" : placeName(place));
+    const ticks = ticksOf(bins, range.tick);
+    const series = (read) => bins.map((bin) => {
+      // The slack is for the bin that is still being filled.
+      const due = Math.min(bin.end, server.status.time) - bin.start;
+      const cover = bin.watched && (due - bin.watched > Math.max(5, due / 20) ? bin.watched / due : 1);
+      const { values, text } = read(bin);
+      return {
+        start: bin.start, end: bin.end, label: moment(bin.start, fine ? second : minute), values,
+        cover: cover || (bin.counts.length ? 1 : 0),
+        text: cover ? text + (cover < 1 ? ` (watched ${Math.round(cover * 100)}%)` : "") : "no data",
+      };
+    });
+    const total = all.reduce((sum, row) => sum + row.count, 0);
+    const per = fine ? `${range.bin} s` : range.bin < 3600 ? `${range.bin / 60} min` : `${range.bin / 3600} h`;
+    counts.show(series((bin) => {
+      const sums = totals(bin.counts, "place");
+      const values = names.map((place) => sums.get(place) ?? 0);
+      return { values, text: names.map((place, i) => `${label(place)}: ${number(values[i])}`).join(", ") };
+    }), ticks, bins.some((bin) => bin.watched) ? `${number(total)} in all · a bar is ${per}` : "");
+    EFFORTS.forEach(({ key, unit }, i) => efforts[i].show(
+      series((bin) => ({ values: [bin[key] ?? null], text: number(bin[key], unit) })),
+      ticks, mean(bins, key) === null ? "" : `mean ${number(mean(bins, key), unit)}`));
+    refill(legend, names.map((place, i) => h("small.key", { class: colour(i) }, label(place))),
+      h("small.key.zero", {}, "No traffic"), h("small.key.hatched", {}, "No data: not watched"));
+    refill(outages, gaps.length > 0 && h("h3", {}, gaps.length > 5 ? `Last 5 of ${gaps.length} gaps` : "Gaps"),
+      gaps.slice(-5).reverse().map(({ start, end, reason }) =>
+        h("small", {}, `${moment(start)} – ${end > server.status.time - 3 ? "now" : moment(end)} · ${reason}`)));
+  }
+
+  async function load() {
+    const ticket = ++loads;
+    clearTimeout(timer);
+    timer = setTimeout(load, range.refresh * 1000);
+    if (document.hidden) return;
+    tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", RANGES[i] === range));
+    const from = Math.floor(server.status.time - range.span);
+    const query = { camera: name, from, interval: Math.max(60, range.bin) };
+    countsLink.href = url("api/counts.csv", query);
+    eventsLink.href = url("api/events.csv", { camera: name, from });
+    try {
+      const data = await (range.bin < 60 ? recent(name, range) : request(url("api/counts", query)));
+      if (ticket !== loads) return;
+      fill(error);
+      show(data);
+    } catch (problem) {
+      if (ticket === loads) refill(error, problem.message);
+    }
+  }
+
+  on("resume", load, signal);
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  load();
+  return h("section.card.history", {},
+    h("div.row.wrap", {}, h("h2", {}, "History"), h("div.tabs.end", { role: "group", "aria-label": "Range" }, tabs)),
+    error, counts.element, legend, h("div.efforts", {}, efforts.map((each) => each.element)), outages,
+    h("div.row.wrap", {}, countsLink, eventsLink));
+}

@@ -1,0 +1,113 @@
+// The dialogs that add, change and remove a camera.
+
+import { cameraPath, change } from "./client.js";
+import { button, h, select, toast } from "./dom.js";
+import { ask, field, input } from "./forms.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const TRANSPORTS = [["tcp", "TCP"], ["udp", "UDP"]];
+
+/** @type {(camera?: object) => Child} */
+const sourceFields = (camera) => [
+  field("Source",
+    input({ name: "source", required: true, value: camera?.source, placeholder: "rtsp://192.168.1.20:554/stream1" }),
+    camera ? "A new source or substream needs the user and password again."
+      : "An RTSP or HTTP address, or a device such as /dev/video0."),
+  h("div.pair", {},
+    field("User", input({ name: "user", placeholder: camera ? "Unchanged" : "Optional" })),
+    field("Password", input({
+      name: "password", type: "password", autocomplete: "new-password", placeholder: camera ? "Unchanged" : "Optional",
+    }))),
+];
+
+/** @type {(camera?: object) => Child} */
+const streamFields = (camera) => [
+  field("Substream", input({ name: "substream", placeholder: camera ? "Unchanged" : "Optional" }),
+    "The camera's low-resolution address. It is used whenever it suffices, which saves decoding."),
+  field("Transport", select({ name: "transport" }, [["", camera ? "Unchanged" : "Default (TCP)"], ...TRANSPORTS])),
+];
+
+/** @type {(camera?: object) => Child} */
+const analysisFields = (camera) => [
+  field("Classes",
+    input({ name: "classes", value: camera?.classes.join(", "), placeholder: "person, bicycle, vehicle" }),
+    "What to count, separated by commas: class names such as car or dog, or vehicle, all or unknown."),
+  field("Estimate poses", input({ name: "pose", type: "checkbox", checked: camera?.pose }),
+    "Follows people's joints, for more CPU time."),
+];
+
+/** @type {(camera: object) => Child} */
+const alertFields = ({ alerts, zones, calibrated }) => [
+  field("Camera moved or blinded", input({ name: "tamper", type: "checkbox", checked: alerts.tamper })),
+  field("Unusual volume", input({ name: "volume", type: "checkbox", checked: alerts.volume })),
+  field("Speed limit", input({ name: "speeder", value: alerts.speeder, placeholder: "Off", disabled: !calibrated }),
+    calibrated ? "In km/h, or as 30mph." : "Speeds need this camera's “ground” in the settings file."),
+  Object.keys(zones).map((zone, i) => field(`Too many in ${zone}`, input({
+    name: `crowded${i}`, type: "number", min: 1, placeholder: "Off",
+    value: new Map(Object.entries(alerts.crowded ?? {})).get(zone),
+  }))),
+  !Object.keys(zones).length && h("small", {}, "Draw a zone to be told when it is crowded."),
+];
+
+/** What the fields say, with null for those left empty. @type {(fields: any, camera?: object) => object} */
+function read(fields, camera) {
+  const text = (name) => fields[name].value.trim() || null;
+  const settings = Object.fromEntries(["source", "substream", "user", "transport"].map((name) => [name, text(name)]));
+  settings.password = fields.password.value || null;
+  settings.classes = text("classes")?.split(",").map((name) => name.trim()).filter(Boolean) ?? null;
+  settings.pose = fields.pose.checked || null;
+  if (!camera) return settings;
+  const crowded = Object.keys(camera.zones).flatMap((zone, i) =>
+    (text(`crowded${i}`) ? [[zone, Number(text(`crowded${i}`))]] : []));
+  settings.alerts = {
+    tamper: fields.tamper.checked,
+    volume: fields.volume.checked,
+    speeder: Number(text("speeder")) || (text("speeder") ?? undefined),
+    crowded: crowded.length ? Object.fromEntries(crowded) : undefined,
+  };
+  return settings;
+}
+
+export function addCamera() {
+  const name = input({
+    name: "name", required: true, autofocus: true, pattern: "[A-Za-z0-9_\\-]{1,64}", placeholder: "front-gate",
+    title: "Up to 64 letters, digits, - and _",
+  });
+  ask("Add a camera", [
+    field("Name", name, "Letters, digits, - and _."), sourceFields(),
+    h("details", {}, h("summary", {}, "Advanced"), streamFields(), analysisFields()),
+  ], h("button.primary", {}, "Add"), async (fields) => {
+    const given = Object.entries(read(fields)).filter(([, value]) => value !== null);
+    await change("api/cameras", "POST", { name: name.value, ...Object.fromEntries(given) });
+    location.hash = `#/cameras/${name.value}`;
+  });
+}
+
+/** @type {(name: string) => void} */
+function removeCamera(name) {
+  ask(`Remove ${name}?`, h("p", {}, "Its lines, zones and settings are removed. Its counts and events stay."),
+    h("button.danger", {}, "Remove"), async () => {
+      await change(cameraPath(name), "DELETE");
+      location.hash = "#/";
+      toast(`Removed ${name}`);
+    });
+}
+
+/** @type {(camera: object) => void} */
+export function editCamera(camera) {
+  const dialog = ask(`Settings of ${camera.name}`, [
+    analysisFields(camera),
+    h("fieldset", {}, h("legend", {}, "Alerts"), alertFields(camera)),
+    h("details", {}, h("summary", {}, "Connection"), sourceFields(camera), streamFields(camera)),
+  ], [button("Remove camera", () => removeCamera(camera.name), "risky"), h("button.primary", {}, "Save")],
+  async (fields) => {
+    // Only what was edited is sent: the source is shown without its secrets, and must not be saved that way.
+    const edited = Object.entries(read(fields, camera))
+      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key]));
+    if (!edited.length) return;
+    await change(cameraPath(camera.name), "PATCH", Object.fromEntries(edited));
+    toast("Settings saved");
+  });
+  const before = read(dialog.querySelector("form").elements, camera);
+}
