@@ -13,7 +13,6 @@ option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
 if(BUILD_TESTING)
   enable_testing()
   find_package(GTest CONFIG REQUIRED)
-  find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
   include(GoogleTest)
 endif()
 
@@ -21,6 +20,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels net media models tracking engine output analytics adapt testing training watch cli)
+foreach(module base kernels store net forecast media models tracking engine output analytics adapt testing training watch live server cli)
   add_subdirectory(src/saccade/${module})
 endforeach()
+
+add_executable(schedule_sim EXCLUDE_FROM_ALL bench/schedule_sim.cc)
+target_link_libraries(schedule_sim PRIVATE saccade_engine)

@@ -5,11 +5,16 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec>=62 libavdevice libavformat libavutil libswscale)
+
+find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
+add_library(Httplib INTERFACE IMPORTED)
+target_include_directories(Httplib INTERFACE ${HTTPLIB_INCLUDE})
 
 # For libraries whose own package files are missing or wrong on conda-forge.
 function(saccade_import target)
@@ -27,6 +32,7 @@ function(saccade_import target)
 endfunction()
 
 saccade_import(Cairo HEADER cairo.h SUFFIXES cairo NAMES cairo)
+saccade_import(Mosquitto HEADER mosquitto.h NAMES mosquitto)
 saccade_import(OnnxRuntime HEADER onnxruntime_cxx_api.h
   SUFFIXES onnxruntime onnxruntime/core/session NAMES onnxruntime)
 if(SACCADE_OPENVINO)

@@ -1,5 +1,6 @@
 """Tests of the built program, from outside."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -9,6 +10,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from serving import Served, launched
 
 BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
 
@@ -91,3 +93,35 @@ def server(tmp_path):
     yield served
     served.shutdown()
     served.server_close()
+
+
+@pytest.fixture
+def serve(saccade):
+    """Starts `saccade serve` on a free port, with the given text as saccade.yaml if there is any."""
+    servers = []
+
+    def start(settings=None, *args, **options):
+        if settings is not None:
+            (saccade.folder / "saccade.yaml").write_text(settings)
+        servers.append(Served([BINARY, "serve", *map(str, args)], saccade.folder, saccade.env, **options))
+        return servers[-1]
+
+    yield start
+    for each in servers:
+        each.stop()
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts other programs, and ends them after the test."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *command: stack.enter_context(launched(command, tmp_path))
+
+
+@pytest.fixture
+def road(data, ffmpeg):
+    """Six seconds of a busy motorway, small and with a keyframe each half second."""
+    clip = data / "traffic/motorway_two_way_trucks_720p.mp4"
+    return ffmpeg(
+        "-i", clip, "-t", 6, "-an", "-s", "640x360", "-c:v", "libopenh264", "-b:v", "2M", "-g", 12, "road.mp4"
+    )

@@ -48,7 +48,8 @@ TEST(Menu, TheCheapestThatMeetsAThresholdWins) {
   EXPECT_EQ(chosen({0.7, 0.85, 0.92, 1}, 0.8), "240p@5");
   EXPECT_EQ(chosen({0.7, 0.85, 0.92, 1}, 0.9), "480p@2");
   EXPECT_EQ(chosen({0.7, 0.85, 0.92, 1}, 0.95), "480p@5");
-  EXPECT_EQ(chosen({0.5, 0.76, 0.6, 0.85}, 0.95), "240p@5");  // out of reach, so a lower threshold decides
+  EXPECT_EQ(chosen({0.5, 0.76, 0.6, 0.85}, 1), "480p@5") << "at 1, the best whatever it costs";
+  EXPECT_EQ(chosen({0.5, 0.76, 0.6, 0.85}, 0.9), "240p@5");  // out of reach, so a lower threshold decides
   EXPECT_EQ(chosen({0, 0, 0, 0}, 0.95), "240p@2");
 }
 

@@ -15,6 +15,8 @@ struct Configuration {
   /// "360p@5". Throws UsageError.
   static Configuration parse(std::string_view text);
   [[nodiscard]] std::string text() const;
+  /// Proportional to the pixels analysed in a second.
+  [[nodiscard]] constexpr double effort() const { return frames_per_second * shorter_side * shorter_side; }
   bool operator==(const Configuration&) const = default;
 };
 

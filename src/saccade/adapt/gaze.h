@@ -37,6 +37,8 @@ class Gaze {
   virtual bool sharpen(Seconds /*now*/) { return false; }
   /// Told when a resolution has proved enough.
   virtual void reassure(Seconds /*now*/, int /*side*/) {}
+  /// Told, under overload, the most effort that it should choose.
+  virtual void limit(double /*effort*/) {}
 
  protected:
   [[nodiscard]] models::Detector& detector() const { return detector_; }

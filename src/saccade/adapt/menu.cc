@@ -49,9 +49,12 @@ const Choice& choose(std::span<const Choice> menu, const Grid& grid, std::span<c
                      double target) {
   const auto accuracy = [&](const Choice& choice) { return accuracies[grid.index_of(choice.nominal).value()]; };
   const double best = accuracy(*std::ranges::max_element(menu, {}, accuracy));
-  const double reach = best - kLeeway - kDoubt * (1 - best);
+  const double thrift = std::min((1 - target) / (1 - kHighestThriftyTarget), 1.0);
+  const double reach = best - thrift * (kLeeway + kDoubt * (1 - best));
   const auto* const lower = std::ranges::find_if(kThresholds, [&](double threshold) { return threshold <= reach; });
-  const double threshold = target <= reach ? target : lower != kThresholds.end() ? *lower : reach;
+  const double threshold = target <= reach                                                 ? target
+                           : lower != kThresholds.end() && target <= kHighestThriftyTarget ? *lower
+                                                                                           : reach;
   return *std::ranges::find_if(menu, [&](const Choice& choice) { return accuracy(choice) >= threshold; });
 }
 

@@ -12,6 +12,9 @@ namespace saccade::adapt {
 /// One run of a pose model is as much work as detecting in so many pixels.
 inline constexpr double kPoseModelPixels = 100'000;
 
+/// Above this target, ever less is given up for cost, and at 1 the best choice wins whatever it costs.
+inline constexpr double kHighestThriftyTarget = 0.93;
+
 struct Choice {
   Configuration nominal;  ///< Its place in the grid.
   Configuration real;     ///< Capped by the source.

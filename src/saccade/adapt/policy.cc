@@ -25,13 +25,15 @@ std::unique_ptr<Gaze> make_gaze(const Policy& policy, Subject subject, models::D
     subject.whole_frame = true;
     return std::make_unique<SteadyGaze>(subject, detector, policy.fixed);
   }
+  subject.whole_frame = subject.whole_frame || policy.accuracy == 1;
   const Menu menu = make_menu(policy.grid, subject, detector);
   if (policy.mode == Policy::Mode::kProfile) {
     return std::make_unique<ProfilingGaze>(subject, detector, policy.grid, menu, policy.predictor.frontier,
                                            policy.accuracy);
   }
   return std::make_unique<PredictiveGaze>(subject, detector, sensor, menu,
-                                          predicting(policy.predictor, policy.accuracy));
+                                          predicting(policy.predictor, policy.accuracy),
+                                          policy.accuracy <= kHighestThriftyTarget);
 }
 
 }  // namespace saccade::adapt

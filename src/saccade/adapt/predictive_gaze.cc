@@ -28,11 +28,12 @@ Chooser predicting(const Predictor& predictor, double target) {
 }
 
 PredictiveGaze::PredictiveGaze(const Subject& subject, models::Detector& detector, ChangeSensor& sensor, Menu menu,
-                               Chooser chooser)
+                               Chooser chooser, bool thrifty)
     : Gaze(subject, detector),
       frame_(subject.frame),
       menu_(std::move(menu)),
       chooser_(std::move(chooser)),
+      thrifty_(thrifty),
       region_(subject),
       vigil_(sensor, region_),
       features_(subject.frame),
@@ -43,7 +44,7 @@ PredictiveGaze::PredictiveGaze(const Subject& subject, models::Detector& detecto
 Configuration PredictiveGaze::configuration() const {
   Configuration wish = chosen_;
   if (now_ < alert_until_) wish.frames_per_second = std::max({wish.frames_per_second, busy_rate_, kAlertRate});
-  if (now_ < floor_.until) wish.shorter_side = std::max(wish.shorter_side, floor_.side);
+  wish.shorter_side = std::max(wish.shorter_side, least_side(now_));
   return wish == chosen_ ? chosen_ : nearest(menu_, wish).real;
 }
 
@@ -51,6 +52,10 @@ Configuration PredictiveGaze::configuration() const {
 double PredictiveGaze::watch_rate() const {
   const double rate = configuration().frames_per_second;
   return rate * std::ceil((now_ < watchful_until_ ? kAlertRate : kWatchRate) / rate - 0.05);
+}
+
+int PredictiveGaze::least_side(Seconds now) const {
+  return now < floor_.until && Configuration{floor_.side, kWatchRate}.effort() <= most_effort_ ? floor_.side : 0;
 }
 
 int PredictiveGaze::side_above(int side) const {
@@ -68,7 +73,9 @@ bool PredictiveGaze::sharpen(Seconds now) {
   return floor_.side > side;
 }
 
-void PredictiveGaze::reassure(Seconds now, int side) { ceiling_ = {side, now + kReassuredCeiling}; }
+void PredictiveGaze::reassure(Seconds now, int side) {
+  if (thrifty_) ceiling_ = {side, now + kReassuredCeiling};
+}
 
 std::optional<Glance> PredictiveGaze::look(const Frame& frame, bool last) {
   if (frame.time >= slot_end_) begin_slot();
@@ -101,10 +108,12 @@ void PredictiveGaze::begin_slot() {
     return;
   }
   Menu open = menu_;
-  const int least = slot_end_ < floor_.until ? floor_.side : 0;
+  const int least = least_side(slot_end_);
   const int most = slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
   std::erase_if(
       open, [&](const Choice& choice) { return choice.real.shorter_side < least || choice.real.shorter_side > most; });
+  const double affordable = std::max(most_effort_, open.front().real.effort());
+  std::erase_if(open, [&](const Choice& choice) { return choice.real.effort() > affordable; });
   chosen_ = chooser_(features, slot_end_, open).real;
   busy_rate_ = chosen_.frames_per_second;
 }

@@ -21,14 +21,16 @@ Chooser predicting(const Predictor& predictor, double target);
 /// gets no inference, and a newcomer gets a look at once.
 class PredictiveGaze final : public Gaze {
  public:
-  /// The sensor must outlive it, and be shown each frame first.
-  PredictiveGaze(const Subject& subject, models::Detector& detector, ChangeSensor& sensor, Menu menu, Chooser chooser);
+  /// The sensor must outlive it, and be shown each frame first. Unless `thrifty`, it cannot be reassured.
+  PredictiveGaze(const Subject& subject, models::Detector& detector, ChangeSensor& sensor, Menu menu, Chooser chooser,
+                 bool thrifty = true);
 
   std::optional<Glance> look(const Frame& frame, bool last) override;
   [[nodiscard]] Configuration configuration() const override;
   [[nodiscard]] double watch_rate() const override;
   bool sharpen(Seconds now) override;
   void reassure(Seconds now, int side) override;
+  void limit(double effort) override { most_effort_ = effort; }
 
  private:
   void begin_slot();
@@ -36,11 +38,13 @@ class PredictiveGaze final : public Gaze {
   Glance examine(const Frame& frame, bool woken);
   void study(const Glance& glance, std::span<const Mover> movers);
   [[nodiscard]] bool is_sure(const Detection& detection) const;
+  [[nodiscard]] int least_side(Seconds now) const;
   [[nodiscard]] int side_above(int side) const;
 
   Size frame_;
   Menu menu_;
   Chooser chooser_;
+  bool thrifty_;
   Region region_;
   Vigil vigil_;
   Movers movers_;
@@ -54,6 +58,7 @@ class PredictiveGaze final : public Gaze {
     Seconds until{};
   };
   Limit floor_, ceiling_;
+  double most_effort_ = HUGE_VAL;
   int closer_side_ = 0;  ///< Of the last closer look.
 
   Seconds now_{};

@@ -8,8 +8,7 @@ namespace saccade::analytics {
 GroundPlane::GroundPlane(const Ground& ground, Size frame) : frame_(frame) {
   const double a = ground.first_side_m;
   const double b = ground.second_side_m;
-  constexpr double kMargin = 0.1;
-  area_m_ = {-kMargin * a, -kMargin * b, (1 + kMargin) * a, (1 + kMargin) * b};
+  area_m_ = Box{0, 0, a, b}.grown(1e-6);
 
   // Each of the two quadrilaterals is a projection of one standard one, whose corners are the axes and (1, 1, 1).
   const auto from_standard = [](const std::array<Point, 4>& p) -> Eigen::Matrix3d {
@@ -47,7 +46,7 @@ void SpeedMeter::add(Seconds time, Point place_m) {
 std::optional<SpeedMeter::Reading> SpeedMeter::read() const {
   constexpr Seconds kShortest = 0.19s;
   const Seconds span = samples_.empty() ? 0s : samples_.back().first - samples_.front().first;
-  if (span < kShortest) return std::nullopt;
+  if (span < kShortest || samples_.size() < 3) return std::nullopt;
   const Seconds chord = std::clamp<Seconds>(span / 2, kShortest, 1s);
   std::vector<double> speeds;
   auto end = samples_.begin();

@@ -14,7 +14,7 @@ class GroundPlane {
  public:
   GroundPlane(const Ground& ground, Size frame);
 
-  /// Nothing outside the calibrated rectangle and a small margin, where errors grow quickly.
+  /// Nothing outside the calibrated rectangle where errors grow quickly.
   [[nodiscard]] std::optional<Point> locate(const Box& box) const;
 
  private:
@@ -32,7 +32,7 @@ class SpeedMeter {
     Seconds time{};  ///< Halfway through the measurement.
     double kmh = 0;
   };
-  /// Nothing if the object was seen there too briefly.
+  /// Nothing if the object was seen there too briefly, or fewer than three times.
   [[nodiscard]] std::optional<Reading> read() const;
 
  private:

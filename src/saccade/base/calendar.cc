@@ -12,8 +12,6 @@ namespace saccade {
 
 namespace chrono = std::chrono;
 
-namespace {
-
 // The C library, because std::chrono::current_zone ignores TZ.
 chrono::seconds local_offset(Seconds since_epoch) {
   const auto moment = static_cast<std::time_t>(std::floor(since_epoch.count()));
@@ -23,7 +21,10 @@ chrono::seconds local_offset(Seconds since_epoch) {
   return chrono::seconds(fields.tm_gmtoff);
 }
 
-}  // namespace
+Seconds local_floor(Seconds since_epoch, Seconds period) {
+  const Seconds on_clock = std::floor((since_epoch + local_offset(since_epoch)) / period) * period;
+  return on_clock - local_offset(on_clock - local_offset(since_epoch));
+}
 
 Calendar Calendar::parse(std::string_view start) {
   static const std::regex kForm(

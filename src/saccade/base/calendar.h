@@ -16,6 +16,10 @@ class Calendar {
   /// the clocks skips or repeats.
   static Calendar parse(std::string_view start);
   static Calendar starting_now();
+  /// For times that are Unix seconds.
+  static Calendar of_unix_time() { return {0s, std::nullopt}; }
+
+  [[nodiscard]] Seconds start() const { return start_; }
 
   /// ISO 8601 with the offset from UTC, such as "2026-05-12T07:30:00+02:00".
   [[nodiscard]] std::string text(Seconds time, bool milliseconds = false) const;
@@ -30,5 +34,11 @@ class Calendar {
   Seconds start_;  ///< Since the Unix epoch.
   std::optional<std::chrono::seconds> fixed_offset_;
 };
+
+/// The local clock less UTC, at a Unix time.
+std::chrono::seconds local_offset(Seconds since_epoch);
+
+/// The Unix time at which the local clock last showed a whole multiple of `period`, such as midnight.
+Seconds local_floor(Seconds since_epoch, Seconds period);
 
 }  // namespace saccade

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <openssl/sha.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -90,6 +91,11 @@ void AtomicFile::commit() {
 }
 
 void AtomicFile::fail() const { throw Error("{}: cannot write: {}", name_.string(), std::strerror(errno)); }
+
+FileLock::FileLock(const Path& path, const std::string& refusal) : file_(std::fopen(path.c_str(), "ae"), std::fclose) {
+  if (!file_) throw Error("{}: {}", path.string(), std::generic_category().message(errno));
+  if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw Error("{}", refusal);
+}
 
 void write_file(const Path& path, std::string_view bytes) {
   AtomicFile file(path);

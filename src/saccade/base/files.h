@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -44,6 +45,16 @@ class AtomicFile {
   Path target_;  ///< `name_` with links followed.
   Path draft_;
   std::ofstream stream_;
+};
+
+/// Held by one process at a time, and let go even if that is killed.
+class FileLock {
+ public:
+  /// Throws `refusal` if another holds it.
+  FileLock(const Path& path, const std::string& refusal);
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
 void write_file(const Path& path, std::string_view bytes);

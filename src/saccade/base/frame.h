@@ -50,6 +50,7 @@ struct Frame {
   Size size;  ///< As displayed, and the same for a whole video.
   Seconds time{};
   Seconds duration{};
+  Seconds arrival{};  ///< Of its packet, by a live reader's clock.
   int64_t index = 0;  ///< Among all displayed frames, those passed over included.
   std::shared_ptr<const void> pixels;
 };

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
+#include <thread>
+
+#include "saccade/base/time.h"
 
 namespace saccade {
 
@@ -9,6 +13,13 @@ class StopFlag {
  public:
   void request() { requested_ = true; }
   [[nodiscard]] bool requested() const { return requested_; }
+
+  /// False, and soon, if a stop is requested.
+  [[nodiscard]] bool sleep(Seconds time) const {
+    constexpr Seconds kNap = 50ms;
+    for (; time > 0s && !requested(); time -= kNap) std::this_thread::sleep_for(std::min(time, kNap));
+    return !requested();
+  }
 
  private:
   std::atomic<bool> requested_ = false;

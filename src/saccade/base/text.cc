@@ -72,6 +72,16 @@ std::string without_secrets(std::string_view location) {
   return query == std::string_view::npos ? shown : shown + rest[query] + "***";
 }
 
+std::string escaped(std::string_view text, char mark, std::string_view spared) {
+  std::string result;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool plain = std::isalnum(byte) != 0 || spared.find(c) != std::string_view::npos;
+    result += plain ? std::string(1, c) : std::format("{}{:02X}", mark, byte);
+  }
+  return result;
+}
+
 std::string clock_text(Seconds time) {
   const int64_t whole = std::llround(time.count());
   return whole < 3600 ? std::format("{}:{:02}", whole / 60, whole % 60)
@@ -107,6 +117,7 @@ Seconds parse_duration(std::string_view text) {
   if (unit.empty() || unit == "s" || unit == "sec") step = 1s;
   if (unit == "m" || unit == "min") step = 1min;
   if (unit == "h") step = 1h;
+  if (unit == "d") step = 24h;
   bool valid = step > 0s && fields.size() <= (unit.empty() ? 3U : 1U);
   Seconds total{};
   for (const std::string_view field : fields) {

@@ -26,6 +26,9 @@ std::string quote(std::string_view text);
 /// A URL without its user, password and query, any of which may be a secret. Other text is unchanged.
 std::string without_secrets(std::string_view location);
 
+/// Every byte but ASCII letters, digits and those in `spared` as `mark` and two hexadecimal digits.
+std::string escaped(std::string_view text, char mark, std::string_view spared);
+
 /// "1:02:03", or "2:03" under an hour.
 std::string clock_text(Seconds time);
 
@@ -34,6 +37,6 @@ std::optional<std::string> environment(const char* name);
 
 // These throw UsageError.
 Size parse_size(std::string_view text);         ///< "1280x720"
-Seconds parse_duration(std::string_view text);  ///< "90", "90s", "15m", "1h" or "1:30"
+Seconds parse_duration(std::string_view text);  ///< "90", "90s", "15m", "1h", "7d" or "1:30"
 
 }  // namespace saccade

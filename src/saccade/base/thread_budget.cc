@@ -18,9 +18,11 @@ ThreadBudget ThreadBudget::split(int threads) {
   return {.decoding = decoding, .inference = threads - decoding, .pipelined = true};
 }
 
-int default_threads() {
+int usable_cpus() {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(1, CPU_COUNT(&allowed) / 2) : 1;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
+
+int default_threads() { return std::max(1, usable_cpus() / 2); }
 
 }  // namespace saccade

@@ -14,7 +14,10 @@ struct ThreadBudget {
   static ThreadBudget in_turn(int threads);
 };
 
-/// Half the CPUs that this process may run on. Most are pairs that share a core, and a pair kept busy burns a
+/// Those that this process may run on.
+int usable_cpus();
+
+/// Half of them. Most are pairs that share a core, and a pair kept busy burns a
 /// third more CPU time on the same work.
 int default_threads();
 

@@ -121,7 +121,8 @@ void add_watch(CLI::App& command, WatchArguments& watch) {
 void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
   CLI::App& command = add_command(app, "count", "Count what crosses lines, stays in zones or just moves",
                                   "  saccade count road.mp4 --line 0,0.75,1,0.75 --classes vehicle\n"
-                                  "  saccade count shop.mp4 --line door=0.5,1,0.5,0 --annotate seen.mp4",
+                                  "  saccade count shop.mp4 --line door=0.5,1,0.5,0 --annotate seen.mp4\n"
+                                  "  saccade count day/*.mp4 --line 0,0.75,1,0.75 --events {name}.csv",
                                   json);
   add_site(command, arguments.site);
   const auto add = adder(command);
@@ -136,6 +137,8 @@ void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
   add(kFiles, "--events", arguments.events, "FILE", "Every event, as .csv or .jsonl");
   add(kFiles, "--survey", arguments.survey, "FILE.csv", "Crossings and turning movements by class, per 15 minutes");
   add_watch(command, arguments.watch);
+  command.add_option("MORE", arguments.more_videos, "More videos to count alike; put {name} in each output's name")
+      ->type_name("");
   command
       .add_flag("--whole-frame", arguments.watch.whole_frame,
                 "Look at all of the frame, not only around the lines and zones")
@@ -151,6 +154,17 @@ void add_pose(CLI::App& app, PoseArguments& arguments, bool& json) {
   add_watch(command, arguments.watch);
   add_pose_model(command, arguments.watch.models);
   command.callback([&] { pose(arguments, json); });
+}
+
+void add_serve(CLI::App& app, ServeArguments& arguments, bool& json) {
+  CLI::App& command = add_command(app, "serve", "Watch live cameras, with a web page, an API and MQTT",
+                                  "  saccade serve\n  saccade serve cameras.yaml --check", json);
+  command.add_option("SETTINGS", arguments.settings, "A YAML file [saccade.yaml, which need not exist]")->type_name("");
+  command.add_flag("--check", arguments.check, "Only check the settings");
+  const auto add = adder(command);
+  add("Options", "--listen", arguments.listen, "HOST:PORT", "Beyond loopback it needs a token [127.0.0.1:8750]");
+  add("Options", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and work");
+  command.callback([&] { serve(arguments, json); });
 }
 
 void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
@@ -247,6 +261,7 @@ int run(int argc, char** argv) try {
   bool json = false;
   CountArguments count_arguments;
   PoseArguments pose_arguments;
+  ServeArguments serve_arguments;
   TrainArguments train_arguments;
   PreviewArguments preview_arguments;
   InputArguments probe_arguments;
@@ -254,6 +269,7 @@ int run(int argc, char** argv) try {
   std::vector<std::string> model_names;
   add_count(app, count_arguments, json);
   add_pose(app, pose_arguments, json);
+  add_serve(app, serve_arguments, json);
   add_preview(app, preview_arguments, json);
   CLI::App& probe_command = add_command(app, "probe", "Read a video through and report its size, length and damage",
                                         "  saccade probe road.mp4", json);

@@ -43,6 +43,7 @@ struct CountArguments {
   std::string interval = "15m";
   std::string start_time;
   std::string events, survey;
+  std::vector<std::string> more_videos;
 };
 
 struct PoseArguments {
@@ -64,6 +65,11 @@ struct TrainArguments {
   std::string output = "predictor.json";
 };
 
+struct ServeArguments {
+  std::string settings, listen, trace;
+  bool check = false;
+};
+
 struct PreviewArguments {
   InputArguments input;
   analytics::SiteText site;
@@ -81,6 +87,7 @@ struct TrackArguments {
 
 void count(const CountArguments& arguments, bool json);
 void pose(const PoseArguments& arguments, bool json);
+void serve(const ServeArguments& arguments, bool json);
 void train(const TrainArguments& arguments, bool json);
 void preview(const PreviewArguments& arguments, bool json);
 void probe(const InputArguments& arguments, bool json);

@@ -39,8 +39,8 @@ void print(Result result, bool json) {
 ProgressBar::ProgressBar(std::string title)
     : title_(std::move(title)), visible_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
-ProgressBar::~ProgressBar() {
-  if (drawn_ != start_) std::cerr << kClearLine;
+void ProgressBar::clear() {
+  if (std::exchange(drawn_, start_) != start_) std::cerr << kClearLine;
 }
 
 void ProgressBar::show(std::optional<double> share, const std::string& detail) {

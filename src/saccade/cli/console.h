@@ -28,7 +28,9 @@ class ProgressBar {
   explicit ProgressBar(std::string title);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { clear(); }
+
+  void clear();
 
   /// `share` is from 0 to 1, where the end is known.
   void show(std::optional<double> share, const std::string& detail);

@@ -55,19 +55,22 @@ ModelChoice::ModelChoice(const ModelArguments& arguments, adapt::Task task)
   models::choose_classes(detector_.manifest.classes, options_.classes);  // a typing mistake should not cost a download
 }
 
-std::unique_ptr<models::Detector> ModelChoice::load(int threads) const {
+std::unique_ptr<models::Detector> ModelChoice::load(int threads, const models::Workshop& workshop) const {
   install(detector_);
   models::DetectorOptions options = options_;
   options.threads = threads;
+  options.workshop = workshop;
   std::unique_ptr<models::Detector> detector = models::load_detector(detector_, options);
   if (!pose_model_) return detector;
   install(*pose_model_);
-  return models::load_pose_detector(std::move(detector), *pose_model_, options.runtime);
+  return models::load_pose_detector(std::move(detector), *pose_model_, options.runtime, workshop);
 }
 
 std::vector<std::string> ModelChoice::files() const {
-  return pose_model_ ? std::vector{detector_.file.string(), pose_model_->file.string()}
-                     : std::vector{detector_.file.string()};
+  std::vector<std::string> files{detector_.file, detector_.manifest_file};
+  if (pose_model_) files.insert(files.end(), {pose_model_->file, pose_model_->manifest_file});
+  std::erase(files, "");
+  return files;
 }
 
 }  // namespace saccade::cli

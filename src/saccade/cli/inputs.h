@@ -23,7 +23,7 @@ class ModelChoice {
   ModelChoice(const ModelArguments& arguments, adapt::Task task);
 
   /// Downloads what is missing.
-  [[nodiscard]] std::unique_ptr<models::Detector> load(int threads) const;
+  [[nodiscard]] std::unique_ptr<models::Detector> load(int threads, const models::Workshop& workshop = {}) const;
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:

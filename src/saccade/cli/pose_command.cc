@@ -7,7 +7,7 @@ void pose(const PoseArguments& arguments, bool json) {
   WatchCommand command(arguments.watch, adapt::Task::kPose, {arguments.keypoints});
   const watch::PoseResult result =
       watch::read_poses(command.reader(), command.detector(), {command.options(), arguments.keypoints});
-  command.report(result.run, {}, watch::pose_json(result), watch::pose_summary(result), json);
+  print(command.report(result.run, {}, watch::pose_json(result), watch::pose_summary(result)), json);
 }
 
 }  // namespace saccade::cli

@@ -20,7 +20,8 @@ adapt::Policy policy_for(const WatchArguments& arguments, adapt::Task task) {
 
 }  // namespace
 
-WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs)
+WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs,
+                           const std::optional<models::Workshop>& shared)
     : options_{.policy = policy_for(arguments, task),
                .whole_frame = arguments.whole_frame,
                .mot = arguments.mot,
@@ -32,8 +33,7 @@ WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, st
   }
   const ModelChoice models(arguments.models, task);
   std::vector<std::string> inputs = models.files();
-  inputs.insert(inputs.end(),
-                {arguments.input.video, arguments.models.detector, arguments.models.pose_model, arguments.predictor});
+  inputs.insert(inputs.end(), {arguments.input.video, arguments.predictor});
   outputs_.insert(outputs_.end(), {arguments.annotate, arguments.mot, arguments.timeline, arguments.report});
   std::erase(outputs_, "");
   check_outputs(inputs, outputs_);
@@ -44,23 +44,24 @@ WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, st
   media::ReaderOptions reading = reader_options(arguments.input, budget.decoding);
   reading.replay = !arguments.annotate.empty();
   reader_ = std::make_unique<media::VideoReader>(arguments.input.video, reading);
-  detector_ = models.load(budget.inference);
+  detector_ = models.load(budget.inference, shared.value_or(models::Workshop()));
   if (!arguments.report.empty()) page_.emplace(arguments.report);
 
+  if (shared) return;
   const std::string title = task == adapt::Task::kCount ? "Counting" : "Reading poses";
   bar_.emplace(reader_->info().live ? title + " (Ctrl-C ends it)" : title);
   options_.progress = [this](Seconds position) { bar_->show(position, reader_->info().header_duration); };
 }
 
-void WatchCommand::report(const watch::Run& run, const watch::Legend& legend, output::Json result,
-                          const std::string& summary, bool json) {
+Result WatchCommand::report(const watch::Run& run, const watch::Legend& legend, output::Json result,
+                            const std::string& summary) {
   bar_.reset();
   if (page_) {
     page_->write(watch::run_page(run, legend, summary));
     page_->commit();
   }
-  print({std::move(result), summary + (outputs_.empty() ? "" : "\nWrote " + join(outputs_, ", ") + "\n"), run.warnings},
-        json);
+  return {std::move(result), summary + (outputs_.empty() ? "" : "\nWrote " + join(outputs_, ", ") + "\n"),
+          run.warnings};
 }
 
 }  // namespace saccade::cli

@@ -9,15 +9,16 @@ namespace saccade::cli {
 /// What `count` and `pose` share, from checking their arguments to printing.
 class WatchCommand {
  public:
-  /// `own_outputs` are the task's own. The arguments must outlive it.
-  WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs);
+  /// `own_outputs` are the task's own. With `shared`, it is one of many, and shows no progress.
+  WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs,
+               const std::optional<models::Workshop>& shared = {});
 
   [[nodiscard]] const watch::WatchOptions& options() const { return options_; }
   media::VideoReader& reader() { return *reader_; }
   models::Detector& detector() { return *detector_; }
 
-  void report(const watch::Run& run, const watch::Legend& legend, output::Json result, const std::string& summary,
-              bool json);
+  /// Writes the page, if one was asked for.
+  Result report(const watch::Run& run, const watch::Legend& legend, output::Json result, const std::string& summary);
 
  private:
   watch::WatchOptions options_;

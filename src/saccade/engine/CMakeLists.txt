@@ -1,1 +1,1 @@
-saccade_module(engine USES base)
+saccade_module(engine USES base forecast)

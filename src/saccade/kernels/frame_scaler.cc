@@ -22,8 +22,8 @@ void FrameScaler::scale(const Frame& frame, const Box& region, const RgbTarget& 
   });
 }
 
-void FrameScaler::render(const Frame& frame, Size size, std::span<uint32_t> pixels) {
-  scale_displayed(frame, Box::of(frame.size), size, [&](int y, OutputRows rows, ColourMix mix) {
+void FrameScaler::render(const Frame& frame, Size size, std::span<uint32_t> pixels, const std::optional<Box>& region) {
+  scale_displayed(frame, region.value_or(Box::of(frame.size)), size, [&](int y, OutputRows rows, ColourMix mix) {
     mix.gain.fill(255);
     kernels_.mix_colours(reading(rows), mix, size.width, rows);
     kernels_.pack_pixels(reading(rows), size.width, &pixels[static_cast<size_t>(y) * size.width]);

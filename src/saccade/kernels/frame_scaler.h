@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,8 +30,8 @@ class FrameScaler {
   /// Stretches `region` of the displayed frame over the target.
   void scale(const Frame& frame, const Box& region, const RgbTarget& target);
 
-  /// The whole frame as 0xAARRGGBB pixels, in rows without padding.
-  void render(const Frame& frame, Size size, std::span<uint32_t> pixels);
+  /// The whole frame, or a region, as 0xAARRGGBB pixels, in rows without padding.
+  void render(const Frame& frame, Size size, std::span<uint32_t> pixels, const std::optional<Box>& region = {});
 
  private:
   struct PlanePlan {

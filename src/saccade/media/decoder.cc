@@ -4,6 +4,8 @@ extern "C" {
 #include <libavutil/hwcontext.h>
 }
 
+#include <bit>
+
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 
@@ -50,6 +52,7 @@ Decoder::Decoder(const Demuxer& source, int threads, const std::string& hwaccel)
   codec_->pkt_timebase = {1, Ticks::period::den};
   codec_->opaque = &complaints_;
   codec_->thread_count = threads;
+  codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
   codec_->max_pixels = kMostPixels;
   if (!hwaccel.empty()) codec_->hw_device_ctx = open_device(*codec, hwaccel);
   check(avcodec_open2(codec_.get(), codec, nullptr), source.name());
@@ -122,6 +125,7 @@ Frame Decoder::frame() {
   Frame frame = importer_.import(*current_);
   frame.time = time_;
   frame.duration = duration_;
+  frame.arrival = std::bit_cast<Seconds>(current_->opaque);
   frame.index = frames_ - 1;
   return frame;
 }

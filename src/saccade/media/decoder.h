@@ -22,7 +22,7 @@ class Decoder {
     bool spare = false;  ///< The picture is not wanted: decode it only if others depend on it.
     bool rough = false;  ///< Leave block edges unsmoothed, which does not show in a picture that is shrunk.
   };
-  /// Call advance() until it fails before sending more. No packet means the end.
+  /// Call advance() until it fails before sending more. No packet means the end. Its `opaque` holds its arrival.
   void send(const AVPacket* packet, Shortcuts shortcuts);
 
   /// Moves to the next picture, if one is ready. Otherwise the current one stays.

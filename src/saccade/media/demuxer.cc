@@ -5,6 +5,7 @@
 #include <string_view>
 #include <thread>
 #include <tuple>
+#include <utility>
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
@@ -14,7 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kNetworkPatience = 20s;
+constexpr Seconds kNetworkPatience = 20s;
+// A playlist or session description from a camera's address must not lead to local files or other protocols.
+constexpr const char* kCameraProtocols = "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,httpproxy,crypto";
+constexpr const char* kCameraFormats =
+    "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts,hls,aac,flv,live_flv,mov,matroska,avi,asf,mpeg,h264,hevc,m4v";
 
 bool is_picture_track(const AVStream& stream) {
   const AVCodecID codec = stream.codecpar->codec_id;
@@ -43,8 +48,12 @@ Seconds in_seconds(int64_t count, AVRational unit) { return Seconds(static_cast<
 
 }  // namespace
 
-Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate, const StopFlag* stop)
-    : name_(without_secrets(location)), stop_(stop) {
+Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate, const StopFlag* stop,
+                 const std::optional<LiveOptions>& camera)
+    : name_(camera && !camera->name.empty() ? camera->name : without_secrets(location)),
+      stop_(stop),
+      camera_(camera),
+      patience_(camera ? camera->patience : kNetworkPatience) {
   start_ffmpeg();
   open(location, stated_rate);
   renew_deadline();
@@ -53,9 +62,11 @@ Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate,
 
   double rate = av_q2d(av_guess_frame_rate(input_.get(), stream_, nullptr));
   if (!(rate > 0 && rate < 1000)) rate = av_q2d(stream_->avg_frame_rate);
-  step_ = 1s / (rate > 0 && rate < 1000 ? rate : 25);
+
   live_ = live_ || (remote_ && input_->duration == AV_NOPTS_VALUE && stream_->nb_frames == 0 &&
                     (input_->pb == nullptr || avio_size(input_->pb) <= 0));
+  // Cameras declare any rate, and change theirs at night.
+  step_ = 1s / (camera_ && live_ ? 30 : rate > 0 && rate < 1000 ? rate : 25);
   // Broadcast clocks are reset freely. In other files a long gap is more likely a pause in recording.
   const bool resets = live_ || (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
   timeline_.emplace(step_, std::max<Seconds>(resets ? 10s : 10min, 20 * step_));
@@ -69,18 +80,27 @@ void Demuxer::open(const std::string& location, std::optional<double> rate) {
   if (fs::is_directory(file)) throw Error("{}: is a folder, not a video or image", name_);
   if (fs::is_regular_file(file) && fs::file_size(location) == 0) throw Error("{}: the file is empty", name_);
   live_ = fs::is_character_file(file);
+  if (camera_ && !remote_ && !live_ && !fs::is_regular_file(file)) throw Error("{}: is no camera or video file", name_);
 
   AVDictionary* options = nullptr;
   av_dict_set(&options, "pattern_type", "none", 0);  // "%20d" in a name is no sequence of images
-  av_dict_set(&options, "rtsp_transport", "tcp", 0);
+  av_dict_set(&options, "rtsp_transport", camera_ && camera_->udp ? "udp" : "tcp", 0);
+  if (camera_ && remote_) {
+    av_dict_set(&options, "protocol_whitelist", kCameraProtocols, 0);
+    av_dict_set(&options, "format_whitelist", kCameraFormats, 0);
+    av_dict_set(&options, "allowed_media_types", "video", 0);
+    av_dict_set(&options, "fpsprobesize", "0", 0);
+    av_dict_set(&options, "analyzeduration", "500000", 0);
+  }
   av_dict_set(&options, "scan_all_pmts", "1", 0);
   if (rate) av_dict_set(&options, "framerate", std::to_string(*rate).c_str(), 0);
   AVFormatContext* input = avformat_alloc_context();
   input->opaque = &complaints_;
+  if (camera_ && live_) input->flags |= AVFMT_FLAG_NONBLOCK;  // a device's read cannot be interrupted
   input->interrupt_callback.opaque = this;
   input->interrupt_callback.callback = [](void* self) -> int {
     const auto& demuxer = *static_cast<Demuxer*>(self);
-    return demuxer.stopped() || (demuxer.deadline_ && std::chrono::steady_clock::now() > *demuxer.deadline_);
+    return demuxer.stopped() || demuxer.overdue();
   };
   renew_deadline();
   const std::string url = remote_ || live_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
@@ -116,6 +136,11 @@ std::optional<Demuxer::Packet> Demuxer::read() {
   while (!stopped()) {
     av_packet_unref(packet.get());
     const int status = av_read_frame(input_.get(), packet.get());
+    if (status == AVERROR_EOF && rewind()) continue;
+    if (overdue()) {
+      failure_ = cause(AVERROR_EXIT);
+      break;
+    }
     if (status == AVERROR(EAGAIN)) {
       std::this_thread::sleep_for(5ms);
     } else if (status < 0) {
@@ -125,8 +150,10 @@ std::optional<Demuxer::Packet> Demuxer::read() {
     } else if (packet->stream_index == stream_->index && packet->size > 0) {
       foreign_run_ = 0;
       ++own_since_long_run_;
-      const PacketTimeline::Placement placement = mend(*packet);
-      return Packet{std::move(packet), placement};
+      read_since_rewind_ = true;
+      const Seconds arrival = camera_ ? camera_->clock->now() : 0s;
+      const PacketTimeline::Placement placement = mend(*packet, arrival);
+      return Packet{std::move(packet), placement, arrival};
     } else if (is_picture_track(*input_->streams[packet->stream_index])) {
       constexpr int64_t kLongRun = 60;
       if (++foreign_run_ > kLongRun) own_since_long_run_ = 0;
@@ -135,19 +162,30 @@ std::optional<Demuxer::Packet> Demuxer::read() {
   return std::nullopt;
 }
 
-PacketTimeline::Placement Demuxer::mend(AVPacket& packet) {
-  const bool presented = packet.pts != AV_NOPTS_VALUE;
-  PacketTimeline::Placement placement;
-  if (presented || packet.dts != AV_NOPTS_VALUE) {
-    const bool key = (packet.flags & AV_PKT_FLAG_KEY) != 0;
-    const bool reordered = stream_->codecpar->video_delay > 0 || (presented && packet.pts != packet.dts);
-    placement = timeline_->place(in_seconds(presented ? packet.pts : packet.dts, stream_->time_base),
-                                 reordered && !(key && presented));
-  }
+bool Demuxer::rewind() {
+  if (!camera_ || !camera_->loop || live_ || !std::exchange(read_since_rewind_, false)) return false;
+  const int64_t start = input_->start_time != AV_NOPTS_VALUE ? input_->start_time : 0;
+  return avformat_seek_file(input_.get(), -1, INT64_MIN, start, start, 0) >= 0;
+}
+
+PacketTimeline::Placement Demuxer::mend(AVPacket& packet, Seconds arrival) {
   const auto to_ticks = [](Seconds time) {
     constexpr Seconds kFarthest = std::chrono::years(100);
     return std::chrono::round<Ticks>(std::clamp(time, -kFarthest, kFarthest)).count();
   };
+  const bool presented = packet.pts != AV_NOPTS_VALUE;
+  std::optional<Seconds> own;
+  if (presented || packet.dts != AV_NOPTS_VALUE)
+    own = in_seconds(presented ? packet.pts : packet.dts, stream_->time_base);
+  const bool leads = presented && (packet.flags & AV_PKT_FLAG_KEY) != 0;
+  if (camera_ && live_) {
+    packet.pts = to_ticks(live_timeline_.place(bare() ? std::nullopt : own, arrival, !leads));
+    packet.dts = AV_NOPTS_VALUE;
+    packet.duration = to_ticks(step_);
+    return {};
+  }
+  const bool reordered = stream_->codecpar->video_delay > 0 || (presented && packet.pts != packet.dts);
+  const auto placement = own ? timeline_->place(*own, reordered && !leads) : PacketTimeline::Placement();
   for (int64_t* stamp : {&packet.pts, &packet.dts}) {
     if (*stamp != AV_NOPTS_VALUE) *stamp = to_ticks(in_seconds(*stamp, stream_->time_base) + placement.shift);
   }
@@ -158,11 +196,12 @@ PacketTimeline::Placement Demuxer::mend(AVPacket& packet) {
   return placement;
 }
 
-bool Demuxer::untimed() const {
-  const std::string_view format = input_->iformat->name;
-  const bool bare = (input_->iformat->flags & AVFMT_NOTIMESTAMPS) != 0 || format.ends_with("_pipe");
-  return bare && !live_ && stream_->codecpar->framerate.num == 0;
+bool Demuxer::bare() const {
+  return (input_->iformat->flags & AVFMT_NOTIMESTAMPS) != 0 ||
+         std::string_view(input_->iformat->name).ends_with("_pipe");
 }
+
+bool Demuxer::untimed() const { return bare() && !live_ && stream_->codecpar->framerate.num == 0; }
 
 std::optional<Seconds> Demuxer::expected_duration() const {
   return input_->duration > 0 ? from_ticks(input_->duration) : std::nullopt;
@@ -176,11 +215,12 @@ std::optional<Seconds> Demuxer::promised_duration() const {
 }
 
 void Demuxer::renew_deadline() {
-  if (remote_) deadline_ = std::chrono::steady_clock::now() + kNetworkPatience;
+  if (remote_ || (camera_ && live_))
+    deadline_ = std::chrono::steady_clock::now() + std::chrono::round<Ticks>(patience_);
 }
 
 std::string Demuxer::cause(int status) const {
-  if (status == AVERROR_EXIT) return stopped() ? "interrupted" : std::format("no data for {}", kNetworkPatience);
+  if (status == AVERROR_EXIT) return stopped() ? "interrupted" : std::format("no data for {}", patience_);
   if (status != AVERROR_INVALIDDATA && status != AVERROR_EOF) return error_text(status);
   if (input_) return "the data is damaged";
   return complaints_ > 0 ? "its header or index is damaged or missing, as after an interrupted recording"

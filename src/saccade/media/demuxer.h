@@ -7,6 +7,8 @@
 
 #include "saccade/base/stop.h"
 #include "saccade/media/ffmpeg.h"
+#include "saccade/media/live_options.h"
+#include "saccade/media/live_timeline.h"
 #include "saccade/media/timeline.h"
 
 namespace saccade::media {
@@ -22,16 +24,21 @@ inline std::optional<Seconds> from_ticks(int64_t stamp) {
 class Demuxer {
  public:
   /// `rate` is for a stream that states none, or is asked of a camera.
-  Demuxer(const std::string& location, std::optional<double> rate, const StopFlag* stop);
+  Demuxer(const std::string& location, std::optional<double> rate, const StopFlag* stop,
+          const std::optional<LiveOptions>& camera = {});
   Demuxer(const Demuxer&) = delete;
   Demuxer& operator=(const Demuxer&) = delete;
 
   struct Packet {
     PacketPtr data;
     PacketTimeline::Placement placement;
+    Seconds arrival{};  ///< Only for a camera.
   };
   /// Nothing at the end, after a failure, or once asked to stop.
   std::optional<Packet> read();
+  /// Like the stop flag, from any thread.
+  void cancel() { cancelled_ = true; }
+  [[nodiscard]] bool stopped() const { return cancelled_ || (stop_ != nullptr && stop_->requested()); }
 
   /// The location, fit for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -57,13 +64,18 @@ class Demuxer {
 
   void open(const std::string& location, std::optional<double> rate);
   void choose_stream();
-  PacketTimeline::Placement mend(AVPacket& packet);
+  PacketTimeline::Placement mend(AVPacket& packet, Seconds arrival);
+  [[nodiscard]] bool bare() const;
   void renew_deadline();
-  [[nodiscard]] bool stopped() const { return stop_ != nullptr && stop_->requested(); }
+  [[nodiscard]] bool overdue() const { return deadline_ && std::chrono::steady_clock::now() > *deadline_; }
+  bool rewind();
   [[nodiscard]] std::string cause(int status) const;
 
   std::string name_;
   const StopFlag* stop_;
+  std::atomic<bool> cancelled_ = false;
+  std::optional<LiveOptions> camera_;
+  Seconds patience_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   int64_t foreign_run_ = 0;  ///< Packets in a row from other video streams.
   int64_t own_since_long_run_ = kFlushedAtTheEnd + 1;
@@ -74,6 +86,8 @@ class Demuxer {
   AVStream* stream_ = nullptr;
   Seconds step_{};
   std::optional<PacketTimeline> timeline_;
+  LiveTimeline live_timeline_;
+  bool read_since_rewind_ = false;
   std::optional<std::string> failure_;
 };
 

@@ -37,6 +37,23 @@ FramePtr convert(Pixels pixels, const AVCodecContext& encoder, SwsContext& scale
   return result;
 }
 
+/// A PNG from RGB, else a JPEG.
+std::string encode_image(Pixels pixels, Size size, AVPixelFormat format, int coarseness, const std::string& name) {
+  start_ffmpeg();
+  const bool jpeg = format != AV_PIX_FMT_RGB24;
+  const AVCodec* codec = avcodec_find_encoder(jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG);
+  const CodecPtr encoder = make_encoder(codec, size, format);
+  encoder->color_range = AVCOL_RANGE_JPEG;
+  encoder->colorspace = jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_RGB;
+  encoder->qmin = encoder->qmax = coarseness;
+  check(avcodec_open2(encoder.get(), codec, nullptr), name);
+  const ScalerPtr scaler(sws_alloc_context());
+  const PacketPtr packet(av_packet_alloc());
+  check(avcodec_send_frame(encoder.get(), convert(pixels, *encoder, *scaler, name).get()), name);
+  check(avcodec_receive_packet(encoder.get(), packet.get()), name);
+  return {reinterpret_cast<const char*>(packet->data), static_cast<size_t>(packet->size)};
+}
+
 struct CloseOutput {
   void operator()(AVFormatContext* output) const {
     avio_closep(&output->pb);
@@ -119,24 +136,14 @@ void VideoWriter::finish() {
   state_->file.commit();
 }
 
+std::string jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV420P, 5, "JPEG"); }
+
 void write_image(const Path& path, Pixels pixels, Size size) {
-  start_ffmpeg();
   const std::string name = path.string();
   const std::string ending = lower(path.extension().string());
   const bool jpeg = ending == ".jpg" || ending == ".jpeg";
   if (!jpeg && ending != ".png") throw UsageError("{}: a picture's name must end in .png or .jpg", name);
-
-  const AVCodec* codec = avcodec_find_encoder(jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG);
-  const CodecPtr encoder = make_encoder(codec, size, jpeg ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_RGB24);
-  encoder->color_range = AVCOL_RANGE_JPEG;
-  encoder->colorspace = jpeg ? AVCOL_SPC_BT470BG : AVCOL_SPC_RGB;
-  encoder->qmax = 3;
-  check(avcodec_open2(encoder.get(), codec, nullptr), name);
-  const ScalerPtr scaler(sws_alloc_context());
-  const PacketPtr packet(av_packet_alloc());
-  check(avcodec_send_frame(encoder.get(), convert(pixels, *encoder, *scaler, name).get()), name);
-  check(avcodec_receive_packet(encoder.get(), packet.get()), name);
-  write_file(path, {reinterpret_cast<const char*>(packet->data), static_cast<size_t>(packet->size)});
+  write_file(path, encode_image(pixels, size, jpeg ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_RGB24, 3, name));
 }
 
 }  // namespace saccade::media

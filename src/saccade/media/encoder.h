@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "saccade/base/files.h"
 #include "saccade/base/geometry.h"
@@ -27,6 +28,9 @@ class VideoWriter {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Small and quick, for viewing.
+std::string jpeg_of(Pixels pixels, Size size);
 
 /// Writes a PNG or JPEG, as the name's ending says.
 void write_image(const Path& path, Pixels pixels, Size size);

@@ -1,8 +1,11 @@
 #include "saccade/media/video_reader.h"
 
+#include <bit>
+
 #include "saccade/base/error.h"
 #include "saccade/media/damage.h"
 #include "saccade/media/decoder.h"
+#include "saccade/media/receiver.h"
 #include "saccade/media/replay.h"
 #include "saccade/media/sampler.h"
 
@@ -13,21 +16,25 @@ class VideoReader::State {
   State(const std::string& location, const ReaderOptions& options)
       : stop_(options.stop),
         rate_given_(options.rate.has_value()),
-        demuxer_(location, options.rate, options.stop),
+        live_(options.live),
+        demuxer_(location, options.rate, options.stop, options.live),
         decoder_(demuxer_, options.threads, options.hwaccel),
         sampler_(demuxer_.step()) {
     if (options.replay) replay_.emplace(demuxer_);
+    const std::string codec = avcodec_get_name(demuxer_.stream().codecpar->codec_id);
+    const std::optional<Seconds> header_duration = demuxer_.expected_duration();
+    if (live_) receiver_.emplace(demuxer_, *live_);
     if (!decode()) {
       throw Error("{}: {}", demuxer_.name(),
-                  stopped() ? "interrupted" : demuxer_.failure().value_or("no picture in it could be decoded"));
+                  stopped() ? "interrupted" : failure().value_or("no picture in it could be decoded"));
     }
     first_ = decoder_.frame();
     sampler_.take(first_->time);
     info_ = {.name = demuxer_.name(),
-             .codec = avcodec_get_name(demuxer_.stream().codecpar->codec_id),
+             .codec = codec,
              .size = first_->size,
              .header_rate = 1s / demuxer_.step(),
-             .header_duration = demuxer_.expected_duration(),
+             .header_duration = header_duration,
              .live = demuxer_.live()};
     if (packets_before_key_ > 0 && packets_before_key_ < packets_) {
       damage_.note(std::format("starts between keyframes; its first {} frames cannot be shown", packets_before_key_));
@@ -75,6 +82,10 @@ class VideoReader::State {
 
   [[nodiscard]] const VideoInfo& info() const { return info_; }
   Replay& replay() { return replay_.value(); }
+  [[nodiscard]] Backlog backlog() const { return {delay_, receiver_ ? receiver_->dropped() : 0}; }
+  [[nodiscard]] std::optional<std::string> failure() const {
+    return undecodable_ ? "what it sends cannot be decoded" : demuxer_.failure();
+  }
 
  private:
   [[nodiscard]] bool stopped() const { return stop_ != nullptr && stop_->requested(); }
@@ -85,13 +96,25 @@ class VideoReader::State {
       const bool ready = decoder_.advance();
       const bool container_damaged = demuxer_.take_complaint();
       if ((decoder_.take_complaint() || container_damaged) && !stopped()) damage_.note_corruption(decoder_.time());
+      if (ready) fruitless_since_.reset();
       if (ready || ended_) return ready;
       feed();
     }
   }
 
+  std::optional<Demuxer::Packet> receive() {
+    std::optional<Demuxer::Packet> packet = receiver_->read();
+    if (!packet) return packet;
+    packet->data->opaque = std::bit_cast<void*>(packet->arrival);
+    delay_ = live_->clock->now() - packet->arrival;
+    fruitless_since_ = fruitless_since_.value_or(packet->arrival);
+    undecodable_ = packet->arrival - *fruitless_since_ > std::max<Seconds>(30s, live_->patience);
+    if (undecodable_) demuxer_.cancel();
+    return packet;
+  }
+
   void feed() {
-    std::optional<Demuxer::Packet> packet = demuxer_.read();
+    std::optional<Demuxer::Packet> packet = receiver_ ? receive() : demuxer_.read();
     if (replay_) replay_->push(packet ? packet->data.get() : nullptr);
     if (!packet) {
       ended_ = true;
@@ -121,7 +144,9 @@ class VideoReader::State {
 
   const StopFlag* stop_;
   bool rate_given_;
+  std::optional<LiveOptions> live_;
   Demuxer demuxer_;
+  std::optional<Receiver> receiver_;
   Decoder decoder_;
   Sampler sampler_;
   std::optional<Replay> replay_;
@@ -131,6 +156,9 @@ class VideoReader::State {
   int64_t packets_ = 0;
   int64_t packets_before_key_ = 0;
   Seconds spliced_{};
+  Seconds delay_{};
+  std::optional<Seconds> fruitless_since_;
+  bool undecodable_ = false;
   bool rough_ = false;
   bool passed_over_ = false;
   bool ended_ = false;
@@ -144,6 +172,8 @@ const VideoInfo& VideoReader::info() const { return state_->info(); }
 void VideoReader::set_demand(const Demand& demand) { state_->set_demand(demand); }
 std::optional<Frame> VideoReader::next() { return state_->next(); }
 std::optional<Frame> VideoReader::replay(Seconds until) { return state_->replay().next(until); }
+VideoReader::Backlog VideoReader::backlog() const { return state_->backlog(); }
+std::optional<std::string> VideoReader::failure() const { return state_->failure(); }
 ReadTally VideoReader::tally() const { return state_->tally(); }
 
 }  // namespace saccade::media

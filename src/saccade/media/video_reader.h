@@ -7,6 +7,7 @@
 
 #include "saccade/base/frame.h"
 #include "saccade/base/stop.h"
+#include "saccade/media/live_options.h"
 
 namespace saccade::media {
 
@@ -16,6 +17,7 @@ struct ReaderOptions {
   std::optional<double> rate;      ///< For a stream that states none, or to ask of a camera.
   bool replay = false;             ///< Keep packets for VideoReader::replay, which must then be called to free them.
   const StopFlag* stop = nullptr;  ///< Ends the video early, even in a read that blocks.
+  std::optional<LiveOptions> live;
 };
 
 /// What the frames are needed for. The less is asked, the less is decoded.
@@ -61,6 +63,15 @@ class VideoReader {
   std::optional<Frame> replay(Seconds until);
 
   [[nodiscard]] ReadTally tally() const;
+
+  /// How a live reader is keeping up.
+  struct Backlog {
+    Seconds delay{};  ///< How long the latest packet waited to be decoded.
+    int64_t dropped = 0;
+  };
+  [[nodiscard]] Backlog backlog() const;
+  /// Once next() has given nothing: why, unless the data just ended.
+  [[nodiscard]] std::optional<std::string> failure() const;
 
  private:
   class State;

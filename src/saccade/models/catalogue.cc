@@ -42,7 +42,7 @@ Model from_manifest(const Path& path) {
       manifest.model_file == Manifest().model_file && is_file(twin)) {
     file = twin;
   }
-  return {std::move(manifest), file};
+  return {std::move(manifest), file, path};
 }
 
 Model from_onnx(const Path& path) {
@@ -51,7 +51,7 @@ Model from_onnx(const Path& path) {
     throw Error("{}: needs a manifest beside it, {}, with a line such as 'head: yolov8'", path.string(),
                 manifest.string());
   }
-  return {from_manifest(manifest).manifest, path};
+  return {from_manifest(manifest).manifest, path, manifest};
 }
 
 }  // namespace

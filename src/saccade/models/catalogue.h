@@ -12,7 +12,8 @@ inline constexpr const char* kDefaultDetector = "yolox-nano";
 
 struct Model {
   Manifest manifest;
-  Path file;  ///< Where the ONNX file is, or where pull() will put it.
+  Path file;           ///< Where the ONNX file is, or where pull() will put it.
+  Path manifest_file;  ///< Empty for the catalogue's.
 
   [[nodiscard]] bool installed() const { return std::filesystem::is_regular_file(file); }
 };

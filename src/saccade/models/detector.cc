@@ -1,7 +1,6 @@
 #include "saccade/models/detector.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "saccade/base/error.h"
@@ -42,13 +41,19 @@ class OnnxDetector final : public Detector {
         contract_(model.manifest.input),
         runtime_(options.runtime),
         threads_(options.threads),
-        network_(model.file) {
+        workshop_(options.workshop.value_or(Workshop())) {
     const Manifest& manifest = model.manifest;
     traits_.model = manifest.name;
     traits_.classes = choose_classes(manifest.classes, options.classes);
     traits_.confidence = options.confidence.value_or(manifest.confidence);
 
-    if (!contract_.any_size && network_.declared_size()) contract_.size = network_.declared_size();
+    const bool tune = options.tune && manifest.head == Head::kYolox;
+    key_ = file_.string();
+    for (const int label : traits_.classes.detected) key_ += tune ? std::format(" {}", label) : "";
+    graph_ = &workshop_.pool->graph(key_, file_, [&](ModelPool::Graph& graph) {
+      graph.pruned = tune && graph.network.tune_yolox(std::ssize(manifest.classes), traits_.classes.detected);
+    });
+    if (!contract_.any_size && graph_->network.declared_size()) contract_.size = graph_->network.declared_size();
     if (contract_.size && std::max(contract_.size->width, contract_.size->height) > kLongestInputSide) {
       throw Error("{}: its input is over the limit of {} pixels a side", file_.string(), kLongestInputSide);
     }
@@ -57,7 +62,7 @@ class OnnxDetector final : public Detector {
                 .class_count = static_cast<int>(manifest.classes.size()),
                 .columns = traits_.classes.detected,
                 .least_score = kWeakShare * traits_.confidence};
-    if (options.tune && manifest.head == Head::kYolox && network_.tune_yolox(reading_.class_count, reading_.columns)) {
+    if (graph_->pruned) {
       reading_.class_count = static_cast<int>(reading_.columns.size());
       std::iota(reading_.columns.begin(), reading_.columns.end(), 0);
     }
@@ -65,7 +70,32 @@ class OnnxDetector final : public Detector {
 
   std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) override try {
     const InputLayout layout = plan_input(region.size(), shorter_side, contract_);
-    Instance& instance = instance_for(layout.tensor);
+    std::vector<Detection> found;
+    workshop_.run(
+        std::format("{} {}x{}", key_, layout.tensor.width, layout.tensor.height), [&] { return open(layout.tensor); },
+        [&](Instance& instance) { found = run(instance, layout, frame, region); });
+    return found;
+  } catch (const std::exception& error) {
+    throw Error("{}: {}", file_.string(), error.what());
+  }
+
+  [[nodiscard]] Size seen_size(Size picture, int shorter_side) const override {
+    return plan_input(picture, shorter_side, contract_).picture;
+  }
+  [[nodiscard]] const Traits& traits() const override { return traits_; }
+  [[nodiscard]] double gflops() const override { return gflops_; }
+
+ private:
+  using Instance = ModelPool::Instance;
+
+  [[nodiscard]] Instance open(Size tensor) const {
+    const Network::Sized sized = graph_->network.at_size(tensor);
+    const int threads = std::clamp(static_cast<int>(sized.gflops / kGflopsPerThread), 1, threads_);
+    return {open_session(sized.onnx, runtime_, threads), sized.gflops};
+  }
+
+  std::vector<Detection> run(Instance& instance, const InputLayout& layout, const Frame& frame, const Box& region) {
+    traits_.runtime = instance.session->runtime();
     const kernels::RgbTarget picture = prepare_input(instance, layout);
     scaler_.scale(frame, region, picture);
 
@@ -88,39 +118,6 @@ class OnnxDetector final : public Detector {
       box = box.stretched(across, down).moved({region.left, region.top});
     }
     return found;
-  } catch (const std::exception& error) {
-    throw Error("{}: {}", file_.string(), error.what());
-  }
-
-  [[nodiscard]] Size seen_size(Size picture, int shorter_side) const override {
-    return plan_input(picture, shorter_side, contract_).picture;
-  }
-  [[nodiscard]] const Traits& traits() const override { return traits_; }
-  [[nodiscard]] double gflops() const override { return gflops_; }
-
- private:
-  struct Instance {
-    std::unique_ptr<Session> session;
-    double gflops = 0;
-    Size padded_around;
-    int64_t last_use = 0;
-  };
-
-  Instance& instance_for(Size tensor) {
-    constexpr size_t kMostInstances = 8;  // each holds its own weights and buffers
-    if (instances_.size() == kMostInstances && !instances_.contains(tensor)) {
-      instances_.erase(
-          std::ranges::min_element(instances_, {}, [](const auto& entry) { return entry.second.last_use; }));
-    }
-    Instance& instance = instances_[tensor];
-    if (!instance.session) {
-      const Network::Sized sized = network_.at_size(tensor);
-      const int threads = std::clamp(static_cast<int>(sized.gflops / kGflopsPerThread), 1, threads_);
-      instance = {open_session(sized.onnx, runtime_, threads), sized.gflops};
-      traits_.runtime = instance.session->runtime();
-    }
-    instance.last_use = ++uses_;
-    return instance;
   }
 
   kernels::RgbTarget prepare_input(Instance& instance, const InputLayout& layout) const {
@@ -142,14 +139,14 @@ class OnnxDetector final : public Detector {
   InputContract contract_;
   RuntimeOptions runtime_;
   int threads_;
-  Network network_;
+  Workshop workshop_;
+  std::string key_;
+  const ModelPool::Graph* graph_ = nullptr;
   Traits traits_;
   HeadReading reading_;
 
-  std::map<Size, Instance> instances_;
   kernels::FrameScaler scaler_;
   double gflops_ = 0;
-  int64_t uses_ = 0;
 };
 
 }  // namespace

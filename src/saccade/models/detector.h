@@ -8,7 +8,7 @@
 #include "saccade/base/frame.h"
 #include "saccade/models/catalogue.h"
 #include "saccade/models/classes.h"
-#include "saccade/models/runtime.h"
+#include "saccade/models/pool.h"
 
 namespace saccade::models {
 
@@ -41,7 +41,8 @@ struct DetectorOptions {
   std::optional<double> confidence;  ///< Overrides the manifest's.
   RuntimeOptions runtime;
   int threads = 1;
-  bool tune = true;  ///< Rewrite the graph for speed.
+  bool tune = true;                  ///< Rewrite the graph for speed.
+  std::optional<Workshop> workshop;  ///< None: one of its own.
 };
 
 std::unique_ptr<Detector> load_detector(const Model& model, const DetectorOptions& options);

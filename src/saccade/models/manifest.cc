@@ -165,7 +165,9 @@ auto parse(const std::string& yaml, const std::string& origin, Read read) {
   try {
     return read(YAML::Load(yaml));
   } catch (const YAML::Exception& error) {
-    throw Error("{}: line {}: {}", origin, std::max(error.mark.line, 0) + 1, error.msg);
+    const bool tabs = yaml.find("\n\t") != std::string::npos;
+    throw Error("{}: line {}: {}{}", origin, std::max(error.mark.line, 0) + 1, error.msg,
+                tabs ? "; indent with spaces, not tabs" : "");
   }
 }
 

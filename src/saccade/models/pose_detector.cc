@@ -26,15 +26,15 @@ double mean_score(const Pose& pose) {
 
 class PoseDetector final : public Detector {
  public:
-  PoseDetector(std::unique_ptr<Detector> people, const Model& model, RuntimeOptions runtime)
-      : people_(std::move(people)), file_(model.file) {
-    const Network network(model.file);
-    size_ = network.declared_size().value_or(model.manifest.input.size.value_or(Size{192, 192}));
-    const Network::Sized sized = network.at_size(size_);
-    if (runtime.kind == RuntimeOptions::Kind::kNative) runtime.kind = RuntimeOptions::Kind::kAuto;
-    runtime.full_precision = true;  // the graph works out pixel indices in floats, which bf16 would round
-    session_ = open_session(sized.onnx, runtime, 1);
-    gflops_each_ = sized.gflops;
+  PoseDetector(std::unique_ptr<Detector> people, const Model& model, RuntimeOptions runtime, Workshop workshop)
+      : people_(std::move(people)),
+        file_(model.file),
+        runtime_(runtime),
+        workshop_(std::move(workshop)),
+        network_(workshop_.pool->graph(file_, file_, [](ModelPool::Graph&) {}).network),
+        size_(network_.declared_size().value_or(model.manifest.input.size.value_or(Size{192, 192}))) {
+    if (runtime_.kind == RuntimeOptions::Kind::kNative) runtime_.kind = RuntimeOptions::Kind::kAuto;
+    runtime_.full_precision = true;  // the graph works out pixel indices in floats, which bf16 would round
   }
 
   std::vector<Detection> detect(const Frame& frame, const Box& region, int shorter_side) override {
@@ -100,11 +100,21 @@ class PoseDetector final : public Detector {
   }
 
   Pose read_pose(const Frame& frame, const Box& box) {
+    const auto open = [&] {
+      const Network::Sized sized = network_.at_size(size_);
+      return ModelPool::Instance{open_session(sized.onnx, runtime_, 1), sized.gflops};
+    };
+    Pose pose;
+    workshop_.run(file_, open, [&](ModelPool::Instance& instance) { pose = run(instance, frame, box); });
+    return pose;
+  }
+
+  Pose run(const ModelPool::Instance& instance, const Frame& frame, const Box& box) {
     const double side = kSquareOverBox * std::max({box.width(), box.height(), 4.0});
     const Box square = Box::around(box.centre(), side, side);
-    fill_input(frame, square);
-    const std::vector<TensorView> outputs = session_->run();
-    gflops_ += gflops_each_;
+    fill_input(instance.session->input(), frame, square);
+    const std::vector<TensorView> outputs = instance.session->run();
+    gflops_ += instance.gflops;
     Pose pose;
     if (outputs.size() != 1 || outputs[0].values.size() != 3 * pose.size()) {
       throw Error("{}: its output is not MoveNet's, of shape [1, 1, 17, 3]", file_.string());
@@ -118,7 +128,7 @@ class PoseDetector final : public Detector {
   }
 
   /// What lies outside the frame is black.
-  void fill_input(const Frame& frame, const Box& square) {
+  void fill_input(std::span<float> input, const Frame& frame, const Box& square) {
     const double across = size_.width / square.width();
     const double down = size_.height / square.height();
     const Box inside =
@@ -126,7 +136,7 @@ class PoseDetector final : public Detector {
     const Box pixels =
         intersection(Box::of(size_), {std::ceil(inside.left - 1e-6), std::ceil(inside.top - 1e-6),
                                       std::floor(inside.right + 1e-6), std::floor(inside.bottom + 1e-6)});
-    const std::span<float> input = session_->input();
+
     std::ranges::fill(input, 0.0F);
     if (pixels.empty()) return;
     float* corner = &input[static_cast<size_t>(pixels.top * size_.width + pixels.left)];
@@ -140,19 +150,21 @@ class PoseDetector final : public Detector {
 
   std::unique_ptr<Detector> people_;
   Path file_;
+  RuntimeOptions runtime_;
+  Workshop workshop_;
+  const Network& network_;
   Size size_;
-  std::unique_ptr<Session> session_;
   kernels::FrameScaler scaler_;
   std::map<int, Memory> memories_;  ///< By resolution.
-  double gflops_each_ = 0;
+
   double gflops_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, const Model& model,
-                                             const RuntimeOptions& runtime) {
-  return std::make_unique<PoseDetector>(std::move(people), model, runtime);
+                                             const RuntimeOptions& runtime, const Workshop& workshop) {
+  return std::make_unique<PoseDetector>(std::move(people), model, runtime, workshop);
 }
 
 }  // namespace saccade::models

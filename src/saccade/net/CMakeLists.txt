@@ -1,1 +1,1 @@
-saccade_module(net USES base PRIVATE CURL::libcurl)
+saccade_module(net USES base PRIVATE CURL::libcurl Httplib Mosquitto)

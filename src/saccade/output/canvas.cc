@@ -44,9 +44,9 @@ Canvas::Canvas(Size size) : size_(size), unit_(std::max(std::sqrt(size.area()) /
 
 Canvas::~Canvas() = default;
 
-void Canvas::show(const Frame& frame) {
+void Canvas::show(const Frame& frame, const std::optional<Box>& region) {
   cairo_surface_flush(pen_->surface.get());
-  scaler_.render(frame, size_, pixels_);
+  scaler_.render(frame, size_, pixels_, region);
   cairo_surface_mark_dirty(pen_->surface.get());
 }
 

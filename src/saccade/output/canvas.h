@@ -30,8 +30,8 @@ class Canvas {
   explicit Canvas(Size size);
   ~Canvas();
 
-  /// Replaces everything with the frame, stretched to fit.
-  void show(const Frame& frame);
+  /// Replaces everything with the frame, or a region of it, stretched to fit.
+  void show(const Frame& frame, const std::optional<Box>& region = {});
 
   void stroke(std::span<const Point> points, Colour colour, double width);
   void outline(std::span<const Point> polygon, Colour colour, double width);

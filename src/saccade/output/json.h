@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "saccade/base/time.h"
 
@@ -13,6 +14,16 @@ using Json = nlohmann::ordered_json;
 /// One line. Bytes that are not UTF-8, as in some file names, become U+FFFD.
 inline std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+/// The record's values in the order of `keys`, as text. A missing one is empty.
+inline std::vector<std::string> row_of(const Json& record, const std::vector<std::string>& keys) {
+  std::vector<std::string> row;
+  for (const std::string& key : keys) {
+    const Json value = record.value(key, Json(""));
+    row.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return row;
 }
 
 inline double rounded(double value, int decimals) {

@@ -122,7 +122,8 @@ TrainResult train(std::span<const Source> sources, const TrainOptions& options) 
     }
   }
   if (syllabus.test.empty())
-    throw Error("{} in the {}videos; check --classes and --line", lack, by_video ? "held-out " : "");
+    throw Error("{} in the {}videos{}", lack, by_video ? "held-out " : "",
+                options.task == adapt::Task::kCount ? "; check --classes and --line" : "");
 
   std::deque<Recording> made_up;
   for (int number = 0; number < options.synthetic_scenes; ++number) {

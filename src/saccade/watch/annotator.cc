@@ -3,29 +3,12 @@
 #include <format>
 
 #include "saccade/watch/site_overlay.h"
+#include "saccade/watch/track_overlay.h"
 
 namespace saccade::watch {
 
 using analytics::Event;
 using analytics::total;
-
-namespace {
-
-void draw_dot(output::Canvas& canvas, Point place, double radius, output::Colour colour) {
-  canvas.fill(output::corners_of(Box::around(place, 0, 0).grown(radius * canvas.unit())), colour);
-}
-
-void draw_skeleton(output::Canvas& canvas, Pose pose, Point stretch, output::Colour colour) {
-  for (Keypoint& joint : pose) joint.place = {joint.place.x * stretch.x, joint.place.y * stretch.y};
-  for (const auto& [from, to] : kBones) {
-    if (pose[from].seen() && pose[to].seen()) canvas.stroke(std::array{pose[from].place, pose[to].place}, colour, 2);
-  }
-  for (const Keypoint& joint : pose) {
-    if (joint.seen()) draw_dot(canvas, joint.place, 1.5, output::kWhite);
-  }
-}
-
-}  // namespace
 
 Annotator::Annotator(const Path& path, media::VideoReader& reader, Legend legend, adapt::Task task)
     : reader_(reader),
@@ -76,22 +59,13 @@ void Annotator::draw(const Frame& frame) {
     canvas_.outline(output::corners_of(views_.front().second.stretched(across, down)), output::kWhite.faded(0.45), 1);
   }
   for (const tracking::Sighting& seen : trails_.in_frame(frame.index)) {
-    const Box box = seen.box.stretched(across, down);
     output::Colour colour = output::palette(seen.track);
     std::string caption = std::format("{} {}", legend_.class_name(seen.label), seen.track);
     if (const auto speed = speeds_.find(seen.track); speed != speeds_.end()) {
       caption += std::format(" · {:.0f} km/h", speed->second.speed_kmh);
-      if (speed->second.speeding) colour = {0xE5202E};
+      if (speed->second.speeding) colour = kSpeederColour;
     }
-    canvas_.outline(output::corners_of(box), colour, seen.pose ? 0.8 : 1.6);
-    if (seen.pose) {
-      draw_skeleton(canvas_, *seen.pose, {across, down}, colour);
-    } else {
-      draw_dot(canvas_, box.foot(), 2.5, colour);
-    }
-    // Captions on far-off objects would hide each other.
-    if (box.scale() > 28 * canvas_.unit())
-      canvas_.label(caption, {box.left, box.top}, {0, 1}, colour.faded(0.85), 0.85);
+    draw_sighting(canvas_, frame.size, seen, caption, colour);
   }
 
   std::vector<GateStyle> gates;

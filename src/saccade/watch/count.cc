@@ -4,44 +4,36 @@
 #include <format>
 
 #include "saccade/watch/event_log.h"
-#include "saccade/watch/operators.h"
 #include "saccade/watch/survey.h"
 
 namespace saccade::watch {
 namespace {
 
 using adapt::Configuration;
-using analytics::total;
 
-/// A stray blob or two is normal in a busy scene. More than a small share of the traffic is not.
-bool is_worrying(int64_t undetected, int64_t detected) {
-  constexpr double kShare = 0.12;
-  return undetected > kShare * (undetected + detected);
-}
+class Sum final : public Operator {
+ public:
+  explicit Sum(analytics::Tally& tally) : tally_(tally) {}
+  [[nodiscard]] std::string_view name() const override { return "count"; }
+  void process(Step& step) override {
+    for (const analytics::Event& event : step.events) tally_.add(event);
+  }
 
-void warn_of_undetected(CountResult& result, const analytics::Totals& detected, const models::ClassChoice& classes) {
-  // With only trucks wanted, a missed car still matters no more than one among all vehicles.
-  const auto total_of_kin = [&](const analytics::Counts& counts) {
-    int64_t sum = 0;
-    for (const auto& [label, count] : counts) sum += classes.is_kin_of_wanted(label) ? count : 0;
-    return sum;
-  };
-  const char* hint =
-      detected.objects.empty() ? ". Nothing at all was recognised: if the model is your own, check its manifest" : "";
-  const auto warn = [&](int64_t missed, int64_t found, const std::string& what) {
-    if (!is_worrying(missed, found)) return;
+ private:
+  analytics::Tally& tally_;
+};
+
+void warn_of_undetected(CountResult& result, const Counting& counting) {
+  const char* hint = counting.lookout.detected().objects.empty()
+                         ? ". Nothing at all was recognised: if the model is your own, check its manifest"
+                         : "";
+  for (const std::string& finding : counting.unrecognised()) {
     result.run.warnings.push_back(std::format(
-        "about {} moving {} {} without being recognised, so the count is probably low. The detector misses vehicles "
+        "{}, so the count is probably low. The detector misses vehicles "
         "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
         "resolution (--fixed) or a larger model (--model yolox-s){}",
-        missed, missed == 1 ? "thing" : "things", what, hint));
-  };
-  for (size_t i = 0; i < detected.lines.size(); ++i) {
-    warn(result.undetected.lines[i].both_ways(),
-         total_of_kin(detected.lines[i].forward) + total_of_kin(detected.lines[i].backward),
-         "crossed " + result.legend.site.lines[i].name);
+        finding, hint));
   }
-  if (detected.lines.empty()) warn(total(result.undetected.objects), total_of_kin(detected.objects), "passed");
 }
 
 void warn_of_small_objects(CountResult& result, const analytics::SpotCheck::Findings& check) {
@@ -57,10 +49,10 @@ void warn_of_small_objects(CountResult& result, const analytics::SpotCheck::Find
 void warn_of_fast_objects(CountResult& result, const CheckPace& pace) {
   if (!pace.is_worrying()) return;
   Configuration faster = result.run.timeline.usual();
-  faster.frames_per_second = std::min(std::ceil(3 * faster.frames_per_second), 240.0);
+  faster.frames_per_second = std::ceil(std::min({3 * faster.frames_per_second, result.run.video.header_rate, 240.0}));
   const bool frames_to_spare = result.run.analysed_frames < result.run.read.frames;
   result.run.warnings.push_back(std::format(
-      "{:.0f}% of the objects seen could not be followed from frame to frame, so the count is probably low. {}",
+      "{:.0f}% of the objects seen could not be followed surely from frame to frame, so the count is probably low. {}",
       100 * pace.unfollowed_share(),
       frames_to_spare ? "Try --fixed " + faster.text() : "The video may have too few frames a second"));
 }
@@ -77,24 +69,22 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
 
   Watcher watcher(reader, detector, adapt::Task::kCount, legend, options.watch);
   engine::Chain<Step>& chain = watcher.chain();
-  chain.add<Analyse>(site, video.size);
-  const LookOut& lookout = chain.add<LookOut>(site, video.size);
-  const LookCloser& closer = chain.add<LookCloser>(site, video.size, detector, watcher.gaze());
-  const CheckPace& pace = chain.add<CheckPace>(site, video.size, traits);
-  chain.add<Count>(options.count_detected ? traits.classes.wanted : std::vector<bool>(traits.classes.wanted.size()),
-                   options.count_unknown, result.tally);
+  const Counting counting(chain, site, video.size, detector, watcher.gaze(), options.counted);
+  chain.add<Sum>(result.tally);
   if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
   std::optional<AtomicFile> survey;
   if (!options.survey.empty()) survey.emplace(options.survey);
 
   result.run = watcher.run();
 
-  result.undetected = lookout.missed();
+  result.undetected = counting.lookout.missed();
   if (result.run.read.frames == 1)
-    result.run.warnings.push_back(video.name + ": is a single picture, in which nothing can move");
-  if (!options.count_unknown) warn_of_undetected(result, lookout.detected(), traits.classes);
-  warn_of_small_objects(result, closer.findings());
-  warn_of_fast_objects(result, pace);
+    result.run.warnings.push_back(
+        video.name +
+        ": is a single picture, in which nothing can move or be tracked, so all counts and occupancies are 0");
+  warn_of_undetected(result, counting);
+  warn_of_small_objects(result, counting.closer.findings());
+  warn_of_fast_objects(result, counting.pace);
   if (survey) {
     survey->write(survey_csv(result.quarters(), legend));
     survey->commit();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "saccade/analytics/tally.h"
+#include "saccade/watch/counting.h"
 #include "saccade/watch/watcher.h"
 
 namespace saccade::watch {
@@ -11,8 +12,7 @@ namespace saccade::watch {
 struct CountOptions {
   WatchOptions watch;
   analytics::Site site;
-  bool count_unknown = false;  ///< Count undetected motion, instead of warning of it.
-  bool count_detected = true;  ///< Off when only unknown was asked for.
+  Counted counted;
   Seconds interval = 15min;
   std::optional<Calendar> calendar;  ///< None: now for a live source, else undated.
   Path events, survey;               ///< Files to write; empty for none.

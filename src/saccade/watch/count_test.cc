@@ -78,7 +78,7 @@ TEST_F(CountTest, EveryOutputTellsTheSameStory) {
 TEST_F(CountTest, UndetectedTrafficIsAWarningOrCountedAsUnknown) {
   for (testing::Actor& actor : scene_.actors) actor.detectable = false;
   EXPECT_THAT(run().run.warnings, ElementsAre(HasSubstr("crossed -A1 without being recognised")));
-  options_.count_unknown = true;
+  options_.counted = {.unknown = true};
   const CountResult result = run();
   EXPECT_THAT(result.run.warnings, IsEmpty());
   EXPECT_NEAR(count_json(result)["lines"][0]["classes"]["unknown"]["total"], truth(), 0.2 * truth());

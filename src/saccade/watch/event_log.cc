@@ -22,6 +22,12 @@ bool is_csv(const Path& path) {
   throw UsageError("{}: the name of an events file must end in .csv or .jsonl", path.string());
 }
 
+}  // namespace
+
+bool is_notable(const Event& event, const analytics::Site& site) {
+  return event.kind != Event::Kind::kObject || site.lines.empty();
+}
+
 Json describe(const Event& event, const Legend& legend) {
   using enum Event::Kind;
   constexpr std::array kNames{"object", "crossing", "enter", "leave", "movement", "speed"};
@@ -38,8 +44,6 @@ Json describe(const Event& event, const Legend& legend) {
   return record;
 }
 
-}  // namespace
-
 EventLog::EventLog(const Path& path, Legend legend, Seconds sorting_delay)
     : csv_(is_csv(path)), file_(path), legend_(std::move(legend)), sorting_delay_(sorting_delay) {
   if (csv_) file_.write(output::csv_line(kColumns));
@@ -47,7 +51,7 @@ EventLog::EventLog(const Path& path, Legend legend, Seconds sorting_delay)
 
 void EventLog::process(Step& step) {
   for (const Event& event : step.events) {
-    if (event.kind != Event::Kind::kObject || legend_.site.lines.empty()) waiting_.emplace(event.time, event);
+    if (is_notable(event, legend_.site)) waiting_.emplace(event.time, event);
   }
   while (!waiting_.empty() && (!step.frame || waiting_.begin()->first + sorting_delay_ <= step.frame->time)) {
     write(waiting_.begin()->second);
@@ -59,12 +63,7 @@ void EventLog::process(Step& step) {
 void EventLog::write(const Event& event) {
   const Json record = describe(event, legend_);
   if (!csv_) return file_.write(output::json_line(record));
-  output::Row row;
-  for (const std::string& column : kColumns) {
-    const Json value = record.value(column, Json(""));
-    row.push_back(value.is_string() ? value.get<std::string>() : value.dump());
-  }
-  file_.write(output::csv_line(row));
+  file_.write(output::csv_line(output::row_of(record, kColumns)));
 }
 
 }  // namespace saccade::watch

@@ -3,9 +3,14 @@
 #include <map>
 
 #include "saccade/base/files.h"
+#include "saccade/output/json.h"
 #include "saccade/watch/step.h"
 
 namespace saccade::watch {
+
+/// Where there are lines, that something moves is no news.
+bool is_notable(const analytics::Event& event, const analytics::Site& site);
+output::Json describe(const analytics::Event& event, const Legend& legend);
 
 /// Writes events as CSV or JSON Lines, as the file's name says. Events become certain slightly out of order, so
 /// each is held back for `sorting_delay`.

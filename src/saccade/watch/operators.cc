@@ -20,7 +20,10 @@ void LookOut::process(Step& step) {
 void LookCloser::process(Step& step) {
   if (!step.frame || !step.analysed) return;
   const auto [view, shorter_side] = *step.view;
-  const double shrink = 1.0 * view.size().shorter() / detector_.seen_size(view.size(), shorter_side).shorter();
+  const auto longer = [](Size size) { return std::max(size.width, size.height); };
+  const double detail =
+      std::min(1.0, 1.0 * longer(step.frame->planes[0].size) / longer(step.frame->size));  // a substream has less
+  const double shrink = detail * view.size().shorter() / detector_.seen_size(view.size(), shorter_side).shorter();
   const std::optional<Box> window = check_.plan(step.frame->time, step.blobs, view, shrink);
   if (!window) return;
   const models::Detector::Traits& traits = detector_.traits();
@@ -41,23 +44,31 @@ void LookCloser::process(Step& step) {
 
 void CheckPace::process(Step& step) {
   const auto matters = [&](const auto& seen) {
-    return seen.score >= traits_.confidence && traits_.classes.wanted[seen.label] &&
+    return seen.score >= traits_.confidence && traits_.classes.is_kin_of_wanted(seen.label) &&
            (lines_.empty() || analytics::is_at_a_line(seen.box, lines_, frame_));
   };
-  detected_ += std::ranges::count_if(step.detections, matters);
-  followed_ += std::ranges::count_if(step.tracks.sightings, matters);
+  const auto detected = std::ranges::count_if(step.detections, matters);
+  detected_ += detected;
+  // Second boxes on one vehicle are never followed either. They are up to a tenth of all, and more at high settings.
+  excused_ += detected * (step.configuration.frames_per_second >= 15 ? 0.25 : 0.17);
+  for (const tracking::Sighting& seen : step.tracks.sightings) {
+    const tracking::Sighting before = std::exchange(latest_.try_emplace(seen.track, seen).first->second, seen);
+    if (!matters(seen)) continue;
+    ++followed_;
+    const bool far = length(seen.box.centre() - before.box.centre()) > seen.box.scale();
+    leaps_ += far && seen.at.time - before.at.time > kLongStep ? 1 : 0;
+  }
+  for (const tracking::TrackId track : step.tracks.ended) latest_.erase(track);
 }
 
-// Second boxes on one vehicle are never followed either, and make up to a tenth of all.
-bool CheckPace::is_worrying() const { return detected_ - followed_ >= 5 && unfollowed_share() > 0.17; }
+bool CheckPace::is_worrying() const { return detected_ - followed_ + leaps_ >= std::max(5.0, excused_); }
 
-void Count::process(Step& step) {
+void KeepWanted::process(Step& step) {
   const auto unwanted = [&](const auto& labelled) {
     return labelled.label == analytics::kUnknownLabel ? !unknown_wanted_ : !wanted_[labelled.label];
   };
   std::erase_if(step.tracks.sightings, unwanted);
   std::erase_if(step.events, unwanted);
-  for (const analytics::Event& event : step.events) tally_.add(event);
 }
 
 }  // namespace saccade::watch

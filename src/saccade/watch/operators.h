@@ -58,7 +58,8 @@ class LookCloser final : public Operator {
   analytics::SpotCheck check_;
 };
 
-/// Learns whether the frame rate is enough, from how many sure detections at the lines never join a track.
+/// Learns whether the frame rate is enough, from how many sure detections at the lines never join a track, or join one
+/// by a leap of more than their size after a long step, which is little more than a guess.
 class CheckPace final : public Operator {
  public:
   CheckPace(const analytics::Site& site, Size frame, const models::Detector::Traits& traits)
@@ -66,29 +67,33 @@ class CheckPace final : public Operator {
   [[nodiscard]] std::string_view name() const override { return "pace_check"; }
   void process(Step& step) override;
 
-  [[nodiscard]] double unfollowed_share() const { return 1 - 1.0 * followed_ / detected_; }
+  [[nodiscard]] double unfollowed_share() const { return 1 - 1.0 * (followed_ - leaps_) / detected_; }
   [[nodiscard]] bool is_worrying() const;
 
  private:
+  static constexpr Seconds kLongStep = 0.6s;
+
   std::vector<analytics::Line> lines_;
   Size frame_;
   const models::Detector::Traits& traits_;
   int64_t detected_ = 0;
   int64_t followed_ = 0;
+  int64_t leaps_ = 0;
+ double excused_ = 0;
+  std::map<tracking::TrackId, tracking::Sighting> latest_;
 };
 
-/// Drops the tracks and events of classes that were not asked for, and sums up the rest.
-class Count final : public Operator {
+/// Drops the tracks and events of classes that were not asked for.
+class KeepWanted final : public Operator {
  public:
-  Count(std::vector<bool> wanted, bool unknown_wanted, analytics::Tally& tally)
-      : wanted_(std::move(wanted)), unknown_wanted_(unknown_wanted), tally_(tally) {}
-  [[nodiscard]] std::string_view name() const override { return "count"; }
+  KeepWanted(std::vector<bool> wanted, bool unknown_wanted)
+      : wanted_(std::move(wanted)), unknown_wanted_(unknown_wanted) {}
+  [[nodiscard]] std::string_view name() const override { return "filter"; }
   void process(Step& step) override;
 
  private:
   std::vector<bool> wanted_;
   bool unknown_wanted_;
-  analytics::Tally& tally_;
 };
 
 }  // namespace saccade::watch

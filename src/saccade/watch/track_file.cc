@@ -32,17 +32,31 @@ double choose_confidence(const std::vector<double>& sorted_scores) {
   return distinct >= kFewestDistinct ? split : sorted_scores.front();
 }
 
+/// If the detector ran on about every n-th frame, the frames between are not ones in which it found nothing.
+int64_t usual_stride(const tracking::MotDetections& frames) {
+  std::vector<int64_t> strides;
+  std::optional<int64_t> previous;
+  for (const auto& [frame, detections] : frames) {
+    if (previous) strides.push_back(frame - *previous);
+    previous = frame;
+  }
+  std::ranges::sort(strides);
+  return strides.empty() ? 1 : strides[(strides.size() - 1) / 2];
+}
+
 /// Sums the detections up, and points out options that cannot be right for them.
 TrackResult review(const tracking::MotDetections& frames, const std::string& name, const TrackOptions& options) {
   if (frames.empty()) return {.warnings = {name + ": holds no detections"}};
   std::vector<double> scores;
   int64_t outside = 0;
   double widest = 0;
+  double tallest = 0;
   for (const auto& [frame, detections] : frames) {
     for (const Detection& each : detections) {
       scores.push_back(each.score);
       outside += Box::of(options.frame).contains(each.box.centre()) ? 0 : 1;
       widest = std::max(widest, each.box.width());
+      tallest = std::max(tallest, each.box.height());
     }
   }
   std::ranges::sort(scores);
@@ -54,6 +68,7 @@ TrackResult review(const tracking::MotDetections& frames, const std::string& nam
     warn(std::format("no score reaches {}, so no track can start", result.confidence));
   if (outside * 20 > result.detections) warn(std::format("{} boxes lie outside the frame; check --size", outside));
   if (widest <= 1) warn("no box is wider than 1; boxes must be in pixels");
+  if (widest > 1 && tallest <= 1.001) warn("no box is taller than 1; is the id column, the second, missing?");
   return result;
 }
 
@@ -66,10 +81,7 @@ TrackResult track_file(const Path& detections, const TrackOptions& options) {
   std::optional<output::MotWriter> writer;
   if (!options.mot.empty()) writer.emplace(options.mot);
 
-  // If the detector ran on every n-th frame, the frames between are not ones in which it found nothing.
-  int64_t stride = 0;
-  for (const auto& entry : frames) stride = std::gcd(stride, entry.first - frames.begin()->first);
-
+  const int64_t stride = usual_stride(frames);
   tracking::Tracker tracker(options.frame, result.confidence);
   const auto feed = [&](int64_t frame, std::span<const Detection> found) {
     const tracking::TrackUpdate update =
@@ -81,7 +93,8 @@ TrackResult track_file(const Path& detections, const TrackOptions& options) {
   for (auto& [frame, found] : frames) {
     std::ranges::stable_sort(found, std::greater(), &Detection::score);
     if (options.stop != nullptr && options.stop->requested()) break;
-    for (int64_t empty = previous + stride; empty < frame && !tracker.idle(); empty += stride) feed(empty, {});
+    for (int64_t empty = previous + stride; empty + stride / 2 < frame && !tracker.idle(); empty += stride)
+      feed(empty, {});
     feed(frame, found);
     previous = frame;
   }

@@ -8,53 +8,6 @@
 namespace saccade::watch {
 namespace {
 
-class Glimpse final : public Operator {
- public:
-  explicit Glimpse(adapt::ThumbnailSensor* sensor) : sensor_(sensor) {}
-  [[nodiscard]] std::string_view name() const override { return "thumbnail"; }
-  void process(Step& step) override {
-    if (!step.frame) return;
-    step.thumbnail = analytics::Thumbnail::of(*step.frame, scaler_);
-    if (sensor_ != nullptr) sensor_->see(step.thumbnail);
-  }
-
- private:
-  adapt::ThumbnailSensor* sensor_;
-  kernels::FrameScaler scaler_;
-};
-
-class Attend final : public Operator {
- public:
-  explicit Attend(adapt::Gaze& gaze) : gaze_(gaze) {}
-  [[nodiscard]] std::string_view name() const override { return "detect"; }
-  void process(Step& step) override {
-    if (step.frame) {
-      look(step, *step.frame, false);
-      passed_over_ = step.view ? std::nullopt : step.frame;
-      return;
-    }
-    if (passed_over_) look(step, *passed_over_, true);  // something may have crossed since the last look
-    const tracking::TrackUpdate rest = gaze_.finish();
-    step.tracks.at = rest.at;
-    step.tracks.ended.insert(step.tracks.ended.end(), rest.ended.begin(), rest.ended.end());
-  }
-
- private:
-  void look(Step& step, const Frame& frame, bool last) {
-    step.tracks.at = {frame.time, frame.index};
-    if (std::optional<adapt::Glance> glance = gaze_.look(frame, last)) {
-      step.view = glance->view;
-      step.analysed = !glance->repeated;
-      step.detections = std::move(glance->detections);
-      step.tracks = std::move(glance->tracks);
-    }
-    step.configuration = gaze_.configuration();
-  }
-
-  adapt::Gaze& gaze_;
-  std::optional<Frame> passed_over_;
-};
-
 class ExportTracks final : public Operator {
  public:
   explicit ExportTracks(const Path& path) : writer_(path) {}
@@ -97,22 +50,20 @@ class KeepTimeline final : public Operator {
 
 Watcher::Watcher(media::VideoReader& reader, models::Detector& detector, adapt::Task task, const Legend& legend,
                  const WatchOptions& options)
-    : reader_(reader), detector_(detector), task_(task), legend_(legend), options_(options), chain_("decode", [this] {
-        return read();
-      }) {
-  const media::VideoInfo& video = reader.info();
-  const bool whole_frame = options.whole_frame || !options.mot.empty();
-  gaze_ = adapt::make_gaze(options.policy, {task, video.size, video.header_rate, legend.site, whole_frame}, detector,
-                           sensor_);
-  chain_.add<Glimpse>(options.policy.mode == adapt::Policy::Mode::kPredict ? &sensor_ : nullptr);
-  chain_.add<Attend>(*gaze_);
-}
+    : reader_(reader),
+      detector_(detector),
+      task_(task),
+      legend_(legend),
+      options_(options),
+      chain_("decode", [this] { return read(); }),
+      attention_(chain_, options.policy,
+                 {task, reader.info().size, reader.info().header_rate, legend.site,
+                  options.whole_frame || !options.mot.empty()},
+                 detector) {}
 
 std::optional<Step> Watcher::read() {
   if (ended_) return std::nullopt;
-  // Poses are read from the frame at its full size.
-  const int side = gaze_->configuration().shorter_side;
-  reader_.set_demand({gaze_->watch_rate(), task_ == adapt::Task::kCount ? std::optional(side) : std::nullopt});
+  reader_.set_demand(attention_.demand());
   Step step{reader_.next()};
   ended_ = !step.frame;
   if (step.frame && options_.progress) options_.progress(step.frame->time);

@@ -4,10 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "saccade/adapt/policy.h"
 #include "saccade/base/files.h"
-#include "saccade/engine/chain.h"
-#include "saccade/media/video_reader.h"
+#include "saccade/watch/attention.h"
 #include "saccade/watch/timeline.h"
 
 namespace saccade::watch {
@@ -44,7 +42,7 @@ class Watcher {
           const WatchOptions& options);
 
   engine::Chain<Step>& chain() { return chain_; }
-  adapt::Gaze& gaze() { return *gaze_; }
+  adapt::Gaze& gaze() { return attention_.gaze(); }
 
   /// Until the video ends or its reader is stopped. Either way the outputs are whole files.
   Run run();
@@ -57,9 +55,8 @@ class Watcher {
   adapt::Task task_;
   const Legend& legend_;
   const WatchOptions& options_;
-  adapt::ThumbnailSensor sensor_;
-  std::unique_ptr<adapt::Gaze> gaze_;
   engine::Chain<Step> chain_;
+  Attention attention_;
   bool ended_ = false;
 };
 

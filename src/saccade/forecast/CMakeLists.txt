@@ -1,0 +1,1 @@
+saccade_module(forecast USES base)

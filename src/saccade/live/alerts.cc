@@ -1,0 +1,38 @@
+#include "saccade/live/alerts.h"
+
+#include <format>
+
+namespace saccade::live {
+
+std::vector<Alerts::Alert> Alerts::see(const watch::Step& step) {
+  using enum analytics::Event::Kind;
+  for (const analytics::Event& event : step.events) {
+    if (event.kind == kEnter || event.kind == kLeave)
+      zones_[event.gate - spec_.site.lines.size()].inside += event.kind == kEnter ? 1 : -1;
+  }
+  std::vector<Alert> alerts;
+  if (!step.frame) return alerts;
+  for (size_t i = 0; i < zones_.size(); ++i) {
+    Zone& zone = zones_[i];
+    const std::string& name = spec_.site.zones[i].name;
+    const bool crowded = spec_.alerts.crowded.contains(name) && zone.inside >= spec_.alerts.crowded.at(name);
+    if (crowded != zone.alerted && step.frame->time - zone.agreed < (crowded ? 3s : 30s)) continue;
+    if (crowded && !zone.alerted) alerts.push_back({"crowded", std::format("{} in {}", zone.inside, name)});
+    zone.alerted = crowded;
+    zone.agreed = step.frame->time;
+  }
+  if (const auto finding = spec_.alerts.tamper ? tamper_.see(step.thumbnail) : std::nullopt) {
+    alerts.push_back(finding == analytics::TamperWatch::Finding::kMoved
+                         ? Alert{"moved", "The view has changed, so lines and zones may be out of place"}
+                         : Alert{"blinded", "The picture shows next to nothing"});
+  }
+  return alerts;
+}
+
+std::map<std::string, int> Alerts::occupancy() const {
+  std::map<std::string, int> counts;
+  for (size_t i = 0; i < zones_.size(); ++i) counts[spec_.site.zones[i].name] = zones_[i].inside;
+  return counts;
+}
+
+}  // namespace saccade::live

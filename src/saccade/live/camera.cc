@@ -1,0 +1,70 @@
+#include "saccade/live/camera.h"
+
+#include "saccade/base/error.h"
+#include "saccade/live/session.h"
+
+namespace saccade::live {
+
+using enum CameraStatus::State;
+
+Camera::Camera(CameraSpec spec, Rig& rig, std::string after_gap, std::shared_future<void> predecessor)
+    : spec_(std::move(spec)),
+      rig_(rig),
+      done_(
+          std::async(std::launch::async, &Camera::keep_watching, this, std::move(after_gap), std::move(predecessor))) {}
+
+Camera::~Camera() {
+  stop();
+  done_.wait();
+}
+
+CameraStatus Camera::status() const {
+  const std::scoped_lock lock(board_.mutex);
+  return board_.status;
+}
+
+std::deque<Stretch> Camera::recent() const {
+  const std::scoped_lock lock(board_.mutex);
+  return board_.recent;
+}
+
+void Camera::keep_watching(std::string after_gap, std::shared_future<void> predecessor) {
+  if (predecessor.valid()) std::exchange(predecessor, {}).wait();
+  constexpr Seconds kFirstPause = 0.5s;
+  constexpr Seconds kLongestPause = 10s;
+  engine::TaskEngine::Lane lane(rig_.engine);
+  const models::Workshop workshop{rig_.pool, std::bind_front(&engine::TaskEngine::Lane::run, &lane)};
+  for (Seconds pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
+    const Seconds start = spec_.reading.clock->now();
+    try {
+      const std::unique_ptr<models::Detector> detector = rig_.make_detector(spec_, workshop, stop_);
+      Feed feed(spec_, stop_);
+      if (status().state == kDown)
+        rig_.journal.add(Happening::alert(unix_time(), spec_.name, "up", "The camera is back"));
+      run({spec_, feed, *detector, lane, rig_.most_effort, rig_.journal, board_, after_gap});
+      if (!feed.failure() && !feed.info().live && !spec_.reading.loop) return go_down(kEnded, "");
+      throw Error("{}: {}", feed.info().name, feed.failure().value_or("the stream ended"));
+    } catch (const std::exception& error) {
+      if (stop_.requested()) return;
+      after_gap = error.what();
+      go_down(kDown, after_gap);
+    }
+    if (spec_.reading.clock->now() - start > kLongestPause) pause = kFirstPause;
+    if (!stop_.sleep(pause)) return;
+  }
+}
+
+void Camera::go_down(CameraStatus::State state, const std::string& problem) {
+  const std::scoped_lock lock(board_.mutex);
+  CameraStatus& status = board_.status;
+  if (state == kDown && status.state != kDown) {
+    ++status.failures;
+    rig_.journal.add(Happening::alert(unix_time(), spec_.name, "down", problem));
+  }
+  status.state = state;
+  status.problem = problem;
+  status.latency.reset();
+  status.occupancy.clear();
+}
+
+}  // namespace saccade::live

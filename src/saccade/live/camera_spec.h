@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "saccade/adapt/policy.h"
+#include "saccade/media/live_options.h"
+
+namespace saccade::live {
+
+/// The speeder's limit is the site's.
+struct AlertRules {
+  std::map<std::string, int> crowded;  ///< By zone, how many are too many.
+  bool volume = false;
+  bool tamper = false;
+};
+
+struct CameraSpec {
+  std::string name;
+  std::string source, substream;  ///< As FFmpeg wants them, passwords included.
+  media::LiveOptions reading;
+  std::string hwaccel;
+  std::vector<std::string> classes;
+  adapt::Task task = adapt::Task::kCount;
+  adapt::Policy policy;
+  analytics::Site site;
+  AlertRules alerts;
+};
+
+}  // namespace saccade::live

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "saccade/live/journal.h"
+
+namespace saccade::live {
+
+/// Ties one connection's timeline to Unix time, and accounts for the time that was watched, and for the gaps.
+class Coverage {
+ public:
+  /// `after_gap` is why the camera was not watched until now.
+  Coverage(std::string camera, std::string after_gap)
+      : stretch_{.camera = std::move(camera), .after_gap = std::move(after_gap)} {}
+
+  struct Frame {
+    Seconds time{};     ///< On the connection's timeline.
+    Seconds arrival{};  ///< In Unix time.
+    adapt::Configuration configuration;
+    std::optional<Seconds> latency;  ///< If it was analysed.
+    int64_t counted = 0;
+    int64_t dropped = 0;  ///< Frames so far.
+  };
+  /// Gives a stretch about once a second.
+  std::optional<Stretch> add(const Frame& frame);
+  Stretch finish();
+
+  [[nodiscard]] Seconds unix_time_of(Seconds time) const { return origin_ + time; }
+
+ private:
+  Stretch stretch_;
+  std::optional<Frame> latest_;
+  Seconds origin_{};
+  int64_t dropped_ = 0;  ///< As of the last gap.
+};
+
+}  // namespace saccade::live

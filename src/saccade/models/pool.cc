@@ -1,0 +1,31 @@
+#include "saccade/models/pool.h"
+
+#include <algorithm>
+
+namespace saccade::models {
+
+const ModelPool::Graph& ModelPool::graph(const std::string& key, const Path& file,
+                                         const std::function<void(Graph&)>& rewrite) {
+  const std::scoped_lock lock(reading_);
+  if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
+  decltype(graphs_) fresh;  // so that a rewrite that throws leaves nothing behind
+  rewrite(fresh.try_emplace(key, file).first->second);
+  graphs_.merge(fresh);
+  return graphs_.at(key);
+}
+
+void ModelPool::use(const std::string& key, const std::function<Instance()>& open,
+                    const std::function<void(Instance&)>& work) {
+  decltype(idle_) lent;
+  std::unique_lock lock(lending_);
+  const auto found = std::ranges::find(idle_, key, &decltype(idle_)::value_type::first);
+  if (found != idle_.end()) lent.splice(lent.begin(), idle_, found);
+  lock.unlock();
+  if (lent.empty()) lent.emplace_back(key, open());
+  work(lent.front().second);
+  lock.lock();
+  idle_.splice(idle_.begin(), lent);
+  if (idle_.size() > most_idle_) idle_.pop_back();
+}
+
+}  // namespace saccade::models

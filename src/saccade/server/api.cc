@@ -1,0 +1,159 @@
+#include "saccade/server/api.h"
+
+#include "saccade/base/text.h"
+#include "saccade/server/exchange.h"
+#include "saccade/server/history_routes.h"
+#include "saccade/server/page.h"
+#include "saccade/server/status.h"
+
+namespace saccade::server {
+namespace {
+
+using net::Request;
+using net::Response;
+using output::Json;
+
+constexpr int kMostViewers = 16;
+
+Response error_response(int status, const char* cause) { return json_response({{"error", cause}}, status); }
+
+std::string text_in(const Json& body, const char* key) {
+  if (!body.contains(key) || !body.at(key).is_string()) throw UsageError("'{}' is needed, as a string", key);
+  return body.at(key);
+}
+
+}  // namespace
+
+Response Api::answer(const Request& request) {
+  Response response;
+  try {
+    response = route(request);
+  } catch (const Refusal& refusal) {
+    response = error_response(refusal.status, refusal.what());
+  } catch (const UsageError& error) {
+    response = error_response(400, error.what());
+  } catch (const std::exception& error) {
+    response = error_response(500, error.what());
+  }
+  if (response.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+  response.headers.insert(
+      {{"Cache-Control", "no-store"},
+       {"X-Content-Type-Options", "nosniff"},
+       {"Cross-Origin-Resource-Policy", "same-origin"},
+       {"Content-Security-Policy", "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'"}});
+  return response;
+}
+
+Response Api::route(const Request& request) {
+  const std::shared_ptr<const Settings> settings = parts_.settings.current();
+  check_origin(request, *settings);
+  const std::string asked = request.method + " " + request.path;
+  if (auto page = request.method == "GET" ? page_file(request.path) : std::nullopt) return *page;
+  if (asked == "GET /healthz") {
+    const bool ok = parts_.recorder.problem().empty();
+    return json_response({{"ok", ok}}, ok ? 200 : 503);
+  }
+  if (asked == "POST /api/session") {
+    Response response = json_response(Json::object());
+    response.headers["Set-Cookie"] = session_cookie(text_in(json_body(request), "token"), *settings);
+    return response;
+  }
+
+  check_token(request, *settings);
+  if (asked == "GET /metrics")
+    return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_text(parts_.station, parts_.recorder)};
+  if (asked == "GET /api/openapi.yaml") return {200, "application/yaml", openapi_description()};
+  if (asked == "GET /api/status") return json_response(parts_.status());
+  if (asked == "GET /api/stream") return stream(request);
+  if (asked == "GET /api/recent") return recent(request);
+  if (asked == "GET /api/counts") return get_counts(request, database_, parts_.station, false);
+  if (asked == "GET /api/counts.csv") return get_counts(request, database_, parts_.station, true);
+  if (asked == "GET /api/events") return get_events(request, database_);
+  if (asked == "GET /api/events.csv") return get_events_csv(request, database_);
+  if (asked == "POST /api/cameras") return add_camera(request);
+  const std::vector<std::string_view> levels = split(request.path, "/");
+  const std::string item(levels.size() > 3 ? levels[3] : "");
+  const std::string_view part = levels.size() > 4 ? levels[4] : "";
+  if (asked.starts_with("GET /api/events/") && part == "snapshot.jpg") return get_snapshot(item, database_);
+  if (request.path.starts_with("/api/cameras/")) return route_camera(request, item, part);
+  throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+}
+
+Station::Camera Api::camera_named(const std::string& name) const {
+  Station::Camera camera = parts_.station.find(name);
+  if (!camera) throw Refusal(404, "there is no camera named " + quote(name));
+  return camera;
+}
+
+Response Api::route_camera(const Request& request, const std::string& name, std::string_view part) {
+  const Station::Camera camera = camera_named(name);
+  if (request.method == "GET" && part == "picture.jpg") return picture(request, *camera);
+  if (!part.empty()) throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+  if (request.method == "GET") return json_response(camera_json(*camera, parts_.recorder));
+  if (request.method == "DELETE") return save(name, [&] { parts_.settings.remove_camera(name); }, 200);
+  if (request.method == "PATCH")
+    return save(name, [&] { parts_.settings.change_camera(name, json_body(request)); }, 200);
+  throw Refusal(405, "a camera takes GET, PATCH and DELETE");
+}
+
+Response Api::add_camera(const Request& request) {
+  Json body = json_body(request);
+  const std::string name = text_in(body, "name");
+  text_in(body, "source");
+  body.erase("name");
+  const auto add = [&] {
+    const std::shared_ptr<const Settings> settings = parts_.settings.current();
+    for (const CameraSettings& camera : settings->cameras) {
+      if (lower(camera.spec.name) == lower(name))
+        throw Refusal(409, "there already is a camera named " + quote(camera.spec.name));
+    }
+    parts_.settings.change_camera(name, body);
+  };
+  return save(name, add, 201);
+}
+
+Response Api::save(const std::string& name, const std::function<void()>& change, int status) {
+  const std::scoped_lock lock(changing_);
+  try {
+    change();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Refusal&) {
+    throw;
+  } catch (const Error& error) {
+    throw Refusal(409, error.what());
+  }
+  parts_.apply_settings();
+  const Station::Camera camera = parts_.station.find(name);
+  return json_response(camera ? camera_json(*camera, parts_.recorder) : Json::object(), status);
+}
+
+Response Api::picture(const Request& request, const live::Camera& camera) {
+  const auto width = static_cast<int>(whole_parameter(request, "width", 64, 1920).value_or(640));
+  const std::scoped_lock lock(drawing_);
+  const std::shared_ptr<const live::Sight> sight = camera.status().sight;
+  if (!sight) throw Refusal(503, "the camera has sent no picture yet");
+  std::erase_if(pictures_, [](const auto& entry) { return entry.second.sight.expired(); });
+  Picture& picture = pictures_[camera.spec().name];
+  if (picture.sight.lock() != sight || picture.width != width) picture = {sight, width, sight->jpeg(width)};
+  return {200, "image/jpeg", picture.jpeg};
+}
+
+Response Api::recent(const Request& request) const {
+  Json seconds = Json::array();
+  for (const live::Stretch& stretch : camera_named(text_parameter(request, "camera"))->recent()) {
+    if (stretch.span.start < unix_time() - 5min) continue;
+    seconds.push_back({{"time", std::floor(stretch.span.start.count())}, {"counted", stretch.counted}});
+    seconds.back().update(effort_json(stretch.effort));
+  }
+  return json_response({{"seconds", std::move(seconds)}});
+}
+
+Response Api::stream(const Request& request) {
+  const int viewers = ++viewers_;
+  std::shared_ptr<void> seat(&viewers_, [](std::atomic<int>* taken) { --*taken; });
+  if (viewers > kMostViewers) throw Refusal(503, std::format("over the limit of {} event streams", kMostViewers));
+  return get_stream(request, database_, parts_.bulletin, std::move(seat));
+}
+
+}  // namespace saccade::server

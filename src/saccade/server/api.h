@@ -1,0 +1,49 @@
+#pragma once
+
+#include "saccade/net/http_server.h"
+#include "saccade/server/recorder.h"
+#include "saccade/server/settings_file.h"
+#include "saccade/server/station.h"
+
+namespace saccade::server {
+
+/// Answers every HTTP request, as openapi.yaml describes. For any thread.
+class Api {
+ public:
+  /// All of these must outlive it.
+  struct Parts {
+    SettingsFile& settings;
+    Station& station;
+    Recorder& recorder;
+    const Bulletin& bulletin;
+    std::function<output::Json()> status;
+    std::function<void()> apply_settings;
+  };
+  explicit Api(Parts parts) : parts_(std::move(parts)), database_(parts_.settings.current()->database) {}
+
+  net::Response answer(const net::Request& request);
+
+ private:
+  net::Response route(const net::Request& request);
+  net::Response route_camera(const net::Request& request, const std::string& name, std::string_view part);
+  net::Response add_camera(const net::Request& request);
+  net::Response save(const std::string& name, const std::function<void()>& change, int status);
+  net::Response picture(const net::Request& request, const live::Camera& camera);
+  net::Response recent(const net::Request& request) const;
+  net::Response stream(const net::Request& request);
+  [[nodiscard]] Station::Camera camera_named(const std::string& name) const;
+
+  Parts parts_;
+  Path database_;
+  std::mutex changing_;
+  std::mutex drawing_;  ///< Pictures are made one at a time, so that viewers cannot take the cameras' CPUs.
+  struct Picture {
+    std::weak_ptr<const live::Sight> sight;
+    int width = 0;
+    std::string jpeg;
+  };
+  std::map<std::string, Picture> pictures_;
+  std::atomic<int> viewers_ = 0;
+};
+
+}  // namespace saccade::server

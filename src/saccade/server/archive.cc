@@ -1,0 +1,112 @@
+#include "saccade/server/archive.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr int32_t kApplicationId = 0x53414331;  // "SAC1"
+// Times are Unix seconds. A minute is named by its first second.
+constexpr std::array kMigrations{R"(
+CREATE TABLE events(id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, camera TEXT NOT NULL, kind TEXT NOT NULL,
+                    alert INTEGER NOT NULL, details TEXT NOT NULL);
+CREATE INDEX events_by_time ON events(time);
+CREATE INDEX events_by_camera ON events(camera);
+CREATE INDEX events_by_kind ON events(kind);
+CREATE INDEX alerts ON events(alert) WHERE alert = 1;
+CREATE TABLE snapshots(event INTEGER PRIMARY KEY, jpeg BLOB NOT NULL);
+CREATE TABLE counts(camera TEXT, minute INTEGER, place TEXT, direction TEXT, class TEXT, count INTEGER NOT NULL,
+                    PRIMARY KEY(camera, minute, place, direction, class)) WITHOUT ROWID;
+CREATE TABLE minutes(camera TEXT, minute INTEGER, watched REAL NOT NULL, side_seconds REAL NOT NULL,
+                     rate_seconds REAL NOT NULL, analysed_frames INTEGER NOT NULL, latency REAL NOT NULL,
+                     PRIMARY KEY(camera, minute)) WITHOUT ROWID;
+CREATE TABLE gaps(camera TEXT NOT NULL, start REAL NOT NULL, end REAL NOT NULL, reason TEXT NOT NULL);
+CREATE INDEX gaps_by_end ON gaps(camera, end);
+CREATE TABLE cameras(name TEXT PRIMARY KEY, watched_until REAL NOT NULL);
+)"};
+
+constexpr int64_t kPrunedAtOnce = 2000;
+
+int64_t minute_of(Seconds time) { return std::chrono::floor<std::chrono::minutes>(time) / 1s; }
+
+}  // namespace
+
+std::optional<CountKey> CountKey::of(const live::Happening& happening) {
+  if (happening.kind != "crossing" && happening.kind != "enter" && happening.kind != "object") return std::nullopt;
+  const output::Json& details = happening.details;
+  return CountKey{details.value("place", ""), details.value("direction", ""), details.value("class", "")};
+}
+
+Archive::Archive(const Path& file) : database_(file, {kApplicationId, kMigrations}) {}
+
+int64_t Archive::store(std::span<const live::Happening> happenings, std::span<const live::Stretch> stretches) {
+  std::optional<int64_t> bytes = std::exchange(snapshot_bytes_, std::nullopt);
+  int64_t last = 0;
+  database_.transact([&] {
+    for (const live::Happening& happening : happenings) {
+      insert(happening);
+      if (bytes) *bytes += std::ssize(happening.snapshot);
+    }
+    for (const live::Stretch& stretch : stretches) insert(stretch);
+    last = database_.integer("SELECT seq FROM sqlite_sequence");
+  });
+  snapshot_bytes_ = bytes;
+  return last;
+}
+
+void Archive::insert(const live::Happening& happening) {
+  const std::string details = output::json_line(happening.details);
+  database_.run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?, ?)",
+                {happening.time.count(), happening.camera, happening.kind, happening.is_alert() ? 1L : 0L,
+                 std::string_view(details).substr(0, details.size() - 1)});
+  if (!happening.snapshot.empty())
+    database_.run("INSERT INTO snapshots VALUES(last_insert_rowid(), ?)", {store::Blob{happening.snapshot}});
+  if (const std::optional<CountKey> key = CountKey::of(happening)) {
+    database_.run("INSERT INTO counts VALUES(?, ?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+                  {happening.camera, minute_of(happening.time), key->place, key->direction, key->label});
+  }
+}
+
+void Archive::insert(const live::Stretch& stretch) {
+  if (!stretch.after_gap.empty()) {
+    database_.run(
+        "INSERT INTO gaps SELECT name, watched_until, ?2, ?3 FROM cameras WHERE name = ?1 AND watched_until < ?2",
+        {stretch.camera, stretch.span.start.count(), stretch.after_gap});
+  }
+  database_.run("REPLACE INTO cameras VALUES(?, ?)", {stretch.camera, stretch.span.end.count()});
+  const live::Effort& effort = stretch.effort;
+  database_.run(
+      "INSERT INTO minutes VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET watched = watched + ?3, "
+      "side_seconds = side_seconds + ?4, rate_seconds = rate_seconds + ?5, analysed_frames = analysed_frames + ?6, "
+      "latency = latency + ?7",
+      {stretch.camera, minute_of(stretch.span.start), effort.watched.count(), effort.side_seconds, effort.rate_seconds,
+       effort.analysed_frames, effort.latency.count()});
+}
+
+bool Archive::prune(const Retention& keep, Seconds now) {
+  std::optional<int64_t> bytes = std::exchange(snapshot_bytes_, std::nullopt);
+  if (!bytes) bytes = database_.integer("SELECT sum(length(jpeg)) FROM snapshots");
+  int64_t removed = 0;
+  const auto forget_snapshot = [&](const store::Row& row) {
+    *bytes -= row.integer(0);
+    ++removed;
+  };
+  database_.transact([&] {
+    const std::string old_events = "(SELECT id FROM events WHERE time < ? ORDER BY time LIMIT ?)";
+    const std::vector<store::Value> values{(now - keep.events).count(), kPrunedAtOnce};
+    database_.run("DELETE FROM snapshots WHERE event IN " + old_events + " RETURNING length(jpeg)", values,
+                  forget_snapshot);
+    database_.run("DELETE FROM events WHERE id IN " + old_events, values);
+    removed = database_.integer("SELECT changes()");
+    for (int64_t i = 0; i < kPrunedAtOnce && *bytes > keep.snapshot_bytes; ++i) {
+      database_.run("DELETE FROM snapshots WHERE event = (SELECT min(event) FROM snapshots) RETURNING length(jpeg)", {},
+                    forget_snapshot);
+    }
+    for (const auto& [table, time] : {std::pair{"counts", "minute"}, {"minutes", "minute"}, {"gaps", "end"}}) {
+      database_.run(std::format("DELETE FROM {} WHERE camera IN (SELECT name FROM cameras) AND {} < ?", table, time),
+                    {minute_of(now - keep.counts)});
+    }
+  });
+  snapshot_bytes_ = bytes;
+  return removed >= kPrunedAtOnce;
+}
+
+}  // namespace saccade::server

@@ -1,0 +1,42 @@
+#include "saccade/server/backlog.h"
+
+namespace saccade::server {
+
+void Backlog::add(live::Happening happening) {
+  constexpr size_t kMostSnapshotBytes = 16'000'000;
+  if (full()) {
+    ++lost_events_;
+    return;
+  }
+  snapshot_bytes_ += happening.snapshot.size();
+  if (snapshot_bytes_ > kMostSnapshotBytes) std::string().swap(happening.snapshot);
+  happenings_.push_back(std::move(happening));
+}
+
+void Backlog::add(live::Stretch stretch) {
+  if (full()) {
+    interrupted_.insert(stretch.camera);
+    return;
+  }
+  if (interrupted_.erase(stretch.camera) > 0) stretch.after_gap = "results could not be stored";
+  const auto minute = [](const live::Stretch& one) { return std::chrono::floor<std::chrono::minutes>(one.span.start); };
+  const auto latest = latest_stretch_.find(stretch.camera);
+  if (latest != latest_stretch_.end() && stretch.after_gap.empty() &&
+      minute(stretches_[latest->second]) == minute(stretch)) {
+    stretches_[latest->second].span.end = stretch.span.end;
+    stretches_[latest->second].effort += stretch.effort;
+    return;
+  }
+  latest_stretch_[stretch.camera] = stretches_.size();
+  stretches_.push_back(std::move(stretch));
+}
+
+void Backlog::clear() {
+  happenings_ = std::vector<live::Happening>();
+  stretches_ = std::vector<live::Stretch>();
+  latest_stretch_.clear();
+  snapshot_bytes_ = 0;
+  lost_events_ = 0;
+}
+
+}  // namespace saccade::server

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+
+#include "saccade/live/journal.h"
+
+namespace saccade::server {
+
+/// What waits to be stored, in bounded memory. Snapshots go first. Once events must go, the time is no longer
+/// put down as watched, so that it reads as a gap.
+class Backlog {
+ public:
+  explicit Backlog(size_t most_entries = 100'000) : most_entries_(most_entries) {}
+
+  void add(live::Happening happening);
+  void add(live::Stretch stretch);
+  /// Once all of it is stored.
+  void clear();
+
+  [[nodiscard]] const std::vector<live::Happening>& happenings() const { return happenings_; }
+  [[nodiscard]] const std::vector<live::Stretch>& stretches() const { return stretches_; }
+  [[nodiscard]] int64_t lost_events() const { return lost_events_; }
+
+ private:
+  [[nodiscard]] bool full() const { return happenings_.size() + stretches_.size() >= most_entries_; }
+
+  size_t most_entries_;
+  std::vector<live::Happening> happenings_;
+  std::vector<live::Stretch> stretches_;
+  std::map<std::string, size_t> latest_stretch_;
+  std::set<std::string> interrupted_;
+  size_t snapshot_bytes_ = 0;
+  int64_t lost_events_ = 0;
+};
+
+}  // namespace saccade::server

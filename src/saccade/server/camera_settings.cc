@@ -1,0 +1,116 @@
+#include "saccade/server/camera_settings.h"
+
+#include "saccade/base/text.h"
+#include "saccade/server/camera_url.h"
+#include "saccade/watch/counting.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr size_t kLongestName = 64;
+constexpr size_t kLongestSource = 2000;
+
+std::string read_source(const Field& field, const Field& camera, const Path& folder) {
+  const std::string source(trim(field.text()));
+  if (source.empty() || source.size() > kLongestSource)
+    field.fail(std::format("needs 1 to {} characters", kLongestSource));
+  if (is_camera_url(source))
+    return field.blamed(
+        [&] { return camera_url(trim(field.written()), camera["user"].text(), camera["password"].text()); });
+  // What is left may still be a mistyped URL, whose password would show in every message about the file.
+  if (source.find(":/") != std::string::npos || (source.find('@') != std::string::npos && !exists(folder / source)))
+    field.fail("expected a file, a device, or a URL that begins with rtsp://, rtsps://, http:// or https://");
+  return folder / source;
+}
+
+analytics::Site read_site(const Field& camera) {
+  analytics::SiteText text;
+  const auto add = [&](const Field& shapes, std::vector<std::string> analytics::SiteText::* kind) {
+    for (const Field& shape : shapes.entries()) {
+      analytics::SiteText alone;
+      (alone.*kind).push_back(shape.name() + "=" + join(shape.list(), ","));
+      shape.blamed([&] { return analytics::parse_site(alone); });
+      (text.*kind).push_back((alone.*kind).front());
+    }
+  };
+  add(camera["lines"], &analytics::SiteText::lines);
+  add(camera["zones"], &analytics::SiteText::zones);
+  const auto checked = [&](const Field& last) { return last.blamed([&] { return analytics::parse_site(text); }); };
+  checked(camera);
+  if (const Field ground = camera["ground"]) {
+    ground.allow({"corners", "size"});
+    text.ground = join(ground.required("corners").list(), ",");
+    text.ground_size = ground.required("size").text();
+    checked(ground);
+  }
+  const Field speeder = camera["alerts"]["speeder"];
+  if (speeder && text.ground.empty()) speeder.fail("needs the camera's 'ground' to measure speeds");
+  text.speed_limit = speeder.text();
+  return checked(speeder);
+}
+
+live::AlertRules read_alerts(const Field& alerts, const analytics::Site& site) {
+  live::AlertRules rules{.volume = alerts["volume"].flag(false), .tamper = alerts["tamper"].flag(false)};
+  for (const Field& zone : alerts["crowded"].entries()) {
+    if (std::ranges::count(site.zones, zone.name(), &analytics::Zone::name) == 0)
+      zone.fail("is to alert when crowded, but the camera has no zone of this name");
+    rules.crowded[zone.name()] = zone.whole(0, 1, 10000);
+  }
+  return rules;
+}
+
+adapt::Policy read_policy(const Field& camera, adapt::Task task, const Path& folder) {
+  using enum adapt::Policy::Mode;
+  if (const Field fixed = camera["fixed"]) {
+    for (const char* other : {"adapt", "accuracy", "predictor"}) {
+      if (camera[other]) camera[other].fail("has no effect beside 'fixed'");
+    }
+    return {.mode = kFixed, .fixed = fixed.blamed([&] { return adapt::Configuration::parse(fixed.text()); })};
+  }
+  const Field predictor = camera["predictor"];
+  adapt::Policy policy =
+      predictor.blamed([&] { return adapt::Policy::standard(task, predictor ? folder / predictor.text() : Path()); });
+  if (camera["adapt"].choice(std::array<std::string_view, 2>{"predict", "profile"}) == 1) policy.mode = kProfile;
+  policy.accuracy = camera["accuracy"].number(policy.accuracy, 0.5, 1);
+  return policy;
+}
+
+}  // namespace
+
+live::CameraSpec read_camera(const Field& camera, const Settings& settings, const Path& folder) {
+  live::CameraSpec spec;
+  spec.name = camera.name();
+  if (spec.name.empty() || spec.name.size() > kLongestName || escaped(spec.name, '%', "_-") != spec.name) {
+    throw SettingsError(camera.line(),
+                        std::format("a camera's name is up to {} letters, digits, '_' and '-'", kLongestName));
+  }
+  camera.allow({"source", "substream", "user", "password", "transport", "timeout", "loop", "hwaccel", "classes", "pose",
+                "lines", "zones", "ground", "alerts", "adapt", "fixed", "accuracy", "predictor"});
+  camera["alerts"].allow({"speeder", "crowded", "volume", "tamper"});
+  spec.source = read_source(camera.required("source"), camera, folder);
+  spec.reading.name = without_secrets(trim(camera["source"].written()));
+  if (const Field substream = camera["substream"]) {
+    spec.substream = read_source(substream, camera, folder);
+    if (!is_camera_url(spec.source) || !is_camera_url(spec.substream)) substream.fail("it and the source must be URLs");
+  }
+  spec.reading.udp = camera["transport"].choice(std::array<std::string_view, 2>{"tcp", "udp"}) == 1;
+  spec.reading.patience = camera["timeout"].duration(spec.reading.patience, 1s);
+  spec.reading.loop = camera["loop"].flag(true);
+  if (!settings.shed_load) spec.reading.longest_delay = 24h;
+  spec.hwaccel = camera["hwaccel"].text();
+
+  spec.task = camera["pose"].flag(false) ? adapt::Task::kPose : adapt::Task::kCount;
+  spec.classes = camera["classes"].list();
+  std::vector<std::string> classes = spec.classes;
+  watch::Counted::take_from(classes);
+  camera["classes"].blamed([&] { return models::choose_classes(settings.detector.manifest.classes, classes); });
+  const auto is_person = [](const std::string& name) { return lower(name) == "person"; };
+  if (spec.task == adapt::Task::kPose && !std::ranges::all_of(spec.classes, is_person))
+    camera["classes"].fail("a camera with 'pose' follows only people");
+  spec.policy = read_policy(camera, spec.task, folder);
+  spec.site = read_site(camera);
+  spec.alerts = read_alerts(camera["alerts"], spec.site);
+  return spec;
+}
+
+}  // namespace saccade::server

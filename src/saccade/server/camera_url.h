@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace saccade::server {
+
+/// Whether the source is a URL of a kind that cameras serve.
+bool is_camera_url(std::string_view source);
+
+/// The URL as FFmpeg wants it: with the environment's values in, and the user and password escaped, whatever
+/// punctuation they hold. In the written URL, %XX is taken for an escape. A given `user` replaces the URL's own.
+std::string camera_url(std::string_view written, const std::string& user, const std::string& password);
+
+}  // namespace saccade::server

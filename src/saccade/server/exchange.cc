@@ -1,0 +1,58 @@
+#include "saccade/server/exchange.h"
+
+#include "saccade/base/calendar.h"
+#include "saccade/base/text.h"
+
+namespace saccade::server {
+
+using output::Json;
+
+net::Response json_response(const Json& body, int status) {
+  return {status, "application/json", output::json_line(body)};
+}
+
+Json json_body(const net::Request& request) {
+  constexpr int kDeepest = 5;
+  constexpr int kMostKeys = 1000;
+  // A form on another site cannot send this type.
+  if (!lower(request.header("content-type")).starts_with("application/json"))
+    throw Refusal(415, "send JSON, with 'Content-Type: application/json'");
+  int keys = 0;
+  const auto limit = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
+    keys += event == Json::parse_event_t::key ? 1 : 0;
+    if (depth > kDeepest || keys > kMostKeys)
+      throw UsageError("the JSON is over the limit of {} levels or {} keys", kDeepest, kMostKeys);
+    return true;
+  };
+  Json body = Json::parse(request.body, limit, false);
+  if (!body.is_object()) throw UsageError("the body is not a JSON object");
+  return body;
+}
+
+std::string text_parameter(const net::Request& request, const std::string& name, const std::string& otherwise) {
+  const auto found = request.query.find(name);
+  return found == request.query.end() || found->second.empty() ? otherwise : found->second;
+}
+
+std::optional<int64_t> whole_parameter(const net::Request& request, const std::string& name, int64_t least,
+                                       int64_t most) {
+  const std::string text = text_parameter(request, name);
+  if (text.empty()) return std::nullopt;
+  const std::optional<double> value = to_number(text);
+  if (!value || *value < least || *value > most || *value != std::floor(*value))
+    throw UsageError("{}: {} is not a whole number from {} to {}", name, quote(text), least, most);
+  return static_cast<int64_t>(*value);
+}
+
+std::optional<Seconds> time_parameter(const net::Request& request, const std::string& name) {
+  constexpr double kLatest = 1e10;
+  const std::string text = text_parameter(request, name);
+  if (text.empty()) return std::nullopt;
+  const std::optional<double> number = to_number(text);
+  const bool whole_day = text.find(':') == std::string::npos;
+  const Seconds time = number ? Seconds(*number) : Calendar::parse(whole_day ? text + " 00:00" : text).start();
+  if (time < 0s || time.count() > kLatest) throw UsageError("{}: {} is not a time in Unix seconds", name, quote(text));
+  return time;
+}
+
+}  // namespace saccade::server

@@ -1,0 +1,55 @@
+#include "saccade/server/guard.h"
+
+#include <arpa/inet.h>
+#include <unistd.h>
+
+#include "saccade/base/text.h"
+
+namespace saccade::server {
+namespace {
+
+// Comparing digests tells an eavesdropper on the timing nothing about the secret.
+bool matches(std::string_view offered, std::string_view secret) { return sha256(offered) == sha256(secret); }
+
+std::string cookie_for(const std::string& token) { return "saccade=" + sha256("session " + token); }
+
+/// Nobody else's DNS can point one of these at us.
+bool is_ours(const std::string& host, const Settings& settings) {
+  std::array<char, 256> own{};
+  gethostname(own.data(), own.size() - 1);
+  in6_addr number{};
+  return inet_pton(AF_INET, host.c_str(), &number) == 1 || inet_pton(AF_INET6, host.c_str(), &number) == 1 ||
+         host == "localhost" || host == settings.listen.host || host == lower(own.data()) ||
+         host == lower(own.data()) + ".local" || std::ranges::count(settings.hosts, host) > 0;
+}
+
+}  // namespace
+
+void check_origin(const net::Request& request, const Settings& settings) {
+  const std::string authority = lower(request.header("host"));
+  if (authority.empty() || !is_ours(Address::parse(authority).host, settings))
+    throw Refusal(403, "the server is not known by this name; add it to 'hosts' in the settings");
+  const std::string origin = lower(request.header("origin"));
+  const std::string site = request.header("sec-fetch-site");
+  const bool embedded = (site == "cross-site" || site == "same-site") && request.path != "/";
+  if (embedded || (!origin.empty() && origin != "http://" + authority && origin != "https://" + authority))
+    throw Refusal(403, "requests from other sites are refused");
+}
+
+void check_token(const net::Request& request, const Settings& settings) {
+  const std::string authorization = request.header("authorization");
+  const std::string cookies = request.header("cookie");
+  constexpr std::string_view kBearer = "bearer ";
+  const bool bearer =
+      lower(authorization).starts_with(kBearer) && matches(trim(authorization.substr(kBearer.size())), settings.token);
+  const auto is_session = [&](std::string_view cookie) { return matches(cookie, cookie_for(settings.token)); };
+  if (!settings.token.empty() && !bearer && std::ranges::none_of(split(cookies, ";"), is_session))
+    throw Refusal(401, "this server needs its token, as 'Authorization: Bearer TOKEN'");
+}
+
+std::string session_cookie(const std::string& offered, const Settings& settings) {
+  if (!settings.token.empty() && !matches(offered, settings.token)) throw Refusal(401, "that is not the token");
+  return cookie_for(settings.token) + "; Path=/; HttpOnly; SameSite=Strict; Max-Age=31536000";
+}
+
+}  // namespace saccade::server

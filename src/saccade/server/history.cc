@@ -1,0 +1,93 @@
+#include "saccade/server/history.h"
+
+#include "saccade/base/calendar.h"
+
+namespace saccade::server {
+
+using output::Json;
+
+Json event_json(const live::Happening& happening, std::optional<int64_t> id, bool has_snapshot) {
+  Json json = id ? Json{{"id", *id}} : Json::object();
+  json.update({{"time", output::rounded(happening.time)},
+               {"clock", Calendar::of_unix_time().text(happening.time, true)},
+               {"camera", happening.camera},
+               {"event", happening.kind},
+               {"alert", happening.is_alert()}});
+  json.update(happening.details);
+  json["snapshot"] = has_snapshot;
+  return json;
+}
+
+std::vector<Json> History::events(const EventFilter& filter) {
+  std::string sql = "SELECT id, time, camera, kind, details, id IN (SELECT event FROM snapshots) FROM events WHERE 1";
+  std::vector<store::Value> values;
+  const auto where = [&](bool wanted, const char* condition, const store::Value& value) {
+    if (!wanted) return;
+    sql += std::format(" AND {} ?", condition);
+    values.push_back(value);
+  };
+  // The plus keeps SQLite off an index that is worse than the other.
+  where(!filter.camera.empty(), filter.kind.empty() ? "camera =" : "+camera =", filter.camera);
+  where(!filter.kind.empty() && filter.kind != "alerts", "kind =", filter.kind);
+  if (filter.kind == "alerts") sql += " AND alert = 1";
+  where(filter.from.has_value(), "+time >=", filter.from.value_or(0s).count());
+  where(filter.to.has_value(), "+time <", filter.to.value_or(0s).count());
+  where(filter.after.has_value(), "id >", filter.after.value_or(0));
+  where(filter.before.has_value(), "id <", filter.before.value_or(0));
+  sql += std::format(" ORDER BY id {} LIMIT ?", filter.after ? "ASC" : "DESC");
+  values.emplace_back(filter.limit);
+  std::vector<Json> events;
+  database_.run(sql, values, [&](const store::Row& row) {
+    events.push_back(event_json({Seconds(row.real(1)), row.bytes(2), row.bytes(3), Json::parse(row.bytes(4))},
+                                row.integer(0), row.integer(5) != 0));
+  });
+  return events;
+}
+
+std::string History::snapshot(int64_t event) {
+  std::string jpeg;
+  database_.run("SELECT jpeg FROM snapshots WHERE event = ?", {event},
+                [&](const store::Row& row) { jpeg = row.bytes(0); });
+  return jpeg;
+}
+
+std::optional<Seconds> History::watched_until(const std::string& camera) {
+  std::optional<Seconds> time;
+  database_.run("SELECT watched_until FROM cameras WHERE name = ?", {camera},
+                [&](const store::Row& row) { time = Seconds(row.real(0)); });
+  return time;
+}
+
+Counts History::counts(const std::string& camera, TimeSpan span) {
+  Counts counts;
+  database_.run("SELECT place, direction, class, count FROM counts WHERE camera = ? AND minute >= ? AND minute < ?",
+                {camera, span.start.count(), span.end.count()},
+                [&](const store::Row& row) { counts[{row.bytes(0), row.bytes(1), row.bytes(2)}] += row.integer(3); });
+  return counts;
+}
+
+live::Effort History::effort(const std::string& camera, TimeSpan span) {
+  live::Effort effort;
+  database_.run(
+      "SELECT sum(watched), sum(side_seconds), sum(rate_seconds), sum(analysed_frames), sum(latency) FROM minutes "
+      "WHERE camera = ? AND minute >= ? AND minute < ?",
+      {camera, span.start.count(), span.end.count()}, [&](const store::Row& row) {
+        effort = {Seconds(row.real(0)), row.real(1), row.real(2), row.integer(3), Seconds(row.real(4))};
+      });
+  return effort;
+}
+
+std::vector<Gap> History::gaps(const std::string& camera, TimeSpan span, bool unwatched) {
+  std::vector<Gap> gaps;
+  const auto add = [&](Seconds start, Seconds end, std::string reason) {
+    if (start < span.end) gaps.push_back({{std::max(start, span.start), std::min(end, span.end)}, std::move(reason)});
+  };
+  database_.run(
+      "SELECT start, end, reason FROM gaps WHERE camera = ? AND end > ? AND start < ? ORDER BY end LIMIT 10000",
+      {camera, span.start.count(), span.end.count()},
+      [&](const store::Row& row) { add(Seconds(row.real(0)), Seconds(row.real(1)), row.bytes(2)); });
+  if (const auto until = unwatched ? watched_until(camera) : std::nullopt) add(*until, span.end, "");
+  return gaps;
+}
+
+}  // namespace saccade::server

@@ -1,0 +1,165 @@
+#include "saccade/server/history_routes.h"
+
+#include "saccade/base/calendar.h"
+#include "saccade/base/text.h"
+#include "saccade/output/table.h"
+#include "saccade/server/exchange.h"
+#include "saccade/server/status.h"
+
+namespace saccade::server {
+namespace {
+
+using output::Json;
+using output::rounded;
+
+constexpr int kMostBins = 10'000;
+constexpr int64_t kLargestId = int64_t{1} << 53U;
+
+struct Bin {
+  TimeSpan span;
+  live::Effort effort;
+  Counts counts;
+};
+
+std::vector<TimeSpan> bin_spans(TimeSpan whole, Seconds interval) {
+  if (interval < 1min || std::fmod(interval / 1min, 1) != 0) throw UsageError("interval: must be whole minutes");
+  if (whole.start >= whole.end) throw UsageError("'from' must be before 'to'");
+  if ((whole.end - whole.start) / interval > kMostBins)
+    throw UsageError("that is over the limit of {} bins; give a longer interval", kMostBins);
+  // When the clocks change, a day is longer or shorter, but a quarter of an hour is not.
+  const auto floor = [&](Seconds time) {
+    const Seconds offset = local_offset(time);
+    return interval > 1h ? local_floor(time, interval) : std::floor((time + offset) / interval) * interval - offset;
+  };
+  std::vector<TimeSpan> spans;
+  for (Seconds start = floor(whole.start); start < whole.end; start = spans.back().end)
+    spans.push_back({start, interval > 2h ? floor(start + 1.5 * interval) : start + interval});
+  return spans;
+}
+
+net::Response download(const char* name) {
+  return {.type = "text/csv; charset=utf-8",
+          .headers = {{"Content-Disposition", std::format("attachment; filename={}.csv", name)}}};
+}
+
+net::Response counts_csv(const std::string& camera, const std::vector<Bin>& bins) {
+  Counts keys;
+  for (const Bin& bin : bins) keys.insert(bin.counts.begin(), bin.counts.end());
+  if (keys.empty()) keys[{}] = 0;
+  const Calendar calendar = Calendar::of_unix_time();
+  net::Response response = download("counts");
+  response.body =
+      output::csv_line({"camera", "start", "end", "watched_seconds", "place", "direction", "class", "count"});
+  for (const auto& [span, effort, counts] : bins) {
+    const std::string start = calendar.text(span.start), end = calendar.text(span.end);
+    for (const auto& [key, ignored] : keys) {
+      const std::string count = counts.contains(key) ? std::to_string(counts.at(key)) : effort.watched > 0s ? "0" : "";
+      response.body += output::csv_line({camera, start, end, std::format("{:.0f}", effort.watched.count()), key.place,
+                                         key.direction, key.label, count});
+    }
+  }
+  return response;
+}
+
+EventFilter filter_of(const net::Request& request) {
+  static const std::vector<std::string> kKinds{"alerts", "crossing", "enter",    "leave",  "movement", "object",
+                                               "speed",  "speeder",  "crowded",  "volume", "moved",    "blinded",
+                                               "down",   "up",       "overload", "storage"};
+  const std::string kind = lower(text_parameter(request, "event"));
+  if (!kind.empty() && std::ranges::count(kKinds, kind) == 0)
+    throw UsageError("event: choose from {}", join(kKinds, ", "));
+  return {text_parameter(request, "camera"), kind, time_parameter(request, "from"), time_parameter(request, "to")};
+}
+
+}  // namespace
+
+net::Response get_counts(const net::Request& request, const Path& database, const Station& station, bool csv) {
+  History history(database);
+  const std::string name = text_parameter(request, "camera");
+  const Station::Camera camera = station.find(name);
+  if (!camera && !history.watched_until(name)) throw Refusal(404, "camera: there is none named " + quote(name));
+  const Seconds now = unix_time();
+  const Seconds to = time_parameter(request, "to").value_or(now);
+  std::vector<Bin> bins;
+  for (const TimeSpan span : bin_spans({time_parameter(request, "from").value_or(to - 24h), to},
+                                       parse_duration(text_parameter(request, "interval", "15m"))))
+    bins.push_back({span, history.effort(name, span), history.counts(name, span)});
+  if (csv) return counts_csv(name, bins);
+
+  Json json{{"bins", Json::array()}, {"gaps", Json::array()}};
+  for (const auto& [span, effort, counts] : bins) {
+    Json bin{{"start", span.start.count()},
+             {"end", span.end.count()},
+             {"watched", rounded(effort.watched)},
+             {"counts", counts_json(counts)}};
+    bin.update(effort_json(effort));
+    json["bins"].push_back(std::move(bin));
+  }
+  const live::CameraStatus status = camera ? camera->status() : live::CameraStatus();
+  const bool unwatched = status.state != live::CameraStatus::State::kLive && bins.front().span.start < now;
+  for (const auto& [span, reason] :
+       history.gaps(name, {bins.front().span.start, std::min(bins.back().span.end, now)}, unwatched)) {
+    json["gaps"].push_back({{"start", rounded(span.start)},
+                            {"end", rounded(span.end)},
+                            {"reason", !reason.empty()           ? reason
+                                       : !status.problem.empty() ? status.problem
+                                                                 : "it is not being watched"}});
+  }
+  return json_response(json);
+}
+
+net::Response get_events(const net::Request& request, const Path& database) {
+  EventFilter filter = filter_of(request);
+  filter.before = whole_parameter(request, "before", 0, kLargestId);
+  filter.limit = whole_parameter(request, "limit", 1, 1000).value_or(filter.limit);
+  return json_response({{"events", History(database).events(filter)}});
+}
+
+net::Response get_events_csv(const net::Request& request, const Path& database) {
+  static const output::Row kColumns{"id",    "time",      "clock", "camera", "event",     "track",  "class",
+                                    "place", "direction", "exit",  "dwell",  "speed_kmh", "message"};
+  EventFilter filter = filter_of(request);
+  filter.limit = 1000;
+  net::Response response = download("events");
+  response.pieces = [filter, history = std::make_shared<History>(database)]() mutable -> std::optional<std::string> {
+    std::string rows = filter.after ? "" : output::csv_line(kColumns);
+    filter.after = filter.after.value_or(0);
+    for (const Json& event : history->events(filter)) {
+      rows += output::csv_line(output::row_of(event, kColumns));
+      filter.after = event.at("id");
+    }
+    return rows.empty() ? std::nullopt : std::optional(rows);
+  };
+  return response;
+}
+
+net::Response get_snapshot(const std::string& event, const Path& database) {
+  std::string jpeg =
+      History(database).snapshot(whole_parameter({.query = {{"id", event}}}, "id", 0, kLargestId).value_or(0));
+  if (jpeg.empty()) throw Refusal(404, "there is no such snapshot");
+  return {200, "image/jpeg", std::move(jpeg), {{"Cache-Control", "private, max-age=3600"}}};
+}
+
+net::Response get_stream(const net::Request& request, const Path& database, const Bulletin& bulletin,
+                         std::shared_ptr<void> seat) {
+  const auto after =
+      whole_parameter({.query = {{"Last-Event-ID", request.header("last-event-id")}}}, "Last-Event-ID", 0, kLargestId);
+  const auto cursor = std::make_shared<EventCursor>(database, bulletin.latest(), after);
+  net::Response response{.type = "text/event-stream", .headers = {{"X-Accel-Buffering", "no"}}};
+  response.pieces = [&bulletin, cursor, seat = std::move(seat),
+                     known = Bulletin::News()]() mutable -> std::optional<std::string> {
+    known.last_event = cursor->position();
+    const Bulletin::News news = bulletin.await(known, 1s);
+    if (news.closed) return std::nullopt;
+    std::string text;
+    for (const Json& event : cursor->take(news))
+      text += (event.contains("id") ? "id: " + event.at("id").dump() + "\n" : "") +
+              "event: event\ndata: " + output::json_line(event) + "\n";
+    if (news.status != known.status) text += "event: status\ndata: " + output::json_line(*news.status) + "\n";
+    known = news;
+    return text;
+  };
+  return response;
+}
+
+}  // namespace saccade::server

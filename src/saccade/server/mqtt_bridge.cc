@@ -1,0 +1,108 @@
+#include "saccade/server/mqtt_bridge.h"
+
+#include "saccade/base/text.h"
+
+namespace saccade::server {
+namespace {
+
+using output::Json;
+
+std::string payload_of(const Json& value) { return std::string(trim(output::json_line(value))); }
+
+/// Fit for one level of a topic and for an id, and different for each name.
+std::string slug(const std::string& name) { return escaped(name, '_', "-"); }
+
+class CameraTopics {
+ public:
+  CameraTopics(const MqttSettings& settings, const Json& camera, std::map<std::string, std::string>& topics)
+      : settings_(settings),
+        camera_(camera),
+        name_(camera.at("name")),
+        base_(settings.topic + "/camera/" + name_),
+        topics_(topics) {}
+
+  void add() {
+    topics_[base_ + "/status"] = camera_.at("state") == "live" ? "online" : "offline";
+    sensor("objects", "Objects in view", camera_.at("objects"), "measurement");
+    if (camera_.at("lines").empty()) sensor("moving", "Moving objects today", today("", ""), kRising);
+    for (const auto& line : camera_.at("lines").items()) {
+      for (const std::string direction : {"forward", "backward"}) {
+        sensor(std::format("line/{}/{}", slug(line.key()), direction),
+               std::format("{} {} today", line.key(), direction), today(line.key(), direction), kRising);
+      }
+    }
+    for (const auto& zone : camera_.at("zones").items()) {
+      sensor(std::format("zone/{}/inside", slug(zone.key())), zone.key() + " occupancy",
+             camera_.at("occupancy").value(zone.key(), 0), "measurement");
+      sensor(std::format("zone/{}/entered", slug(zone.key())), zone.key() + " entries today", today(zone.key(), ""),
+             kRising);
+    }
+  }
+
+ private:
+  static constexpr const char* kRising = "total_increasing";  // Home Assistant takes a fall for a new day
+
+  [[nodiscard]] int64_t today(const std::string& place, const std::string& direction) const {
+    int64_t sum = 0;
+    for (const Json& count : camera_.at("today"))
+      sum += count.at("place") == place && count.at("direction") == direction ? count.at("count").get<int64_t>() : 0;
+    return sum;
+  }
+
+  void sensor(std::string path, const std::string& title, int64_t value, const char* state_class) {
+    const std::string topic = base_ + "/" + path;
+    topics_[topic] = std::to_string(value);
+    if (settings_.discovery.empty()) return;
+    const std::string device = slug(settings_.topic) + "__" + name_;
+    std::ranges::replace(path, '/', '-');
+    topics_[std::format("{}/sensor/{}/{}/config", settings_.discovery, device, path)] =
+        payload_of({{"name", title},
+                    {"unique_id", device + "-" + path},
+                    {"state_topic", topic},
+                    {"state_class", state_class},
+                    {"availability", {{{"topic", settings_.topic + "/status"}}, {{"topic", base_ + "/status"}}}},
+                    {"availability_mode", "all"},
+                    {"device", {{"identifiers", {device}}, {"name", name_}, {"manufacturer", "Saccade"}}}});
+  }
+
+  const MqttSettings& settings_;
+  const Json& camera_;
+  std::string name_, base_;
+  std::map<std::string, std::string>& topics_;
+};
+
+}  // namespace
+
+std::map<std::string, std::string> retained_topics(const MqttSettings& settings, const Json& status) {
+  std::map<std::string, std::string> topics;
+  for (const Json& camera : status.at("cameras")) CameraTopics(settings, camera, topics).add();
+  return topics;
+}
+
+MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news)
+    : settings_(std::move(settings)), client_(settings_.broker, settings_.topic + "/status"), cursor_(database, news) {}
+
+std::string MqttBridge::problem() const {
+  return client_.connection() != 0
+             ? ""
+             : std::format("MQTT at {}:{}: {}", settings_.broker.host, settings_.broker.port, client_.problem());
+}
+
+void MqttBridge::publish(const Bulletin::News& news) {
+  const int connection = client_.connection();
+  if (connection == 0) return;
+  for (const Json& event : cursor_.take(news)) {
+    const std::string camera = event.at("camera");
+    client_.publish(settings_.topic + (camera.empty() ? "" : "/camera/" + camera) + "/event", payload_of(event), false);
+  }
+  if (!news.status || std::exchange(status_, news.status) == news.status) return;
+  const bool fresh = std::exchange(connection_, connection) != connection;
+  std::map<std::string, std::string> before = std::exchange(retained_, retained_topics(settings_, *status_));
+  for (const auto& [topic, payload] : retained_) {
+    const auto old = before.extract(topic);
+    if (fresh || !old || old.mapped() != payload) client_.publish(topic, payload, true);
+  }
+  for (const auto& gone : before) client_.publish(gone.first, "", true);
+}
+
+}  // namespace saccade::server

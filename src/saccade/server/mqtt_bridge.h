@@ -1,0 +1,29 @@
+#pragma once
+
+#include "saccade/server/bulletin.h"
+
+namespace saccade::server {
+
+/// The retained topics and their payloads for a status, Home Assistant's discovery among them.
+std::map<std::string, std::string> retained_topics(const MqttSettings& settings, const output::Json& status);
+
+/// Keeps a broker up to date. After an outage it sends the events that were missed, and all retained topics again.
+class MqttBridge {
+ public:
+  MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news);
+
+  void publish(const Bulletin::News& news);
+  [[nodiscard]] const MqttSettings& settings() const { return settings_; }
+  /// Empty while it is connected.
+  [[nodiscard]] std::string problem() const;
+
+ private:
+  MqttSettings settings_;
+  net::MqttClient client_;
+  EventCursor cursor_;
+  int connection_ = 0;
+  std::shared_ptr<const output::Json> status_;
+  std::map<std::string, std::string> retained_;
+};
+
+}  // namespace saccade::server

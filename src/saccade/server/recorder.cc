@@ -1,0 +1,132 @@
+#include "saccade/server/recorder.h"
+
+#include "saccade/base/calendar.h"
+#include "saccade/base/error.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr Seconds kRound = 200ms;
+constexpr int kQuietRounds = 10;  // between writes without an event, and between tries on a full disk
+constexpr int kPruningRounds = 150;
+
+}  // namespace
+
+Recorder::Recorder(const Path& database, const Retention& keep, const Path& trace, Bulletin& bulletin, Log log)
+    : archive_(database),
+      bulletin_(bulletin),
+      log_(std::move(log)),
+      tracing_(!trace.empty()),
+      keep_(keep),
+      history_(database) {
+  if (tracing_) {
+    trace_.open(trace);
+    trace_ << "camera,arrival,video_time,latency,shorter_side,frames_per_second,gflops\n";
+    if (!trace_) throw Error("{}: cannot be written", trace.string());
+  }
+  store();
+  thread_ = std::jthread([this] { keep_storing(); });
+}
+
+void Recorder::add(live::Happening happening) {
+  const std::scoped_lock lock(inbox_mutex_);
+  happenings_.push_back(std::move(happening));
+}
+
+void Recorder::add(const live::Stretch& stretch) {
+  const std::scoped_lock lock(inbox_mutex_);
+  stretches_.push_back(stretch);
+}
+
+void Recorder::add(const std::string& camera, const live::Analysis& analysis) {
+  if (!tracing_) return;
+  const std::scoped_lock lock(inbox_mutex_);
+  trace_rows_ += std::format("{},{:.4f},{:.4f},{:.4f},{},{},{:.3f}\n", camera, analysis.arrival.count(),
+                             analysis.video_time.count(), analysis.latency.count(), analysis.configuration.shorter_side,
+                             analysis.configuration.frames_per_second, analysis.gflops);
+}
+
+void Recorder::set_retention(const Retention& keep) {
+  const std::scoped_lock lock(inbox_mutex_);
+  keep_ = keep;
+}
+
+std::string Recorder::problem() const {
+  const std::scoped_lock lock(inbox_mutex_);
+  return problem_;
+}
+
+Counts Recorder::today(const std::string& camera) {
+  const Seconds midnight = local_floor(unix_time(), 24h);
+  const std::scoped_lock lock(totals_mutex_);
+  if (std::exchange(midnight_, midnight) != midnight) today_.clear();
+  if (!today_.contains(camera)) today_[camera] = history_.counts(camera, {midnight, midnight + 26h});
+  return today_.at(camera);
+}
+
+void Recorder::keep_storing() {
+  bool unpruned = false;
+  bool last = false;
+  for (int64_t round = 0; !last; ++round) {
+    last = !closing_.sleep(kRound);
+    collect();
+    std::unique_lock lock(inbox_mutex_);
+    const Retention keep = keep_;
+    const bool urgent = !backlog_.happenings().empty() && problem_.empty();
+    lock.unlock();
+    try {
+      if (urgent || round % kQuietRounds == 0 || last) store();
+      if (unpruned || round % kPruningRounds == 0) unpruned = archive_.prune(keep, unix_time());
+    } catch (const std::exception& error) {
+      unpruned = false;
+      fail(error.what());
+    }
+  }
+}
+
+void Recorder::collect() {
+  std::unique_lock lock(inbox_mutex_);
+  std::vector<live::Happening> happenings = std::exchange(happenings_, {});
+  const std::vector<live::Stretch> stretches = std::exchange(stretches_, {});
+  const std::string rows = std::exchange(trace_rows_, {});
+  lock.unlock();
+  for (live::Happening& happening : happenings) {
+    if (happening.is_alert())
+      log_(std::format("{}{}{}: {}", happening.camera, happening.camera.empty() ? "" : ": ", happening.kind,
+                       happening.details.value("message", "")));
+    backlog_.add(std::move(happening));
+  }
+  for (const live::Stretch& stretch : stretches) backlog_.add(stretch);
+  if (tracing_) trace_ << rows << std::flush;
+}
+
+void Recorder::store() {
+  std::unique_lock totals(totals_mutex_);
+  const int64_t last_event = archive_.store(backlog_.happenings(), backlog_.stretches());
+  for (const live::Happening& happening : backlog_.happenings()) {
+    const std::optional<CountKey> key = CountKey::of(happening);
+    if (key && happening.time >= midnight_ && today_.contains(happening.camera)) ++today_[happening.camera][*key];
+  }
+  totals.unlock();
+  bulletin_.post([&](Bulletin::News& news) { news.last_event = last_event; });
+  const int64_t lost = backlog_.lost_events();
+  backlog_.clear();
+  const std::scoped_lock lock(inbox_mutex_);
+  if (std::exchange(problem_, "").empty()) return;
+  happenings_.push_back(live::Happening::alert(
+      unix_time(), "", "storage", std::format("Results are being stored again; {} events were lost", lost)));
+}
+
+void Recorder::fail(const std::string& cause) {
+  const std::string message = std::format("Results cannot be stored, and wait in memory: {}. Is the disk full?", cause);
+  std::unique_lock lock(inbox_mutex_);
+  if (!std::exchange(problem_, message).empty()) return;
+  lock.unlock();
+  log_("storage: " + message);
+  const live::Happening alert = live::Happening::alert(unix_time(), "", "storage", message);
+  bulletin_.post([&](Bulletin::News& news) {
+    news.unstored_alert = std::make_shared<output::Json>(event_json(alert, {}, false));
+  });
+}
+
+}  // namespace saccade::server

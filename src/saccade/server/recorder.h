@@ -1,0 +1,60 @@
+#pragma once
+
+#include <fstream>
+
+#include "saccade/server/backlog.h"
+#include "saccade/server/bulletin.h"
+
+namespace saccade::server {
+
+using Log = std::function<void(const std::string& line)>;
+
+/// Stores what cameras tell, on a thread of its own, and only then makes it known. While the disk is full it holds
+/// a Backlog and tries again.
+class Recorder final : public live::Journal {
+ public:
+  /// `trace` is a CSV file for each analysed frame, or empty. The bulletin must outlive it.
+  Recorder(const Path& database, const Retention& keep, const Path& trace, Bulletin& bulletin, Log log);
+  /// Stores the rest.
+  ~Recorder() override { closing_.request(); }
+
+  void add(live::Happening happening) override;
+  void add(const live::Stretch& stretch) override;
+  void add(const std::string& camera, const live::Analysis& analysis) override;
+  void set_retention(const Retention& keep);
+
+  /// What is stored for the camera since local midnight.
+  Counts today(const std::string& camera);
+  /// Why nothing can be stored. Usually empty.
+  [[nodiscard]] std::string problem() const;
+
+ private:
+  void keep_storing();
+  void collect();
+  void store();
+  void fail(const std::string& cause);
+
+  Archive archive_;
+  Bulletin& bulletin_;
+  Log log_;
+  std::ofstream trace_;
+  const bool tracing_;
+  Backlog backlog_;
+
+  mutable std::mutex inbox_mutex_;
+  std::vector<live::Happening> happenings_;
+  std::vector<live::Stretch> stretches_;
+  std::string trace_rows_;
+  Retention keep_;
+  std::string problem_;
+
+  std::mutex totals_mutex_;  ///< Held over a commit, so that totals read from the file do not get it twice.
+  History history_;
+  Seconds midnight_{};
+  std::map<std::string, Counts> today_;
+
+  StopFlag closing_;
+  std::jthread thread_;
+};
+
+}  // namespace saccade::server

@@ -1,0 +1,121 @@
+#include "saccade/server/server.h"
+
+#include <malloc.h>
+
+#include "saccade/base/calendar.h"
+#include "saccade/server/status.h"
+#include "saccade/server/volume_watch.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr Seconds kVolumePeriod = 15min;
+constexpr Seconds kLateEvents = 30s;
+
+Seconds last_settled_period_end() { return local_floor(unix_time() - kLateEvents, kVolumePeriod); }
+
+}  // namespace
+
+Server::Server(SettingsFile& settings, const Path& trace, Log log)
+    : settings_(settings),
+      log_(std::move(log)),
+      address_(settings.current()->listen),
+      database_(settings.current()->database),
+      http_(std::make_unique<net::HttpServer>(address_.host, address_.port)),
+      lock_(database_.string() + ".lock", database_.string() + ": another server is using it"),
+      recorder_(database_, settings.current()->keep, trace, bulletin_, log_),
+      station_(*settings.current(), recorder_),
+      api_({settings_, station_, recorder_, bulletin_, [this] { return status(); }, [this] { apply_settings(); }}),
+      volumes_checked_(last_settled_period_end()) {
+  address_.port = http_->port();
+  if (const auto mqtt = settings.current()->mqtt) mqtt_.emplace(*mqtt, database_, bulletin_.latest());
+  apply_settings();
+  http_->start([this](const net::Request& request) { return api_.answer(request); });
+}
+
+Server::~Server() {
+  bulletin_.post([](Bulletin::News& news) { news.closed = true; });
+  http_.reset();
+}
+
+void Server::apply_settings() {
+  const std::scoped_lock lock(applying_);
+  const std::shared_ptr<const Settings> settings = settings_.current();
+  station_.apply(settings->cameras);
+  recorder_.set_retention(settings->keep);
+}
+
+output::Json Server::status() {
+  std::unique_lock lock(mqtt_mutex_);
+  const std::optional<std::string> mqtt = mqtt_problem_;
+  lock.unlock();
+  return status_json(station_, recorder_,
+                     !mqtt           ? "off"
+                     : mqtt->empty() ? "connected"
+                                     : "down",
+                     {settings_.problem(), mqtt.value_or("")});
+}
+
+void Server::run(const StopFlag& stop) {
+  constexpr int kRoundsASecond = 5;
+  for (int64_t round = 1; stop.sleep(1.0s / kRoundsASecond); ++round) {
+    try {
+      if (round % kRoundsASecond == 0) each_second();
+      if (mqtt_) mqtt_->publish(bulletin_.latest());
+    } catch (const std::exception& error) {
+      tell("error", error.what());
+    }
+    // Each camera's thread has an arena of its own, which would keep what a reconnection freed.
+    if (round % (10 * kRoundsASecond) == 0) malloc_trim(0);
+  }
+}
+
+void Server::each_second() {
+  if (settings_.reload()) {
+    apply_settings();
+    log_("the settings were reloaded");
+  }
+  if (const auto wanted = settings_.current()->mqtt;
+      wanted != (mqtt_ ? std::optional(mqtt_->settings()) : std::nullopt)) {
+    mqtt_.reset();
+    if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest());
+  }
+  {
+    const std::scoped_lock lock(mqtt_mutex_);
+    mqtt_problem_ = mqtt_ ? std::optional(mqtt_->problem()) : std::nullopt;
+  }
+  station_.govern();
+  tell("settings", settings_.problem());
+  if (mqtt_) tell("mqtt", mqtt_->problem().empty() ? "MQTT is connected" : mqtt_->problem());
+  tell_room();
+  const auto now = std::make_shared<const output::Json>(status());
+  bulletin_.post([&](Bulletin::News& news) { news.status = now; });
+  check_volumes();
+}
+
+void Server::tell(const std::string& subject, const std::string& line) {
+  if (std::exchange(told_[subject], line) != line && !line.empty()) log_(line);
+}
+
+// Once for each number of cameras, when they have run long enough to tell.
+void Server::tell_room() {
+  constexpr int kMeasuredAfter = 30;
+  const size_t cameras = station_.cameras().size();
+  steady_seconds_ = std::exchange(cameras_, cameras) == cameras ? steady_seconds_ + 1 : 0;
+  if (const auto room = station_.governor().room(); room && steady_seconds_ == kMeasuredAfter)
+    log_(std::format("there is room for about {} more cameras like these", *room));
+}
+
+void Server::check_volumes() {
+  const Seconds end = last_settled_period_end();
+  if (std::exchange(volumes_checked_, end) >= end) return;
+  History history(database_);
+  for (const Station::Camera& camera : station_.cameras()) {
+    const live::CameraSpec& spec = camera->spec();
+    if (!spec.alerts.volume) continue;
+    for (live::Happening& alert : check_volume(history, spec.name, spec.site, {end - kVolumePeriod, end}))
+      recorder_.add(std::move(alert));
+  }
+}
+
+}  // namespace saccade::server

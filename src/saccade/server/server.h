@@ -1,0 +1,48 @@
+#pragma once
+
+#include "saccade/server/api.h"
+#include "saccade/server/mqtt_bridge.h"
+
+namespace saccade::server {
+
+/// `saccade serve`. Cameras and HTTP run from its construction on.
+class Server {
+ public:
+  /// The settings must outlive it. `trace` is as for Recorder.
+  Server(SettingsFile& settings, const Path& trace, Log log);
+  ~Server();
+
+  [[nodiscard]] Address address() const { return address_; }
+  /// Does the rounds until it is stopped: settings, load, status, MQTT and the volume rule.
+  void run(const StopFlag& stop);
+
+ private:
+  output::Json status();
+  void apply_settings();
+  void each_second();
+  void check_volumes();
+  /// Logs the line if it is news about its subject.
+  void tell(const std::string& subject, const std::string& line);
+  void tell_room();
+
+  SettingsFile& settings_;
+  Log log_;
+  Address address_;
+  Path database_;
+  std::unique_ptr<net::HttpServer> http_;
+  FileLock lock_;
+  Bulletin bulletin_;
+  Recorder recorder_;
+  Station station_;
+  Api api_;
+  std::mutex applying_;
+  std::optional<MqttBridge> mqtt_;
+  std::mutex mqtt_mutex_;
+  std::optional<std::string> mqtt_problem_;  ///< None without a broker.
+  Seconds volumes_checked_;
+  std::map<std::string, std::string> told_;
+  size_t cameras_ = 0;
+  int64_t steady_seconds_ = 0;
+};
+
+}  // namespace saccade::server

@@ -1,0 +1,135 @@
+#include "saccade/server/settings.h"
+
+#include <arpa/inet.h>
+
+#include "saccade/base/text.h"
+#include "saccade/base/thread_budget.h"
+#include "saccade/models/pose_detector.h"
+#include "saccade/server/camera_settings.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr size_t kMostCameras = 256;
+constexpr size_t kShortestToken = 12;
+
+Retention read_retention(const Field& field) {
+  field.allow({"events", "counts", "snapshot_mb"});
+  Retention keep;
+  keep.events = field["events"].duration(keep.events, 1h);
+  keep.counts = field["counts"].duration(keep.counts, 1h);
+  keep.snapshot_bytes = std::llround(1e6 * field["snapshot_mb"].number(keep.snapshot_bytes / 1e6, 0, 1e7));
+  return keep;
+}
+
+std::string read_topic(const Field& field, const std::string& otherwise) {
+  const std::string topic = field.text(otherwise);
+  if (topic.empty() || topic.size() > 200 || escaped(topic, '%', "/_-") != topic)
+    field.fail("use letters, digits, '/', '_' and '-'");
+  return topic;
+}
+
+MqttSettings read_mqtt(const Field& field) {
+  field.allow({"host", "port", "user", "password", "tls", "topic", "discovery"});
+  MqttSettings mqtt;
+  net::Broker& broker = mqtt.broker;
+  broker.host = field.required("host").text();
+  if (broker.host.find_first_of("/@") != std::string::npos || std::ranges::count(broker.host, ':') == 1)
+    field["host"].fail("give only the name or address; 'port', 'user' and 'password' are settings of their own");
+  broker.tls = field["tls"].flag(false);
+  broker.port = field["port"].whole(broker.tls ? 8883 : 1883, 1, 65535);
+  broker.user = field["user"].text();
+  broker.password = field["password"].text();
+  mqtt.topic = read_topic(field["topic"], mqtt.topic);
+  mqtt.discovery = read_topic(field["discovery"], mqtt.discovery);
+  if (const std::string word = lower(mqtt.discovery); word == "false" || word == "off" || word == "no")
+    mqtt.discovery.clear();
+  if (const std::string word = lower(mqtt.discovery); word == "true" || word == "on" || word == "yes")
+    mqtt.discovery = MqttSettings().discovery;
+  return mqtt;
+}
+
+models::Model read_model(const Field& field, const Path& folder, const char* otherwise, bool for_poses) {
+  const std::string name = field.text(otherwise);
+  const bool beside = field && name.find_first_of("./") != std::string::npos;
+  models::Model model = field.blamed([&] { return models::find_model(beside ? (folder / name).string() : name); });
+  if ((model.manifest.head == models::Head::kMoveNet) != for_poses)
+    field.fail(for_poses ? "reads no poses" : "is no detector");
+  return model;
+}
+
+void read_access(const Field& root, const std::optional<Address>& listen, Settings& settings) {
+  if (const Field field = root["listen"]) settings.listen = field.blamed([&] { return Address::parse(field.text()); });
+  settings.listen = listen.value_or(settings.listen);
+  settings.token = root["token"].text(environment("SACCADE_TOKEN").value_or(""));
+  if (settings.token.size() < kShortestToken && (!settings.token.empty() || !settings.listen.is_loopback())) {
+    (root["token"] || !root["listen"] ? root["token"] : root["listen"])
+        .fail(std::format("listening beyond this computer needs a token, and a token needs {} characters or more. "
+                          "Set 'token' or SACCADE_TOKEN, say to what 'openssl rand -hex 16' prints",
+                          kShortestToken));
+  }
+  for (const std::string& host : root["hosts"].list()) settings.hosts.push_back(lower(host));
+}
+
+}  // namespace
+
+Address Address::parse(std::string_view text) {
+  Address address;
+  std::string_view host = trim(text);
+  const size_t colon = host.rfind(':');
+  const bool has_port =
+      to_number(host) || (colon != std::string_view::npos && (host.find(':') == colon || host[colon - 1] == ']'));
+  if (has_port) {
+    const double port = to_number(host.substr(colon + 1)).value_or(-1);
+    if (port < 0 || port > 65535 || port != std::floor(port))
+      throw UsageError("{} is not an address such as 127.0.0.1:8750", quote(text));
+    address.port = static_cast<int>(port);
+    host = host.substr(0, colon == std::string_view::npos ? 0 : colon);
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (!host.empty()) address.host = lower(host);
+  return address;
+}
+
+bool Address::is_loopback() const {
+  in_addr number{};
+  return host == "localhost" || host == "::1" ||
+         (inet_pton(AF_INET, host.c_str(), &number) == 1 && host.starts_with("127."));
+}
+
+std::string Address::url() const {
+  return std::format("http://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
+}
+
+Settings parse_settings(const std::string& yaml, const Path& folder, const std::optional<Address>& listen) {
+  const Field root = Field::parse(yaml);
+  if (root["version"].whole(1, 1, 1'000'000) != 1)
+    root["version"].fail("is from a later Saccade; this one reads version 1");
+  root.allow(
+      {"version", "listen", "token", "hosts", "database", "keep", "engine", "model", "pose_model", "mqtt", "cameras"});
+  Settings settings;
+  read_access(root, listen, settings);
+  settings.database = folder / root["database"].text("saccade.db");
+  settings.keep = read_retention(root["keep"]);
+  if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"]);
+  settings.detector = read_model(root["model"], folder, models::kDefaultDetector, false);
+  settings.pose_model = read_model(root["pose_model"], folder, models::kDefaultPoseModel, true);
+
+  const Field engine = root["engine"];
+  engine.allow({"threads", "policy", "share", "overload"});
+  settings.engine = {static_cast<engine::Policy>(engine["policy"].choice(engine::kPolicyNames)),
+                     engine["threads"].whole(usable_cpus(), 1, 1024), engine["share"].number(1, 0.01, 1)};
+  settings.shed_load = engine["overload"].choice(std::array<std::string_view, 2>{"shed", "wait"}) == 0;
+  settings.startup =
+      std::format("{} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),
+                  settings.detector.file.string(), settings.pose_model.file.string(), settings.shed_load,
+                  static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
+
+  const std::vector<Field> cameras = root["cameras"].entries();
+  if (cameras.size() > kMostCameras) root["cameras"].fail(std::format("is over the limit of {}", kMostCameras));
+  for (const Field& camera : cameras)
+    settings.cameras.push_back({read_camera(camera, settings, folder), camera.yaml()});
+  return settings;
+}
+
+}  // namespace saccade::server

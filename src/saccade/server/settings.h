@@ -1,0 +1,58 @@
+#pragma once
+
+#include "saccade/engine/task_engine.h"
+#include "saccade/live/camera_spec.h"
+#include "saccade/models/catalogue.h"
+#include "saccade/net/mqtt_client.h"
+
+namespace saccade::server {
+
+struct Address {
+  std::string host = "127.0.0.1";
+  int port = 8750;
+
+  /// "HOST:PORT", "[::1]:PORT", or either part alone. Throws UsageError.
+  static Address parse(std::string_view text);
+  [[nodiscard]] bool is_loopback() const;
+  [[nodiscard]] std::string url() const;
+  bool operator==(const Address&) const = default;
+};
+
+struct Retention {
+  Seconds events = 30 * 24h;
+  Seconds counts = 730 * 24h;
+  int64_t snapshot_bytes = 1'000'000'000;
+};
+
+struct MqttSettings {
+  net::Broker broker;
+  std::string topic = "saccade";
+  std::string discovery = "homeassistant";  ///< Empty for none.
+
+  bool operator==(const MqttSettings&) const = default;
+};
+
+struct CameraSettings {
+  live::CameraSpec spec;
+  std::string fingerprint;  ///< Differs when the spec does.
+};
+
+/// docs/server.md describes the file.
+struct Settings {
+  Address listen;
+  std::string token;
+  std::vector<std::string> hosts;
+  Path database;
+  Retention keep;
+  engine::EngineOptions engine;
+  bool shed_load = true;  ///< Off, delays grow under overload.
+  models::Model detector, pose_model;
+  std::string startup;  ///< Differs when something does that only a new start takes up.
+  std::optional<MqttSettings> mqtt;
+  std::vector<CameraSettings> cameras;
+};
+
+/// Paths are relative to `folder`. `listen` overrides the file's. Throws SettingsError.
+Settings parse_settings(const std::string& yaml, const Path& folder, const std::optional<Address>& listen = {});
+
+}  // namespace saccade::server

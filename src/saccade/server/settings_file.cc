@@ -1,0 +1,133 @@
+#include "saccade/server/settings_file.h"
+
+#include "saccade/base/text.h"
+#include "saccade/server/camera_url.h"
+#include "saccade/server/yaml_edit.h"
+#include "saccade/server/yaml_field.h"
+
+namespace saccade::server {
+namespace {
+
+namespace fs = std::filesystem;
+using output::Json;
+
+constexpr size_t kLargestFile = 1'000'000;
+const std::vector<std::string> kChangeable{"source", "substream", "user",  "password", "transport", "classes",
+                                           "pose",   "lines",     "zones", "ground",   "alerts"};
+
+void check_change(const std::string& key, const Json& value) {
+  if (std::ranges::count(kChangeable, key) == 0)
+    throw UsageError("{} cannot be set here; these can: {}", quote(key), join(kChangeable, ", "));
+  if ((key != "source" && key != "substream") || value.is_null()) return;
+  constexpr std::string_view kDevice = "/dev/video";
+  const std::string source(trim(value.is_string() ? value.get<std::string>() : ""));
+  const bool device = source.starts_with(kDevice) && source.size() > kDevice.size() &&
+                      source.find_first_not_of("0123456789", kDevice.size()) == std::string::npos;
+  if (!device && !is_camera_url(source)) {
+    throw UsageError(
+        "{}: must begin with rtsp://, rtsps://, http:// or https://, or be like /dev/video0. "
+        "Files can be named only in the settings file",
+        key);
+  }
+}
+
+}  // namespace
+
+SettingsFile::SettingsFile(Path path, std::optional<Address> listen)
+    : path_(std::move(path)), listen_(std::move(listen)) {
+  adopt(tried_ = glimpsed_ = read());
+}
+
+std::shared_ptr<const Settings> SettingsFile::current() const {
+  const std::scoped_lock lock(mutex_);
+  return current_;
+}
+
+std::string SettingsFile::problem() const {
+  const std::scoped_lock lock(mutex_);
+  return problem_;
+}
+
+std::string SettingsFile::read() const {
+  return fs::exists(path_) || !tried_.empty() ? read_file(path_, kLargestFile) : "";
+}
+
+Settings SettingsFile::parse(const std::string& yaml) const {
+  return parse_settings(yaml, fs::absolute(path_).parent_path(), listen_);
+}
+
+void SettingsFile::adopt(const std::string& yaml) try {
+  auto settings = std::make_shared<const Settings>(parse(yaml));
+  if (startup_.empty()) {
+    startup_ = settings->startup;
+    bound_ = settings->listen;
+  }
+  if (!bound_.is_loopback() && settings->token.empty())
+    throw Error("{}: the server listens beyond this computer until it is restarted, so it needs a token",
+                path_.string());
+  const std::scoped_lock lock(mutex_);
+  problem_ = settings->startup == startup_
+                 ? ""
+                 : path_.string() + ": changes to listen, database, engine and the models wait for a restart";
+  current_ = std::move(settings);
+} catch (const SettingsError& error) {
+  throw Error("{}: line {}: {}", path_.string(), error.line, error.what());
+}
+
+bool SettingsFile::reload() {
+  const std::scoped_lock changing(changing_);
+  try {
+    const std::string yaml = read();
+    if (std::exchange(glimpsed_, yaml) != yaml || std::exchange(tried_, yaml) == yaml) return false;
+    adopt(yaml);
+    return true;
+  } catch (const std::exception& error) {
+    if (!fs::exists(path_)) tried_ = "missing";
+    const std::scoped_lock lock(mutex_);
+    problem_ = std::format("{}. The last good settings stay in force", error.what());
+    return false;
+  }
+}
+
+void SettingsFile::edit(const std::function<std::string(std::string)>& change) {
+  const std::scoped_lock changing(changing_);
+  const std::string before = read();
+  adopt(before);
+  const std::string after = change(before.empty() ? "version: 1\n" : before);
+  if (after.size() > kLargestFile) throw UsageError("the settings would be over the limit of {} bytes", kLargestFile);
+  try {
+    (void)parse(after);
+  } catch (const SettingsError& error) {
+    throw UsageError("{}", error.what());
+  }
+  AtomicFile file(path_);
+  // It may hold passwords.
+  fs::permissions(file.draft(),
+                  fs::exists(path_) ? fs::status(path_).permissions() : fs::perms::owner_read | fs::perms::owner_write);
+  file.write(after);
+  file.commit();
+  adopt(tried_ = glimpsed_ = after);
+}
+
+void SettingsFile::change_camera(const std::string& name, const Json& changes) {
+  Json all = changes;
+  for (const auto& [key, value] : changes.items()) {
+    check_change(key, value);
+    // Or whoever can name a source could have the password sent to them.
+    if ((key == "source" || key == "substream") && !value.is_null()) {
+      all.emplace("user", nullptr);
+      all.emplace("password", nullptr);
+    }
+  }
+  edit([&](std::string yaml) {
+    for (const auto& [key, value] : all.items())
+      yaml = with_value(yaml, {"cameras", name, key}, value.is_structured() && value.empty() ? Json() : value);
+    return yaml;
+  });
+}
+
+void SettingsFile::remove_camera(const std::string& name) {
+  edit([&](const std::string& yaml) { return with_value(yaml, {"cameras", name}, nullptr); });
+}
+
+}  // namespace saccade::server

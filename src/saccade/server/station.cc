@@ -1,0 +1,115 @@
+#include "saccade/server/station.h"
+
+#include "saccade/base/thread_budget.h"
+#include "saccade/models/pose_detector.h"
+#include "saccade/models/pull.h"
+#include "saccade/watch/counting.h"
+
+namespace saccade::server {
+namespace {
+
+void install(const models::Model& model, const StopFlag& stop) {
+  static std::mutex one_download;
+  if (model.installed()) return;
+  const std::scoped_lock lock(one_download);
+  if (!model.installed()) models::pull(model, [](size_t) {}, &stop);
+}
+
+live::Rig::DetectorMaker detector_maker(const Settings& settings) {
+  return [detector = settings.detector, pose_model = settings.pose_model](
+             const live::CameraSpec& spec, const models::Workshop& workshop, const StopFlag& stop) {
+    const bool pose = spec.task == adapt::Task::kPose;
+    models::DetectorOptions options{.classes = pose ? std::vector<std::string>{"person"} : spec.classes,
+                                    .workshop = workshop};
+    watch::Counted::take_from(options.classes);
+    install(detector, stop);
+    std::unique_ptr<models::Detector> loaded = models::load_detector(detector, options);
+    if (!pose) return loaded;
+    install(pose_model, stop);
+    return models::load_pose_detector(std::move(loaded), pose_model, options.runtime, workshop);
+  };
+}
+
+}  // namespace
+
+std::string overload_warning(live::Governor::State state) {
+  constexpr std::array kWarnings{
+      "", "Overloaded: resolutions and frame rates are being lowered, so counts may be less exact",
+      "Overloaded: frames are being dropped, and recorded as gaps. Use substreams or fewer cameras"};
+  return kWarnings[static_cast<size_t>(state)];
+}
+
+Station::Station(const Settings& settings, live::Journal& journal)
+    : shed_load_(settings.shed_load),
+      workers_(settings.engine.workers),
+      engine_(settings.engine, real_clock()),
+      rig_{engine_, journal, detector_maker(settings)},
+      usage_{real_clock().now(), cpu_time()} {}
+
+Station::~Station() {
+  for (const Entry& entry : running_) entry.camera->stop();
+}
+
+void Station::apply(const std::vector<CameraSettings>& wanted) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Entry> before = std::exchange(running_, {});
+  for (const auto& [spec, fingerprint] : wanted) {
+    const auto old =
+        std::ranges::find_if(before, [&](const Entry& entry) { return entry.camera->spec().name == spec.name; });
+    if (old == before.end()) {
+      running_.push_back({fingerprint, std::make_shared<live::Camera>(
+                                           spec, rig_, started_ ? "it was not set up" : "the server was not running")});
+    } else if (old->fingerprint != fingerprint) {
+      running_.push_back(
+          {fingerprint, std::make_shared<live::Camera>(spec, rig_, "its settings were changed", old->camera->done())});
+    } else {
+      running_.push_back(*old);
+      before.erase(old);
+    }
+  }
+  for (const Entry& entry : before) stopping_.emplace_back(entry.camera)->stop();
+  started_ = true;
+}
+
+void Station::govern() {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(stopping_, [](const auto& camera) { return camera->done().wait_for(0s) == std::future_status::ready; });
+  std::vector<live::Governor::Load> loads;
+  int64_t dropped = 0;
+  for (const Entry& entry : running_) {
+    const live::CameraStatus status = entry.camera->status();
+    dropped += status.dropped_frames;
+    if (status.state == live::CameraStatus::State::kLive)
+      loads.push_back({status.standing_delay, status.configuration.effort()});
+  }
+  const Usage before = std::exchange(usage_, {real_clock().now(), cpu_time(), engine_.busy()});
+  const Seconds used = std::max((usage_.cpu - before.cpu) / usable_cpus(), (usage_.engine - before.engine) / workers_);
+  if (!shed_load_) std::ranges::fill(loads, live::Governor::Load());
+  const live::Governor::State state = governor_.state();
+  governor_.update(loads, std::min(used / (usage_.time - before.time), 1.0),
+                   std::exchange(dropped_, dropped) < dropped);
+  rig_.most_effort = governor_.most_effort();
+  if (governor_.state() > state)
+    rig_.journal.add(live::Happening::alert(unix_time(), "", "overload", overload_warning(governor_.state())));
+}
+
+std::vector<Station::Camera> Station::cameras() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Camera> all;
+  std::ranges::transform(running_, std::back_inserter(all), &Entry::camera);
+  return all;
+}
+
+Station::Camera Station::find(const std::string& name) const {
+  for (Camera& camera : cameras()) {
+    if (camera->spec().name == name) return camera;
+  }
+  return nullptr;
+}
+
+live::Governor Station::governor() const {
+  const std::scoped_lock lock(mutex_);
+  return governor_;
+}
+
+}  // namespace saccade::server

@@ -1,0 +1,88 @@
+#include "saccade/server/status.h"
+
+#include "saccade/version.h"
+
+namespace saccade::server {
+namespace {
+
+using output::Json;
+using output::rounded;
+
+Json numbers_of(const std::vector<UnitPoint>& points) {
+  Json numbers = Json::array();
+  for (const UnitPoint point : points) numbers.insert(numbers.end(), {point.x, point.y});
+  return numbers;
+}
+
+Json settings_json(const live::CameraSpec& spec) {
+  Json json{
+      {"classes", spec.classes},
+      {"pose", spec.task == adapt::Task::kPose},
+      {"lines", Json::object()},
+      {"zones", Json::object()},
+      {"calibrated", spec.site.ground.has_value()},
+      {"alerts", {{"crowded", spec.alerts.crowded}, {"volume", spec.alerts.volume}, {"tamper", spec.alerts.tamper}}}};
+  for (const analytics::Line& line : spec.site.lines) json["lines"][line.name] = numbers_of({line.from, line.to});
+  for (const analytics::Zone& zone : spec.site.zones) json["zones"][zone.name] = numbers_of(zone.corners);
+  if (spec.site.speed_limit_kmh) json["alerts"]["speeder"] = *spec.site.speed_limit_kmh;
+  return json;
+}
+
+}  // namespace
+
+Json counts_json(const Counts& counts) {
+  Json json = Json::array();
+  for (const auto& [key, count] : counts)
+    json.push_back({{"place", key.place}, {"direction", key.direction}, {"class", key.label}, {"count", count}});
+  return json;
+}
+
+Json effort_json(const live::Effort& effort) {
+  const auto mean = [](double sum, double over) { return over > 0 ? Json(rounded(sum / over, 1)) : Json(); };
+  return {{"shorter_side", mean(effort.side_seconds, effort.watched.count())},
+          {"frames_per_second", mean(effort.rate_seconds, effort.watched.count())},
+          {"latency_ms", mean(effort.latency / 1ms, effort.analysed_frames)}};
+}
+
+Json camera_json(const live::Camera& camera, Recorder& recorder) {
+  const live::CameraSpec& spec = camera.spec();
+  const live::CameraStatus status = camera.status();
+  const Size size = status.sight ? status.sight->frame.size : Size();
+  const bool live = status.state == live::CameraStatus::State::kLive;
+  Json json{{"name", spec.name},
+            {"source", spec.reading.name},
+            {"state", live::CameraStatus::kStateNames[static_cast<size_t>(status.state)]},
+            {"problem", status.problem},
+            {"warnings", status.warnings},
+            {"width", size.width},
+            {"height", size.height},
+            {"on_substream", status.on_substream},
+            {"configuration", live ? status.configuration.text() : ""},
+            {"latency_ms", status.latency ? Json(rounded(*status.latency / 1ms, 1)) : Json()},
+            {"dropped_frames", status.dropped_frames},
+            {"objects", live ? status.sight->objects.size() : 0},
+            {"occupancy", status.occupancy},
+            {"today", counts_json(recorder.today(spec.name))}};
+  json.update(settings_json(spec));
+  return json;
+}
+
+Json status_json(const Station& station, Recorder& recorder, std::string_view mqtt, std::vector<std::string> warnings) {
+  constexpr std::array kStates{"fine", "lowering", "dropping"};
+  const live::Governor governor = station.governor();
+  warnings.insert(warnings.end(), {recorder.problem(), overload_warning(governor.state())});
+  std::erase(warnings, "");
+  Json cameras = Json::array();
+  for (const Station::Camera& camera : station.cameras()) cameras.push_back(camera_json(*camera, recorder));
+  return {{"version", version()},
+          {"time", rounded(unix_time())},
+          {"load",
+           {{"state", kStates[static_cast<size_t>(governor.state())]},
+            {"cpu", rounded(governor.busy(), 3)},
+            {"more_cameras", governor.room() ? Json(*governor.room()) : Json()}}},
+          {"mqtt", mqtt},
+          {"warnings", warnings},
+          {"cameras", std::move(cameras)}};
+}
+
+}  // namespace saccade::server

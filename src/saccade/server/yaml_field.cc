@@ -1,0 +1,166 @@
+#include "saccade/server/yaml_field.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "saccade/base/text.h"
+
+namespace saccade::server {
+namespace {
+
+constexpr size_t kMostItems = 1024;
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j)
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+  }
+  return row.back();
+}
+
+std::string suggestion(const std::string& wrong, std::span<const std::string_view> names) {
+  const auto distance = [&](std::string_view name) { return edit_distance(wrong.substr(0, 40), name); };
+  const std::string_view nearest = *std::ranges::min_element(names, {}, distance);
+  return distance(nearest) <= 2 ? std::format("did you mean '{}'?", nearest)
+                                : "choose from " + join({names.begin(), names.end()}, ", ");
+}
+
+}  // namespace
+
+std::string expand(std::string_view text, std::string (*encode)(std::string_view)) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t end =
+        text.starts_with("${")
+            ? text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_", 2)
+            : 0;
+    if (end > 2 && end < text.size() && text[end] == '}') {
+      const std::string name(text.substr(2, end - 2));
+      const std::optional<std::string> value = environment(name.c_str());
+      if (!value) throw Error("the environment variable {} is not set", name);
+      result += encode != nullptr ? encode(*value) : *value;
+      text.remove_prefix(end + 1);
+    } else if (text.starts_with(kLiteralOpening)) {
+      result += "${";
+      text.remove_prefix(kLiteralOpening.size());
+    } else {
+      result += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
+Field Field::parse(const std::string& yaml) try {
+  const std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
+  if (documents.size() > 1 && !documents[1].IsNull())
+    throw SettingsError(documents[1].Mark().line + 1, "a second document would be ignored; remove the '---' before it");
+  return {documents.empty() ? YAML::Node() : documents[0], "the file", 1};
+} catch (const YAML::Exception& error) {
+  // Its own messages may end in a piece of the text.
+  throw SettingsError(std::max(error.mark.line, 0) + 1,
+                      error.msg.substr(0, error.msg.find(':')) +
+                          "; indent with spaces, and put text with punctuation in 'single quotes'");
+}
+
+void Field::fail(const std::string& cause) const { throw SettingsError(line_, name_ + ": " + cause); }
+
+std::vector<Field> Field::entries() const {
+  std::vector<Field> fields;
+  if (!*this || node_.IsNull()) return fields;
+  if (!node_.IsMap()) fail("expected lines of 'name: value' below it");
+  if (node_.size() > kMostItems) fail(std::format("is over the limit of {} entries", kMostItems));
+  std::set<std::string> seen;
+  for (const auto& entry : node_) {
+    const int line = entry.first.Mark().line + 1;
+    if (!entry.first.IsScalar()) throw SettingsError(line, "expected a name before the colon");
+    fields.push_back({entry.second, entry.first.Scalar(), line});
+    if (!seen.insert(lower(entry.first.Scalar())).second) fields.back().fail("is given twice");
+  }
+  return fields;
+}
+
+void Field::allow(const std::vector<std::string_view>& keys) const {
+  for (const Field& field : entries()) {
+    const std::string key = lower(field.name_);
+    if (std::ranges::count(keys, key) > 0) continue;
+    // In braces, a password with a comma turns into keys.
+    const bool safe = node_.Style() != YAML::EmitterStyle::Flow && key.find_first_of(":@/ ") == std::string::npos;
+    throw SettingsError(field.line_, std::format("{} is no setting of {}; {}", safe ? quote(field.name_) : "this",
+                                                 name_, suggestion(key, keys)));
+  }
+}
+
+Field Field::operator[](std::string_view key) const {
+  for (const Field& field : entries()) {
+    if (lower(field.name_) == key) return field;
+  }
+  return {YAML::Node(YAML::NodeType::Undefined), std::string(key), line_};
+}
+
+Field Field::required(std::string_view key) const {
+  if (!(*this)[key]) fail(std::format("needs '{}'", key));
+  return (*this)[key];
+}
+
+std::string Field::written() const {
+  if (!node_.IsScalar() || (node_.Tag() != "?" && node_.Tag() != "!"))
+    fail("expected one value; put text with punctuation in 'single quotes'");
+  return node_.Scalar();
+}
+
+std::string Field::text(const std::string& otherwise) const {
+  return *this ? blamed([&] { return expand(written()); }) : otherwise;
+}
+
+double Field::number(double otherwise, double least, double most) const {
+  if (!*this) return otherwise;
+  const std::optional<double> value = to_number(text());
+  if (!value || *value < least || *value > most) fail(std::format("expected a number from {} to {}", least, most));
+  return *value;
+}
+
+int Field::whole(int otherwise, int least, int most) const {
+  const double value = number(otherwise, least, most);
+  if (value != std::floor(value)) fail("expected a whole number");
+  return static_cast<int>(value);
+}
+
+bool Field::flag(bool otherwise) const {
+  constexpr std::array<std::string_view, 6> kNames{"false", "true", "no", "yes", "off", "on"};
+  return *this ? choice(kNames) % 2 == 1 : otherwise;
+}
+
+Seconds Field::duration(Seconds otherwise, Seconds least) const {
+  const Seconds value = *this ? blamed([&] { return parse_duration(text()); }) : otherwise;
+  if (value < least) fail(std::format("must be at least {:.0f} s; add a unit, as in 90s, 12h or 30d", least.count()));
+  return value;
+}
+
+size_t Field::choice(std::span<const std::string_view> names) const {
+  const std::string value = lower(trim(text(std::string(names.front()))));
+  const auto found = std::ranges::find(names, value);
+  if (found == names.end()) fail(std::format("cannot be {}; {}", quote(written()), suggestion(value, names)));
+  return found - names.begin();
+}
+
+std::vector<std::string> Field::list() const {
+  std::vector<std::string> items;
+  const auto add = [&](const YAML::Node& node) {
+    const std::string value = Field(node, name_, line_).text();
+    for (const std::string_view item : split(value, ",")) items.emplace_back(item);
+    if (items.size() > kMostItems) fail(std::format("is over the limit of {} values", kMostItems));
+  };
+  const auto each = [](const YAML::Node& node, const auto& visit) {
+    if (!node.IsSequence()) return visit(node);
+    for (const YAML::Node& item : node) visit(item);
+  };
+  if (*this) each(node_, [&](const YAML::Node& item) { each(item, add); });
+  return items;
+}
+
+}  // namespace saccade::server

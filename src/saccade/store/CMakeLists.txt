@@ -1,0 +1,1 @@
+saccade_module(store USES base PRIVATE SQLite::SQLite3)
