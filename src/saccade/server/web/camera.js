@@ -47,7 +47,7 @@ function facts(camera) {
 function details(camera, signal) {
   const { name } = camera;
   const picture = stage(camera, signal);
-  const [state, source, warnings] = [h("span"), h("small.source"), h("div.notices")];
+  const [state, source, warnings] = [h("span.state"), h("small.source"), h("div.notices")];
   const [figures, tables] = [h("dl.facts"), h("div.tables")];
   const invitation = h("p.hint", {}, "Draw a line across the traffic for exact counts in each direction.");
   const counts = h("section.card", {}, h("h2", {}, "Today"), tables, invitation);

@@ -40,6 +40,9 @@ export async function request(path, method = "GET", body = undefined) {
 
 /** @type {(status: object) => void} */
 export function publish(status) {
+  // The stream's status can be older than one that was just asked for. A longer step back is the server's clock.
+  const age = server.status?.time - status.time;
+  if (age > 0 && age < 3) return;
   server.status = status;
   emit("status", status);
 }

@@ -13,6 +13,7 @@ export const ALERTS = {
   speeder: "Speeder", crowded: "Crowded zone", volume: "Unusual volume", moved: "Camera moved",
   blinded: "Camera blinded", down: "Camera down", up: "Camera back", overload: "Overload", storage: "Storage",
 };
+const WITH_ICON = ["leave", "movement", "object", "speed"]; // These have no snapshot.
 
 /** @type {(event: object) => string} */
 const title = (event) => (event.alert ? ALERTS[event.event] : capital(event.class ?? "")) || capital(event.event);
@@ -21,10 +22,10 @@ const title = (event) => (event.alert ? ALERTS[event.event] : capital(event.clas
 const sentence = (event) => event.message ?? {
   crossing: `Crossed ${event.place}, ${event.direction}`,
   enter: `Entered ${event.place}`,
-  leave: `Left ${event.place} after ${number(event.dwell, " s")}`,
+  leave: `Stayed ${number(event.dwell, " s")} in ${event.place}`,
   movement: `From ${event.place} to ${event.exit}`,
   speed: `Moved at ${number(event.speed_kmh, " km/h")}`,
-  object: "Moved through the picture",
+  object: "Moved in view",
 }[event.event] ?? "";
 
 /** @type {(event: object) => string} */
@@ -35,7 +36,8 @@ const snapshotPath = (event) => `api/events/${event.id}/snapshot.jpg`;
 
 /** @type {(event: object) => HTMLElement} */
 function snapshot(event) {
-  const blank = () => h("span.shot", {}, icon(event.alert ? "alert" : event.event === "speed" ? "speed" : "info"));
+  const blank = () =>
+    h("span.shot", {}, icon(event.alert ? "alert" : WITH_ICON.includes(event.event) ? event.event : "info"));
   if (!event.snapshot) return blank();
   return h("img.shot", {
     loading: "lazy", alt: "", src: snapshotPath(event),

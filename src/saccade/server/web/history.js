@@ -79,7 +79,7 @@ export function historyCard(camera, signal) {
     const fine = range.bin < 60;
     const all = bins.flatMap((bin) => bin.counts);
     const names = fine ? [""] : places(camera(), all);
-    const label = (place) => (fine ? "Counted" : placeName(place));
+    const label = (place) => (fine ? "All counted" : placeName(place));
     const ticks = ticksOf(bins, range.tick);
     const series = (read) => bins.map((bin) => {
       // The slack is for the bin that is still being filled.

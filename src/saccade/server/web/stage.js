@@ -64,7 +64,7 @@ export function stage(camera, signal) {
   };
   const update = (latest) => {
     camera = latest;
-    element.style.setProperty("--ratio", camera.width ? camera.width / camera.height : 16 / 9);
+    if (camera.width) element.style.setProperty("--ratio", camera.width / camera.height);
     if (camera.state === "live") fill(veil);
     else refill(veil, icon("camera"), h("b", {}, VEILS[camera.state]), h("span", {}, camera.problem));
     redraw();
