@@ -96,7 +96,7 @@ def test_alerts_for_speeders_and_crowds(serve, road, ffmpeg):
     assert speeder["alert"] and speeder["speed_kmh"] > 10
     jpeg = server.ask(f"/api/events/{speeder['id']}/snapshot.jpg")
     assert (360).to_bytes(2) + (640).to_bytes(2) in jpeg[:1000], "the snapshot is of the whole frame"
-    assert "in all" in until(lambda: server.events("crowded"))[0]["message"]
+    assert "all is crowded" in until(lambda: server.events("crowded"))[0]["message"]
 
 
 def test_follows_poses(serve, data):

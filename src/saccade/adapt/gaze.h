@@ -35,8 +35,10 @@ class Gaze {
   [[nodiscard]] virtual double watch_rate() const { return configuration().frames_per_second; }
   /// Told when objects have proved too small for the resolution. False if it can do nothing about that.
   virtual bool sharpen(Seconds /*now*/) { return false; }
-  /// Told when a resolution has proved enough.
-  virtual void reassure(Seconds /*now*/, int /*side*/) {}
+  /// Its view at the usual resolution for its classes, if it has chosen more and could be talked out of that.
+  [[nodiscard]] virtual std::optional<View> plain_view() const { return std::nullopt; }
+  /// Told when a resolution, or without one that view, has proved enough.
+  virtual void reassure(Seconds /*now*/, std::optional<int> /*side*/) {}
   /// Told, under overload, the most effort that it should choose.
   virtual void limit(double /*effort*/) {}
 

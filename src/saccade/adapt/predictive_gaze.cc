@@ -39,6 +39,7 @@ PredictiveGaze::PredictiveGaze(const Subject& subject, models::Detector& detecto
       features_(subject.frame),
       pace_(1s / subject.frames_per_second),
       chosen_(nearest(menu_, {default_configuration(detector.traits().classes).shorter_side, kAlertRate}).real),
+      plain_side_(chosen_.shorter_side),
       busy_rate_(chosen_.frames_per_second) {}
 
 Configuration PredictiveGaze::configuration() const {
@@ -73,8 +74,16 @@ bool PredictiveGaze::sharpen(Seconds now) {
   return floor_.side > side;
 }
 
-void PredictiveGaze::reassure(Seconds now, int side) {
-  if (thrifty_) ceiling_ = {side, now + kReassuredCeiling};
+std::optional<View> PredictiveGaze::plain_view() const {
+  const bool open = thrifty_ && now_ >= floor_.until;
+  const bool dear =
+      chosen_.shorter_side > plain_side_ && chosen_.effort() > Configuration{plain_side_, kWatchRate}.effort();
+  return open && dear ? std::optional(region_.view(detector(), plain_side_)) : std::nullopt;
+}
+
+void PredictiveGaze::reassure(Seconds now, std::optional<int> side) {
+  const Limit offered{side.value_or(plain_side_), now + kReassuredCeiling};
+  if (thrifty_ && (now >= ceiling_.until || offered.side <= ceiling_.side)) ceiling_ = offered;
 }
 
 std::optional<Glance> PredictiveGaze::look(const Frame& frame, bool last) {

@@ -29,7 +29,8 @@ class PredictiveGaze final : public Gaze {
   [[nodiscard]] Configuration configuration() const override;
   [[nodiscard]] double watch_rate() const override;
   bool sharpen(Seconds now) override;
-  void reassure(Seconds now, int side) override;
+  [[nodiscard]] std::optional<View> plain_view() const override;
+  void reassure(Seconds now, std::optional<int> side) override;
   void limit(double effort) override { most_effort_ = effort; }
 
  private:
@@ -52,6 +53,7 @@ class PredictiveGaze final : public Gaze {
   media::Sampler pace_;
 
   Configuration chosen_;
+  int plain_side_;
   double busy_rate_;  ///< The last one chosen for objects, to wake up to.
   struct Limit {
     int side = 0;

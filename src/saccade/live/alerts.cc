@@ -17,7 +17,8 @@ std::vector<Alerts::Alert> Alerts::see(const watch::Step& step) {
     const std::string& name = spec_.site.zones[i].name;
     const bool crowded = spec_.alerts.crowded.contains(name) && zone.inside >= spec_.alerts.crowded.at(name);
     if (crowded != zone.alerted && step.frame->time - zone.agreed < (crowded ? 3s : 30s)) continue;
-    if (crowded && !zone.alerted) alerts.push_back({"crowded", std::format("{} in {}", zone.inside, name)});
+    if (crowded && !zone.alerted)
+      alerts.push_back({"crowded", std::format("{} is crowded, with {} inside", name, zone.inside)});
     zone.alerted = crowded;
     zone.agreed = step.frame->time;
   }

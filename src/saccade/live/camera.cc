@@ -7,11 +7,15 @@ namespace saccade::live {
 
 using enum CameraStatus::State;
 
-Camera::Camera(CameraSpec spec, Rig& rig, std::string after_gap, std::shared_future<void> predecessor)
-    : spec_(std::move(spec)),
-      rig_(rig),
-      done_(
-          std::async(std::launch::async, &Camera::keep_watching, this, std::move(after_gap), std::move(predecessor))) {}
+Camera::Camera(CameraSpec spec, Rig& rig, std::string after_gap, const Camera* predecessor)
+    : spec_(std::move(spec)), rig_(rig) {
+  if (predecessor != nullptr) {
+    if (predecessor->spec_.source == spec_.source) board_.status.sight = predecessor->status().sight;
+    board_.recent = predecessor->recent();
+  }
+  done_ = std::async(std::launch::async, &Camera::keep_watching, this, std::move(after_gap),
+                     predecessor != nullptr ? predecessor->done_ : std::shared_future<void>());
+}
 
 Camera::~Camera() {
   stop();

@@ -23,9 +23,9 @@ struct Rig {
 /// Watches one camera on a thread of its own, and connects again whenever it must. Nothing that befalls it throws.
 class Camera {
  public:
-  /// `after_gap` is why it was not watched until now. It begins after `predecessor`, if that is valid.
-  /// The rig must outlive it.
-  Camera(CameraSpec spec, Rig& rig, std::string after_gap, std::shared_future<void> predecessor = {});
+  /// `after_gap` is why it was not watched until now. The rig must outlive it. A `predecessor` lends its last picture,
+  /// and must have stopped before this one connects.
+  Camera(CameraSpec spec, Rig& rig, std::string after_gap, const Camera* predecessor = nullptr);
   ~Camera();
 
   /// Returns at once. The destructor waits.

@@ -54,7 +54,9 @@ void Snapshots::see(const watch::Step& step) {
 
 std::string Snapshots::take(const analytics::Event& event) {
   const auto& shots = event.speeding && largest_.contains(event.track) ? largest_ : latest_;
-  const bool pictured = event.is_arrival() || event.speeding;
+  using enum analytics::Event::Kind;
+  const bool pictured =
+      event.is_arrival() || event.speeding || event.kind == kLeave || (event.kind == kObject && site_.gates() == 0);
   if (!pictured || !shots.contains(event.track)) return "";
   const auto& [frame, seen] = shots.at(event.track);
   if (event.speeding) {
@@ -70,11 +72,12 @@ std::string Snapshots::take(const analytics::Event& event) {
     return points;
   };
   canvas_.show(frame, region);
-  const size_t lines = site_.lines.size();
-  const std::vector<UnitPoint> gate = event.gate < lines
-                                          ? std::vector{site_.lines[event.gate].from, site_.lines[event.gate].to}
-                                          : site_.zones[event.gate - lines].corners;
-  canvas_.outline(placed(in_pixels(gate, frame.size)), output::palette(0), 2);
+  if (const size_t lines = site_.lines.size(); event.kind != kObject) {
+    const std::vector<UnitPoint> gate = event.gate < lines
+                                            ? std::vector{site_.lines[event.gate].from, site_.lines[event.gate].to}
+                                            : site_.zones[event.gate - lines].corners;
+    canvas_.outline(placed(in_pixels(gate, frame.size)), output::palette(0), 2);
+  }
   canvas_.outline(placed(output::corners_of(seen.box)), output::palette(1), 2);
   return media::jpeg_of(canvas_.pixels(), canvas_.size());
 }

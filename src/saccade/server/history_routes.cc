@@ -147,7 +147,7 @@ net::Response get_stream(const net::Request& request, const Path& database, cons
   const auto cursor = std::make_shared<EventCursor>(database, bulletin.latest(), after);
   net::Response response{.type = "text/event-stream", .headers = {{"X-Accel-Buffering", "no"}}};
   response.pieces = [&bulletin, cursor, seat = std::move(seat),
-                     known = Bulletin::News()]() mutable -> std::optional<std::string> {
+                     known = bulletin.latest()]() mutable -> std::optional<std::string> {
     known.last_event = cursor->position();
     const Bulletin::News news = bulletin.await(known, 1s);
     if (news.closed) return std::nullopt;

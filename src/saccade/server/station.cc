@@ -61,7 +61,7 @@ void Station::apply(const std::vector<CameraSettings>& wanted) {
                                            spec, rig_, started_ ? "it was not set up" : "the server was not running")});
     } else if (old->fingerprint != fingerprint) {
       running_.push_back(
-          {fingerprint, std::make_shared<live::Camera>(spec, rig_, "its settings were changed", old->camera->done())});
+          {fingerprint, std::make_shared<live::Camera>(spec, rig_, "its settings were changed", old->camera.get())});
     } else {
       running_.push_back(*old);
       before.erase(old);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <format>
 
+#include "saccade/adapt/menu.h"
 #include "saccade/watch/event_log.h"
 #include "saccade/watch/survey.h"
 
@@ -46,6 +47,19 @@ void warn_of_small_objects(CountResult& result, const analytics::SpotCheck::Find
       result.run.timeline.usual().shorter_side, check.found, check.missed, finer.text()));
 }
 
+// They hide each other and the cars behind them. No check sees that, since even a closer look finds one box for two.
+void warn_of_motorcycles(CountResult& result, const adapt::Policy& policy) {
+  const analytics::Counts& objects = result.tally.totals().objects;
+  int64_t motorcycles = 0;
+  for (const auto& [label, count] : objects) motorcycles += result.legend.class_name(label) == "motorcycle" ? count : 0;
+  const bool dense =
+      std::ranges::any_of(result.run.timeline.bins(), [](const Timeline::Bin& bin) { return bin.most_objects >= 8; });
+  const bool thrifty = policy.mode == adapt::Policy::Mode::kPredict && policy.accuracy <= adapt::kHighestThriftyTarget;
+  if (thrifty && dense && motorcycles >= 8 && 4 * motorcycles >= analytics::total(objects))
+    result.run.warnings.emplace_back(
+        "dense traffic with many motorcycles is often undercounted by a quarter. Try --accuracy 1");
+}
+
 void warn_of_fast_objects(CountResult& result, const CheckPace& pace) {
   if (!pace.is_worrying()) return;
   Configuration faster = result.run.timeline.usual();
@@ -85,6 +99,7 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   warn_of_undetected(result, counting);
   warn_of_small_objects(result, counting.closer.findings());
   warn_of_fast_objects(result, counting.pace);
+  warn_of_motorcycles(result, options.watch.policy);
   if (survey) {
     survey->write(survey_csv(result.quarters(), legend));
     survey->commit();

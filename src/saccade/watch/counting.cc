@@ -30,6 +30,7 @@ Counting::Counting(engine::Chain<Step>& chain, const analytics::Site& site, Size
       site_(site),
       classes_(detector.traits().classes),
       counted_(counted) {
+  if (site.zones.empty() && !site.ground) chain.add<LookCoarser>(site, frame, detector, gaze);
   chain.add<KeepWanted>(counted.detected ? classes_.wanted : std::vector<bool>(classes_.wanted.size()),
                         counted.unknown);
 }

@@ -39,7 +39,25 @@ void LookCloser::process(Step& step) {
   }
   check_.compare(*window, closer, known, step.blobs, step.configuration.shorter_side);
   if (check_.take_alarm()) gaze_.sharpen(step.frame->time);
-  if (const auto side = check_.sufficient_side()) gaze_.reassure(step.frame->time, *side);
+  if (const auto side = check_.sufficient_side()) gaze_.reassure(step.frame->time, side);
+}
+
+void LookCoarser::process(Step& step) {
+  const std::optional<adapt::View> view = step.frame && step.analysed ? gaze_.plain_view() : std::nullopt;
+  if (!view) return;
+  const models::Detector::Traits& traits = detector_.traits();
+  const auto sure = [&](const std::vector<Detection>& detections) {
+    std::vector<Box> boxes;
+    for (const Detection& found : detections) {
+      if (found.score >= traits.confidence && traits.classes.is_kin_of_wanted(found.label)) boxes.push_back(found.box);
+    }
+    return boxes;
+  };
+  const Frame& frame = *step.frame;
+  const std::vector<Box> usual = sure(step.detections);
+  if (check_.is_due(frame.time, usual) &&
+      check_.compare(frame.time, usual, sure(detector_.detect(frame, view->box, view->shorter_side))))
+    gaze_.reassure(frame.time, std::nullopt);
 }
 
 void CheckPace::process(Step& step) {

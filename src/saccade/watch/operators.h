@@ -3,6 +3,7 @@
 #include "saccade/adapt/gaze.h"
 #include "saccade/analytics/analyst.h"
 #include "saccade/analytics/blobs.h"
+#include "saccade/analytics/coarse_check.h"
 #include "saccade/analytics/lookout.h"
 #include "saccade/analytics/spot_check.h"
 #include "saccade/analytics/tally.h"
@@ -58,6 +59,20 @@ class LookCloser final : public Operator {
   analytics::SpotCheck check_;
 };
 
+/// Now and then has the detector look at a plainer resolution too, and tells the gaze if that is enough.
+class LookCoarser final : public Operator {
+ public:
+  LookCoarser(const analytics::Site& site, Size frame, models::Detector& detector, adapt::Gaze& gaze)
+      : detector_(detector), gaze_(gaze), check_(site.lines, frame) {}
+  [[nodiscard]] std::string_view name() const override { return "coarse_check"; }
+  void process(Step& step) override;
+
+ private:
+  models::Detector& detector_;
+  adapt::Gaze& gaze_;
+  analytics::CoarseCheck check_;
+};
+
 /// Learns whether the frame rate is enough, from how many sure detections at the lines never join a track, or join one
 /// by a leap of more than their size after a long step, which is little more than a guess.
 class CheckPace final : public Operator {
@@ -79,7 +94,7 @@ class CheckPace final : public Operator {
   int64_t detected_ = 0;
   int64_t followed_ = 0;
   int64_t leaps_ = 0;
- double excused_ = 0;
+  double excused_ = 0;
   std::map<tracking::TrackId, tracking::Sighting> latest_;
 };
 
