@@ -1,4 +1,4 @@
-"""How many cameras the server holds, and how promptly. Name parts to run only those; all take about 45 minutes."""
+"""How many cameras the server holds, and how promptly. Name parts to run only those; all take about 40 minutes."""
 
 import sys
 import tempfile
@@ -20,14 +20,14 @@ def cameras(clips: list[Path], count: int, seconds: int, folder: Path, settings:
 
 
 def most_streams(clips: list[Path], folder: Path) -> int:
-    """In steps of four from 20. Counts are held against the offline run's camera by camera."""
+    """In steps of four from the goal of 32. Counts are held against the offline run's camera by camera."""
     seconds = 60
     job = ["--line", "0,0.75,1,0.75", "--classes", "vehicle", "--json"]
     sources = [camera["source"] for camera in cameras(clips, len(clips), seconds, folder, ROAD)]
     offline = [measure(SACCADE, "count", source, *job).json()["lines"][0]["total"] for source in sources]
     rows = [["streams", "mean ms", "dropped", "count error", "CPUs", "lowered"]]
     held: dict[int, bool] = {0: True}
-    count = STREAMS
+    count = 32
     while count not in held:
         run = play(cameras(clips, count, seconds, folder, ROAD), seconds, {})
         expected = [offline[i % len(offline)] for i in range(count)]

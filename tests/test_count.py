@@ -140,3 +140,19 @@ def test_a_survey_of_over_an_hour_finds_its_peak(saccade, data, ffmpeg, tmp_path
     assert result["peak_hour"]["start_clock"] == "2026-05-12T07:00:00+02:00"
     peak_rows = [r for r in read_csv(tmp_path / "survey.csv") if (r["peak_hour"], r["kind"]) == ("yes", "movement")]
     assert sum(int(row["total"]) for row in peak_rows) == result["peak_hour"]["volume"] > 4000
+
+
+def test_many_files_give_what_each_gives_alone_and_a_bad_one_stops_none(saccade, data, road):
+    videos = [road, data / "traffic/highway_curve_720p.mp4"]
+    alone = [saccade.ask("count", video, *HIGHWAY, "--threads", 1)["lines"] for video in videos]
+    together = saccade.ask("count", *videos, *HIGHWAY, "--threads", 2, "--events", "{name}.csv")["videos"]
+    assert [each["lines"] for each in together] == alone
+    assert len(read_csv(saccade.folder / "road.csv")) == alone[0][0]["total"]
+    assert "{name}" in saccade.run("count", *videos, "--events", "all.csv", status=2)
+    assert "1 of 2 videos" in saccade.run("count", "lost.mp4", road, "--mot", "{name}.txt", status=1)
+    assert (saccade.folder / "road.txt").exists()
+
+
+def test_warns_when_vehicles_leap_between_looks(saccade, data):
+    result = saccade.ask("count", data / "traffic/highway_curve_720p.mp4", *HIGHWAY, "--fixed", "240p@1")
+    assert "Try --fixed 240p@3" in result["warnings"][0]

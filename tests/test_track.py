@@ -40,3 +40,9 @@ def test_mot15_accuracy_is_above_its_floors(saccade, data):
     scorer = [sys.executable, data.parent / "tools/score.py", "track", "--binary", BINARY]
     done = subprocess.run(scorer, env=saccade.env, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_follows_detections_from_unevenly_spaced_frames(saccade):
+    frames = [round(i * 12.5) + 1 for i in range(10)]
+    (saccade.folder / "det.txt").write_text("".join(f"{frame},-1,{frame},100,40,90,0.9\n" for frame in frames))
+    assert saccade.ask("track", "det.txt", "--fps", 25, "--size", "640x480")["tracks"] == 1
