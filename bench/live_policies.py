@@ -42,11 +42,10 @@ def same_choices(tasks: list[Task], reference: list[Task]) -> float:
 
 def bench_policies(cameras: list[Settings], seconds: int, figures: dict[str, float]) -> None:
     engine: Settings = {"threads": 1, "overload": "wait"}
-    free = play(cameras, seconds, engine)
-    engine["share"] = min(CAPACITY * free.engine_load, 1)
-    rows = [
-        ["policy", "mean s", "busy p99 s", "engine busy", "choices as unloaded", "simulated mean s", "simulated p99 s"]
-    ]
+    # A worker that pauses finds its caches cold, so the workload is measured with pauses too.
+    free = play(cameras, seconds, engine | {"share": 0.5})
+    engine["share"] = CAPACITY * free.engine_load * 0.5
+    rows = [["policy", "mean s", "busy p99 s", "engine busy", "same choices", "simulated mean s", "simulated p99 s"]]
     real, simulated = {}, {}
     for policy in POLICIES:
         run = play(cameras, seconds, engine | {"policy": policy})

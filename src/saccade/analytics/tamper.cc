@@ -28,9 +28,9 @@ float likeness(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b) {
 
 }  // namespace
 
-std::optional<TamperWatch::Finding> TamperWatch::see(const Thumbnail& picture) {
-  if (picture.size.shorter() < 2 || (!usual_edges_.empty() && picture.time - judged_ < kPeriod)) return std::nullopt;
-  judged_ = picture.time;
+std::optional<TamperWatch::Finding> TamperWatch::see(const Thumbnail& picture, Seconds now) {
+  if (picture.size.shorter() < 2 || (!usual_edges_.empty() && now - judged_ < kPeriod)) return std::nullopt;
+  if (now - std::exchange(judged_, now) > kLasting) familiar_ = now;  // it has been away
   const Picture light = (plane(picture, 0) + plane(picture, 1) + plane(picture, 2)) / 3;
   const auto shifted = [&](int down, int across) {
     return light.block(down, across, light.rows() - 1, light.cols() - 1);
@@ -39,14 +39,14 @@ std::optional<TamperWatch::Finding> TamperWatch::see(const Thumbnail& picture) {
       ((shifted(0, 1) - shifted(0, 0)).abs() + (shifted(1, 0) - shifted(0, 0)).abs()).reshaped();
   const bool grey = (plane(picture, 0) - plane(picture, 2)).abs().mean() < 0.008F;
 
-  const bool first = usual_edges_.empty();
+  const bool first = std::ssize(usual_edges_) != edges.size();
   usual_edges_.resize(edges.size());
   Eigen::Map<Eigen::ArrayXf> usual(usual_edges_.data(), edges.size());
   const bool blank = edges.mean() < std::max(kNoDetail, kLeastDetail * usual.mean());
   const bool alike = !first && likeness(edges, usual) > kLeastLikeness;
   if (alike && edges.mean() >= kNoDetail) {
     usual += kLearning * (edges - usual);
-  } else if (!first && picture.time - familiar_ < kLasting) {
+  } else if (!first && now - familiar_ < kLasting) {
     return std::nullopt;
   } else if (blank && !first) {
     return std::exchange(blinded_, true) ? std::nullopt : std::optional(Finding::kBlinded);
@@ -55,7 +55,7 @@ std::optional<TamperWatch::Finding> TamperWatch::see(const Thumbnail& picture) {
   if (!alike) usual = edges;
   usually_grey_ = grey;
   blinded_ = false;
-  familiar_ = picture.time;
+  familiar_ = now;
   return moved ? std::optional(Finding::kMoved) : std::nullopt;
 }
 

@@ -14,7 +14,7 @@ class TamperWatch {
   enum class Finding { kMoved, kBlinded };
 
   /// Gives each finding once, when it has lasted 10 seconds.
-  std::optional<Finding> see(const Thumbnail& picture);
+  std::optional<Finding> see(const Thumbnail& picture, Seconds now);
 
  private:
   std::vector<float> usual_edges_;

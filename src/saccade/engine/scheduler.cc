@@ -16,12 +16,15 @@ TaskId Scheduler::submit(StreamId stream, const std::string& queue, Seconds arri
   return id;
 }
 
-double Scheduler::priority(const Queue& queue, Seconds now) const {
+double Scheduler::priority(const Queue& queue, Seconds now, Seconds oldest) const {
   constexpr Seconds kLeastWait = 0.1ms;
-  const Seconds wait = std::max(now - queue.tasks.front().arrival, 0.0 * kLeastWait) + kLeastWait;
+  const Seconds wait = std::max<Seconds>(now - queue.tasks.front().arrival, 0s) + kLeastWait;
   const size_t size = queue.batch_size();
   if (policy_ == Policy::kFirstCome) return wait.count();
   if (policy_ == Policy::kShortestJob) return 1s / queue.cost.expected(size);
+  // Left alone, Eq. 14 lets a task of four times the cost wait four times as long, which under a backlog is seconds.
+  constexpr Seconds kMostOvertaking = 50ms;
+  if (queue.tasks.front().arrival - oldest > kMostOvertaking) return 0;
   const auto critical = std::count_if(queue.tasks.begin(), queue.tasks.begin() + size, [&](const Task& task) {
     return streams_.at(task.stream).waiting.begin()->first == task.id;
   });
@@ -30,10 +33,14 @@ double Scheduler::priority(const Queue& queue, Seconds now) const {
 
 std::optional<Scheduler::Batch> Scheduler::next(Seconds now) {
   std::pair<const std::string, Queue>* best = nullptr;
+  Seconds oldest = Seconds::max();
+  for (const auto& [name, queue] : queues_) {
+    if (!queue.tasks.empty()) oldest = std::min(oldest, queue.tasks.front().arrival);
+  }
   double highest = -1;
   for (auto& entry : queues_) {
     if (entry.second.tasks.empty()) continue;
-    if (const double own = priority(entry.second, now); own > highest) {
+    if (const double own = priority(entry.second, now, oldest); own > highest) {
       highest = own;
       best = &entry;
     }

@@ -11,7 +11,8 @@
 namespace saccade::engine {
 
 enum class Policy {
-  kLatencyAware,  ///< PFad's Eq. 14: critical tasks x wait / expected time.
+  kLatencyAware,  ///< PFad's Eq. 14, critical tasks x wait / expected time, among the queues that have waited about
+                  ///< longest.
   kFirstCome,
   kShortestJob,  ///< May starve a queue.
 };
@@ -56,7 +57,7 @@ class Scheduler {
     std::map<TaskId, bool> unreturned;  ///< With whether they are finished.
   };
 
-  [[nodiscard]] double priority(const Queue& queue, Seconds now) const;
+  [[nodiscard]] double priority(const Queue& queue, Seconds now, Seconds oldest) const;
 
   Policy policy_;
   std::map<std::string, Queue> queues_;

@@ -20,18 +20,19 @@ void teach(Scheduler& scheduler, const std::string& queue, Seconds cost) {
 }
 
 TEST(Scheduler, EachPolicyWeighsWaitAndCostInItsOwnWay) {
-  const auto first_of = [](Policy policy, Seconds now) {
+  const auto first_of = [](Policy policy, Seconds small_arrival, Seconds now) {
     Scheduler scheduler(policy);
     teach(scheduler, "large", 40ms);
     teach(scheduler, "small", 10ms);
     scheduler.submit(1, "large", 0s);
-    scheduler.submit(2, "small", 1s);
+    scheduler.submit(2, "small", small_arrival);
     return scheduler.next(now)->queue;
   };
-  EXPECT_EQ(first_of(kFirstCome, 2s), "large");
-  EXPECT_EQ(first_of(kShortestJob, 1.1s), "small");
-  EXPECT_EQ(first_of(kLatencyAware, 1.1s), "large");
-  EXPECT_EQ(first_of(kLatencyAware, 2s), "small");
+  EXPECT_EQ(first_of(kFirstCome, 30ms, 60ms), "large");
+  EXPECT_EQ(first_of(kShortestJob, 30ms, 33ms), "small");
+  EXPECT_EQ(first_of(kLatencyAware, 30ms, 33ms), "large");
+  EXPECT_EQ(first_of(kLatencyAware, 30ms, 60ms), "small");
+  EXPECT_EQ(first_of(kLatencyAware, 1s, 2s), "large") << "it is overtaken only by what came soon after it";
 }
 
 TEST(Scheduler, PassesOverATaskWhoseResultCouldNotBeUsedYet) {
@@ -39,7 +40,7 @@ TEST(Scheduler, PassesOverATaskWhoseResultCouldNotBeUsedYet) {
   teach(scheduler, "large", 40ms);
   teach(scheduler, "small", 1ms);
   scheduler.submit(1, "large", 0s);
-  scheduler.submit(1, "small", 0.1s);
+  scheduler.submit(1, "small", 10ms);
   EXPECT_EQ(scheduler.next(1s)->queue, "large");
 }
 
@@ -86,7 +87,7 @@ TEST(Simulation, OnlyShortestJobStarvesALargeTaskAmongEndlessSmallOnes) {
     arrivals.insert(arrivals.begin(), {-1s, 100, "large"});  // from which its cost is learnt
     arrivals[500] = {arrivals[500].time, 100, "large"};
     const auto wait = [&](Policy policy) { return simulate(policy, arrivals, cpu_cost)[500] - arrivals[500].time; };
-    EXPECT_LT(wait(kLatencyAware), 8 * (backlog + 8 + 1) * 1ms) << "its cost over theirs, times their wait";
+    EXPECT_LT(wait(kLatencyAware), (backlog + 8 + 8 + 2) * 1ms + 50ms) << seed;
     EXPECT_GT(wait(kShortestJob), 2s) << seed;
   }
 }

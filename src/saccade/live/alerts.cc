@@ -11,18 +11,22 @@ std::vector<Alerts::Alert> Alerts::see(const watch::Step& step) {
       zones_[event.gate - spec_.site.lines.size()].inside += event.kind == kEnter ? 1 : -1;
   }
   std::vector<Alert> alerts;
-  if (!step.frame) return alerts;
+  if (!step.frame) {
+    for (Zone& zone : zones_) zone.inside = 0;
+    return alerts;
+  }
+  const Seconds now = step.frame->arrival;
   for (size_t i = 0; i < zones_.size(); ++i) {
     Zone& zone = zones_[i];
     const std::string& name = spec_.site.zones[i].name;
     const bool crowded = spec_.alerts.crowded.contains(name) && zone.inside >= spec_.alerts.crowded.at(name);
-    if (crowded != zone.alerted && step.frame->time - zone.agreed < (crowded ? 3s : 30s)) continue;
+    if (crowded != zone.alerted && now - zone.agreed < (crowded ? 3s : 30s)) continue;
     if (crowded && !zone.alerted)
       alerts.push_back({"crowded", std::format("{} is crowded, with {} inside", name, zone.inside)});
     zone.alerted = crowded;
-    zone.agreed = step.frame->time;
+    zone.agreed = now;
   }
-  if (const auto finding = spec_.alerts.tamper ? tamper_.see(step.thumbnail) : std::nullopt) {
+  if (const auto finding = spec_.alerts.tamper ? tamper_.see(step.thumbnail, now) : std::nullopt) {
     alerts.push_back(finding == analytics::TamperWatch::Finding::kMoved
                          ? Alert{"moved", "The view has changed, so lines and zones may be out of place"}
                          : Alert{"blinded", "The picture shows next to nothing"});

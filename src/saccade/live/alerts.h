@@ -6,7 +6,7 @@
 
 namespace saccade::live {
 
-/// The alert rules that are about a camera's picture as it is now.
+/// The alert rules that are about a camera's picture as it is now. They outlast a connection.
 class Alerts {
  public:
   /// The spec must outlive it.

@@ -36,6 +36,7 @@ void Camera::keep_watching(std::string after_gap, std::shared_future<void> prede
   if (predecessor.valid()) std::exchange(predecessor, {}).wait();
   constexpr Seconds kFirstPause = 0.5s;
   constexpr Seconds kLongestPause = 10s;
+  Alerts alerts(spec_);
   engine::TaskEngine::Lane lane(rig_.engine);
   const models::Workshop workshop{rig_.pool, std::bind_front(&engine::TaskEngine::Lane::run, &lane)};
   for (Seconds pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
@@ -43,9 +44,7 @@ void Camera::keep_watching(std::string after_gap, std::shared_future<void> prede
     try {
       const std::unique_ptr<models::Detector> detector = rig_.make_detector(spec_, workshop, stop_);
       Feed feed(spec_, stop_);
-      if (status().state == kDown)
-        rig_.journal.add(Happening::alert(unix_time(), spec_.name, "up", "The camera is back"));
-      run({spec_, feed, *detector, lane, rig_.most_effort, rig_.journal, board_, after_gap});
+      run({spec_, feed, *detector, lane, rig_.most_effort, rig_.journal, board_, alerts, after_gap});
       if (!feed.failure() && !feed.info().live && !spec_.reading.loop) return go_down(kEnded, "");
       throw Error("{}: {}", feed.info().name, feed.failure().value_or("the stream ended"));
     } catch (const std::exception& error) {

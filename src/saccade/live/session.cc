@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "saccade/live/alerts.h"
 #include "saccade/live/coverage.h"
 #include "saccade/watch/attention.h"
 #include "saccade/watch/counting.h"
@@ -26,7 +25,7 @@ class Report final : public watch::Operator {
         legend_{spec_.site, session.detector.traits().classes.names},
         coverage_(spec_.name, session.after_gap),
         snapshots_(spec_.site),
-        alerts_(spec_),
+        alerts_(session.alerts),
         gflops_(session.detector.gflops()) {}
   [[nodiscard]] std::string_view name() const override { return "report"; }
 
@@ -78,7 +77,8 @@ class Report final : public watch::Operator {
 
     const std::scoped_lock lock(session_.board.mutex);
     CameraStatus& status = session_.board.status;
-    status.state = CameraStatus::State::kLive;
+    if (std::exchange(status.state, CameraStatus::State::kLive) == CameraStatus::State::kDown)
+      session_.journal.add(Happening::alert(arrival, spec_.name, "up", "The camera is back"));
     status.problem.clear();
     status.sight = sight_;
     status.on_substream = session_.feed.on_substream();
@@ -135,7 +135,7 @@ class Report final : public watch::Operator {
   watch::Legend legend_;
   Coverage coverage_;
   Snapshots snapshots_;
-  Alerts alerts_;
+  Alerts& alerts_;
   std::shared_ptr<const Sight> sight_;
   double gflops_;
   int64_t dropped_ = 0;

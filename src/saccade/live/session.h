@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saccade/engine/task_engine.h"
+#include "saccade/live/alerts.h"
 #include "saccade/live/camera_status.h"
 #include "saccade/live/feed.h"
 
@@ -15,6 +16,7 @@ struct Session {
   const std::atomic<double>& most_effort;
   Journal& journal;
   Noticeboard& board;
+  Alerts& alerts;
   std::string after_gap;  ///< Why the camera was not watched until now.
 };
 

@@ -153,7 +153,11 @@ Response Api::stream(const Request& request) {
   const int viewers = ++viewers_;
   std::shared_ptr<void> seat(&viewers_, [](std::atomic<int>* taken) { --*taken; });
   if (viewers > kMostViewers) throw Refusal(503, std::format("over the limit of {} event streams", kMostViewers));
-  return get_stream(request, database_, parts_.bulletin, std::move(seat));
+  Response response = get_stream(request, database_, parts_.bulletin, std::move(seat));
+  response.pieces = [this, token = parts_.settings.current()->token, next = std::move(response.pieces)] {
+    return parts_.settings.current()->token == token ? next() : std::nullopt;
+  };
+  return response;
 }
 
 }  // namespace saccade::server

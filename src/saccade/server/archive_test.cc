@@ -59,7 +59,7 @@ TEST_F(ArchiveTest, ForgetsSnapshotsThenEventsThenCounts) {
 
 TEST_F(ArchiveTest, VolumeIsJudgedByTheSameLocalTimeOnEarlierDays) {
   const testing::ScopedVariable zone("TZ", "CET-1CEST,M3.5.0,M10.5.0/3");
-  const analytics::Site site = analytics::parse_site({.lines = {"in=0,0,1,1"}});
+  const analytics::Site site = analytics::parse_site({.lines = {"in=0,0,1,1", "new=0,1,1,0"}});
   const auto morning = [&](int day, int cars, int minutes = 15) {
     const Seconds start =
         Calendar::parse(std::format("2026-03-{} 08:00", day)).start();  // the clocks change on the 29th

@@ -32,18 +32,11 @@ struct Parts {
 Parts parts_of(std::string_view url) {
   const size_t start = url.find("://") + 3;
   const std::string_view after = url.substr(start);
-  // The last @ ends the login, unless it is in the path or query of a URL that is whole without it.
-  size_t end = after.rfind('@');
-  for (size_t at = after.find('@'), from = 0; from != kNone;
-       from = at == kNone ? kNone : at + 1, at = after.find('@', from)) {
-    const size_t path = after.find_first_of("/?", from);
-    const std::string_view host = after.substr(from, path - from);
-    const size_t colon = host.rfind(':');
-    const bool plain = !host.empty() && (colon == kNone || host.ends_with(']') || to_number(host.substr(colon + 1)));
-    if (path < at && plain && after.find('=', path) < at) {
-      end = from == 0 ? kNone : from - 1;
-      break;
-    }
+  const size_t end = after.rfind('@');
+  if (end != kNone && after.find('=', after.find_first_of("/?")) < end) {
+    throw Error(
+        "its last @ may end a password or be part of a query; give the password as 'password', and write any other @ "
+        "as %40");
   }
   return {lower(url.substr(0, start)), std::string(end == kNone ? "" : after.substr(0, end)),
           std::string(end == kNone ? after : after.substr(end + 1))};

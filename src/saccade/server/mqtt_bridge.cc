@@ -79,8 +79,11 @@ std::map<std::string, std::string> retained_topics(const MqttSettings& settings,
   return topics;
 }
 
-MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news)
-    : settings_(std::move(settings)), client_(settings_.broker, settings_.topic + "/status"), cursor_(database, news) {}
+MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
+                       std::optional<int64_t> after)
+    : settings_(std::move(settings)),
+      client_(settings_.broker, settings_.topic + "/status"),
+      cursor_(database, news, after) {}
 
 std::string MqttBridge::problem() const {
   return client_.connection() != 0

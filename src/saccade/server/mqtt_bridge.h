@@ -10,8 +10,10 @@ std::map<std::string, std::string> retained_topics(const MqttSettings& settings,
 /// Keeps a broker up to date. After an outage it sends the events that were missed, and all retained topics again.
 class MqttBridge {
  public:
-  MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news);
+  MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
+             std::optional<int64_t> after = {});
 
+  [[nodiscard]] int64_t last_sent() const { return cursor_.position(); }
   void publish(const Bulletin::News& news);
   [[nodiscard]] const MqttSettings& settings() const { return settings_; }
   /// Empty while it is connected.

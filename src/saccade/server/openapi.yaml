@@ -208,7 +208,7 @@ components:
         tamper: {type: boolean, description: Camera moved or blinded}
     CameraChange:
       type: object
-      description: A new source or substream forgets the stored user and password, unless they are given again.
+      description: A new source or substream forgets the stored user and password, and a new source the substream, unless they are given again.
       properties:
         source: {type: string, description: "An rtsp, rtsps, http or https URL, or /dev/videoN"}
         substream: {type: [string, "null"]}

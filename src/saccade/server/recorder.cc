@@ -74,13 +74,17 @@ void Recorder::keep_storing() {
     const Retention keep = keep_;
     const bool urgent = !backlog_.happenings().empty() && problem_.empty();
     lock.unlock();
-    try {
-      if (urgent || round % kQuietRounds == 0 || last) store();
-      if (unpruned || round % kPruningRounds == 0) unpruned = archive_.prune(keep, unix_time());
-    } catch (const std::exception& error) {
-      unpruned = false;
-      fail(error.what());
-    }
+    const auto attempt = [&](const auto& work) {
+      try {
+        work();
+      } catch (const std::exception& error) {
+        fail(error.what());
+      }
+    };
+    // Apart from storing, since it may be what makes room.
+    if (std::exchange(unpruned, false) || round % kPruningRounds == 0)
+      attempt([&] { unpruned = archive_.prune(keep, unix_time()); });
+    if (urgent || round % kQuietRounds == 0 || last) attempt([&] { store(); });
   }
 }
 

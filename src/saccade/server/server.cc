@@ -77,8 +77,9 @@ void Server::each_second() {
   }
   if (const auto wanted = settings_.current()->mqtt;
       wanted != (mqtt_ ? std::optional(mqtt_->settings()) : std::nullopt)) {
+    const std::optional<int64_t> sent = mqtt_ ? std::optional(mqtt_->last_sent()) : std::nullopt;
     mqtt_.reset();
-    if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest());
+    if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest(), sent);
   }
   {
     const std::scoped_lock lock(mqtt_mutex_);

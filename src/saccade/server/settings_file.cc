@@ -117,6 +117,7 @@ void SettingsFile::change_camera(const std::string& name, const Json& changes) {
     if ((key == "source" || key == "substream") && !value.is_null()) {
       all.emplace("user", nullptr);
       all.emplace("password", nullptr);
+      all.emplace("substream", nullptr);
     }
   }
   edit([&](std::string yaml) {

@@ -101,8 +101,8 @@ TEST(CameraUrl, EscapesAnyPunctuationOnce) {
   EXPECT_EQ(url("rtsp://me:p%40ss%@cam/a"), "rtsp://me:p%40ss%25@cam/a");
   EXPECT_EQ(url("rtsp://me:${SECRET}@cam/a"), "rtsp://me:a%2541%40%2Fb@cam/a");
   EXPECT_EQ(url("${WHOLE}"), "rtsp://me:a%23b@cam/1");
-  EXPECT_EQ(url("http://cam:80/video?user=a@b"), "http://cam:80/video?user=a@b");
-  EXPECT_EQ(url("http://me:x@cam/video?user=a@b"), "http://me:x@cam/video?user=a@b");
+  for (const char* ambiguous : {"http://cam:80/video?user=a@b", "rtsp://me:p@ss/x=y@cam/main"})
+    EXPECT_THAT(testing::error_of([&] { url(ambiguous); }), HasSubstr("as 'password'"));
 }
 
 TEST(WithValue, ChangesOneEntryAndKeepsTheRest) {
