@@ -73,7 +73,7 @@ def main() -> None:
         if "pose" in parts:
             latency_gain("pose_", cameras(people, STREAMS, 120, folder, {"pose": True}), figures)
         if "policies" in parts:
-            bench_policies(cameras(roads, STREAMS, 60, folder, ROAD), 60, figures)
+            bench_policies(cameras(roads, 8, 60, folder, ROAD), 60, figures)
         if "memory" in parts:
             bench_memory(roads, ROAD, folder, figures)
     report([["figure", ""], *([key, f"{value:.3f}"] for key, value in figures.items())], figures)

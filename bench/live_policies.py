@@ -3,12 +3,14 @@
 import statistics
 import subprocess
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import SACCADE, print_table
-from live_server import Settings, Task, play
+from live_server import Outcome, Settings, Task, play
 
 POLICIES = ["latency", "fcfs", "sjf"]
 CAPACITY = 1.1
+AMPLE_SHARE = 0.3
 GPU_OVERHEAD = 4  # of a batch, in tasks at 240p
 FULL_BATCH = 16
 
@@ -41,14 +43,19 @@ def same_choices(tasks: list[Task], reference: list[Task]) -> float:
 
 
 def bench_policies(cameras: list[Settings], seconds: int, figures: dict[str, float]) -> None:
-    engine: Settings = {"threads": 1, "overload": "wait"}
+    def side_by_side(share: float) -> list[Outcome]:
+        """At the same time, since the machine's speed drifts by more than the tenth that is to spare."""
+        engines = [{"threads": 1, "overload": "wait", "share": share, "policy": policy} for policy in POLICIES]
+        with ThreadPoolExecutor(len(engines)) as pool:
+            return list(pool.map(lambda engine: play(cameras, seconds, engine), engines))
+
     # A worker that pauses finds its caches cold, so the workload is measured with pauses too.
-    free = play(cameras, seconds, engine | {"share": 0.5})
-    engine["share"] = CAPACITY * free.engine_load * 0.5
+    ample = side_by_side(AMPLE_SHARE)
+    free = ample[0]
+    runs = side_by_side(CAPACITY * AMPLE_SHARE * statistics.mean(run.engine_load for run in ample))
     rows = [["policy", "mean s", "busy p99 s", "engine busy", "same choices", "simulated mean s", "simulated p99 s"]]
     real, simulated = {}, {}
-    for policy in POLICIES:
-        run = play(cameras, seconds, engine | {"policy": policy})
+    for policy, run in zip(POLICIES, runs, strict=True):
         latencies = simulate(free.tasks, policy)
         real[policy] = busy_p99(run.tasks, [task.latency for task in run.tasks])
         simulated[policy] = busy_p99(free.tasks, latencies)
