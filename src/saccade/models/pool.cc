@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace saccade::models {
+namespace {
+
+// An instance's buffers go by its input, and over months every size comes up.
+constexpr size_t kMostIdlePixels = 2'500'000;
+constexpr size_t kAlwaysKept = 8;
+
+}  // namespace
 
 const ModelPool::Graph& ModelPool::graph(const std::string& key, const Path& file,
                                          const std::function<void(Graph&)>& rewrite) {
@@ -25,7 +32,10 @@ void ModelPool::use(const std::string& key, const std::function<Instance()>& ope
   work(lent.front().second);
   lock.lock();
   idle_.splice(idle_.begin(), lent);
-  if (idle_.size() > most_idle_) idle_.pop_back();
+  size_t pixels = 0;
+  for (const auto& [name, instance] : idle_) pixels += instance.padded_around.area();
+  for (; idle_.size() > most_idle_ || (idle_.size() > kAlwaysKept && pixels > kMostIdlePixels); idle_.pop_back())
+    pixels -= idle_.back().second.padded_around.area();
 }
 
 }  // namespace saccade::models
