@@ -5,7 +5,6 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
@@ -33,6 +32,7 @@ endfunction()
 
 saccade_import(Cairo HEADER cairo.h SUFFIXES cairo NAMES cairo)
 saccade_import(Mosquitto HEADER mosquitto.h NAMES mosquitto)
+saccade_import(Sqlite HEADER sqlite3.h NAMES sqlite3)
 saccade_import(OnnxRuntime HEADER onnxruntime_cxx_api.h
   SUFFIXES onnxruntime onnxruntime/core/session NAMES onnxruntime)
 if(SACCADE_OPENVINO)

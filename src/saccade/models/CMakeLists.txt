@@ -6,3 +6,10 @@ if(TARGET OpenVino)
   target_link_libraries(saccade_models PRIVATE OpenVino)
   set_source_files_properties(openvino_session.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)
 endif()
+
+# Protobuf's messages gain a field under ThreadSanitizer, and would no longer match ONNX's library.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
+  set_source_files_properties(
+    detector_test.cc detr_export.cc graph_builder.cc graph_index.cc native_plan.cc native_session_test.cc network.cc yolox_tuning.cc
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()

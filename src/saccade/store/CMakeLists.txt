@@ -1,1 +1,1 @@
-saccade_module(store USES base PRIVATE SQLite::SQLite3)
+saccade_module(store USES base PRIVATE Sqlite)
