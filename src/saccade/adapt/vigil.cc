@@ -8,7 +8,7 @@ namespace {
 // In an object's or a change's own sizes.
 constexpr double kObjectSlack = 0.4;  // for its shadow, and for a change of course
 constexpr double kMysterySlack = 0.6;
-constexpr double kNear = 2;
+constexpr double kNearGate = 2;
 constexpr Seconds kLeastPatience = 0.5s;
 constexpr Seconds kMostPatience = 8s;
 
@@ -38,7 +38,7 @@ std::vector<Box> Vigil::news(Seconds now) const {
 
 bool Vigil::puzzled(Seconds now) const {
   return now - puzzled_over_ >= patience_ && std::ranges::any_of(mysteries_, [&](const Box& mystery) {
-           return region_.distance(mystery.centre()) < kNear * mystery.scale();
+           return region_.distance(mystery.centre()) < kNearGate * mystery.scale();
          });
 }
 

@@ -56,14 +56,10 @@ ModelChoice::ModelChoice(const ModelArguments& arguments, adapt::Task task)
 }
 
 std::unique_ptr<models::Detector> ModelChoice::load(int threads, const models::Workshop& workshop) const {
-  install(detector_);
   models::DetectorOptions options = options_;
   options.threads = threads;
   options.workshop = workshop;
-  std::unique_ptr<models::Detector> detector = models::load_detector(detector_, options);
-  if (!pose_model_) return detector;
-  install(*pose_model_);
-  return models::load_pose_detector(std::move(detector), *pose_model_, options.runtime, workshop);
+  return models::load_models(detector_, pose_model_, options, install);
 }
 
 std::vector<std::string> ModelChoice::files() const {

@@ -6,6 +6,7 @@
 
 #include "saccade/adapt/policy.h"
 #include "saccade/media/live_options.h"
+#include "saccade/watch/counting.h"
 
 namespace saccade::live {
 
@@ -21,7 +22,9 @@ struct CameraSpec {
   std::string source, substream;  ///< As FFmpeg wants them, passwords included.
   media::LiveOptions reading;
   std::string hwaccel;
-  std::vector<std::string> classes;
+  std::vector<std::string> classes;  ///< As the user gave them, which makes the next two.
+  std::vector<std::string> model_classes;
+  watch::Counted counted;
   adapt::Task task = adapt::Task::kCount;
   adapt::Policy policy;
   analytics::Site site;

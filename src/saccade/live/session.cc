@@ -92,6 +92,7 @@ class Report final : public watch::Operator {
 
   void post(const Stretch& stretch) {
     session_.journal.add(stretch);
+    std::vector<std::string> current = warnings();
     const std::scoped_lock lock(session_.board.mutex);
     std::deque<Stretch>& recent = session_.board.recent;
     recent.push_back(stretch);
@@ -101,7 +102,7 @@ class Report final : public watch::Operator {
     if (effort.analysed_frames > 0) status.latency = effort.latency / effort.analysed_frames;
     if (least_delay_ < Seconds::max()) status.standing_delay = std::exchange(least_delay_, Seconds::max());
     status.occupancy = alerts_.occupancy();
-    status.warnings = warnings();
+    status.warnings = std::move(current);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
@@ -164,9 +165,7 @@ void run(const Session& session) {
   if (pose) {
     chain.add<watch::Analyse>(spec.site, video.size);
   } else {
-    std::vector<std::string> classes = spec.classes;
-    counting.emplace(chain, spec.site, video.size, session.detector, attention->gaze(),
-                     watch::Counted::take_from(classes));
+    counting.emplace(chain, spec.site, video.size, session.detector, attention->gaze(), spec.counted);
   }
   chain.add<Report>(session, counting);
   chain.run(false);

@@ -54,13 +54,6 @@ std::string encode_image(Pixels pixels, Size size, AVPixelFormat format, int coa
   return {reinterpret_cast<const char*>(packet->data), static_cast<size_t>(packet->size)};
 }
 
-struct CloseOutput {
-  void operator()(AVFormatContext* output) const {
-    avio_closep(&output->pb);
-    avformat_free_context(output);
-  }
-};
-
 }  // namespace
 
 struct VideoWriter::State {
@@ -78,7 +71,7 @@ struct VideoWriter::State {
   AtomicFile file;
   std::string name;
   CodecPtr encoder;
-  std::unique_ptr<AVFormatContext, CloseOutput> output;
+  OutputPtr output;
   ScalerPtr scaler{sws_alloc_context()};
   int64_t last_stamp = -1;
 };

@@ -9,8 +9,8 @@
 namespace saccade::media {
 namespace {
 
-constexpr Size kSize{66, 38};
-const std::vector<uint32_t> kOrange(kSize.area(), 0xFFFF6600);
+constexpr Size kPictureSize{66, 38};
+const std::vector<uint32_t> kOrange(kPictureSize.area(), 0xFFFF6600);
 
 void expect_orange(const Frame& frame) {
   EXPECT_THAT(testing::rgb_of(frame, {1, 1}), ::testing::Pointwise(::testing::FloatNear(0.03F), {1.0F, 0.4F, 0.0F}));
@@ -19,7 +19,7 @@ void expect_orange(const Frame& frame) {
 TEST(VideoWriter, KeepsColoursAndUnevenTimesWithTheIndexFirst) {
   const testing::Scratch scratch;
   const std::vector<Seconds> times{0s, 0.04s, 0.5s, 0.6s};
-  VideoWriter writer(scratch / "a:b%d.mp4", kSize, 25);
+  VideoWriter writer(scratch / "a:b%d.mp4", kPictureSize, 25);
   for (const Seconds time : times) writer.write(kOrange, time, 0.04s);
   writer.finish();
 
@@ -37,7 +37,7 @@ TEST(VideoWriter, KeepsColoursAndUnevenTimesWithTheIndexFirst) {
 TEST(WriteImage, KeepsColours) {
   const testing::Scratch scratch;
   for (const char* name : {"a.png", "a.JPG"}) {
-    write_image(scratch / name, kOrange, kSize);
+    write_image(scratch / name, kOrange, kPictureSize);
     expect_orange(VideoReader(scratch / name).next().value());
   }
 }

@@ -21,9 +21,17 @@ struct FreeWith {
   }
 };
 
+struct CloseOutput {
+  void operator()(AVFormatContext* output) const {
+    avio_closep(&output->pb);
+    avformat_free_context(output);
+  }
+};
+
 using CodecPtr = std::unique_ptr<AVCodecContext, FreeWith<avcodec_free_context>>;
 using FramePtr = std::unique_ptr<AVFrame, FreeWith<av_frame_free>>;
 using InputPtr = std::unique_ptr<AVFormatContext, FreeWith<avformat_close_input>>;
+using OutputPtr = std::unique_ptr<AVFormatContext, CloseOutput>;
 using PacketPtr = std::unique_ptr<AVPacket, FreeWith<av_packet_free>>;
 using ScalerPtr = std::unique_ptr<SwsContext, FreeWith<sws_free_context>>;
 

@@ -12,7 +12,7 @@ namespace saccade::models {
 namespace {
 
 constexpr int64_t kWidth = 256;
-constexpr int64_t kHeads = 8;
+constexpr int64_t kAttentionHeads = 8;
 constexpr int64_t kQueries = 100;
 constexpr int kLayers = 6;
 
@@ -109,10 +109,11 @@ class DetrExport {
   Value attend(const Value& x, const Value& x_places, const Value& other, const Value& other_places,
                const std::string& name) {
     const auto heads = [&](const Value& input, const char* projection, const Shape& order) {
-      return transpose(reshape(linear(input, name + projection), {1, -1, kHeads, kWidth / kHeads}), order);
+      return transpose(reshape(linear(input, name + projection), {1, -1, kAttentionHeads, kWidth / kAttentionHeads}),
+                       order);
     };
     const Value queries = multiply(heads(add(x, x_places), ".q_proj", {0, 2, 1, 3}),
-                                   graph_.scalar(1 / std::sqrt(1.0F * kWidth / kHeads)));
+                                   graph_.scalar(1 / std::sqrt(1.0F * kWidth / kAttentionHeads)));
     const Value keys = heads(add(other, other_places), ".k_proj", {0, 2, 3, 1});
     const Value shares = graph_.node("Softmax", {graph_.node("MatMul", {queries, keys})});
     const Value mixed = graph_.node("MatMul", {shares, heads(other, ".v_proj", {0, 2, 1, 3})});

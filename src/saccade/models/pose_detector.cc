@@ -167,4 +167,14 @@ std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, c
   return std::make_unique<PoseDetector>(std::move(people), model, runtime, workshop);
 }
 
+std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
+                                      DetectorOptions options, const std::function<void(const Model&)>& install) {
+  install(detector);
+  if (!pose_model) return load_detector(detector, options);
+  install(*pose_model);
+  options.classes = {"person"};
+  return load_pose_detector(load_detector(detector, options), *pose_model, options.runtime,
+                            options.workshop.value_or(Workshop()));
+}
+
 }  // namespace saccade::models

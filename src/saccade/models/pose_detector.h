@@ -11,4 +11,8 @@ inline constexpr const char* kDefaultPoseModel = "movenet-lightning";
 std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, const Model& model,
                                              const RuntimeOptions& runtime, const Workshop& workshop = {});
 
+/// The detector or, with a `pose_model`, a reader of people's poses. Each model goes to `install` first.
+std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
+                                      DetectorOptions options, const std::function<void(const Model&)>& install);
+
 }  // namespace saccade::models

@@ -101,9 +101,10 @@ live::CameraSpec read_camera(const Field& camera, const Settings& settings, cons
 
   spec.task = camera["pose"].flag(false) ? adapt::Task::kPose : adapt::Task::kCount;
   spec.classes = camera["classes"].list();
-  std::vector<std::string> classes = spec.classes;
-  watch::Counted::take_from(classes);
-  camera["classes"].blamed([&] { return models::choose_classes(settings.detector.manifest.classes, classes); });
+  spec.model_classes = spec.classes;
+  spec.counted = watch::Counted::take_from(spec.model_classes);
+  camera["classes"].blamed(
+      [&] { return models::choose_classes(settings.detector.manifest.classes, spec.model_classes); });
   const auto is_person = [](const std::string& name) { return lower(name) == "person"; };
   if (spec.task == adapt::Task::kPose && !std::ranges::all_of(spec.classes, is_person))
     camera["classes"].fail("a camera with 'pose' follows only people");

@@ -28,7 +28,7 @@ Server::Server(SettingsFile& settings, const Path& trace, Log log)
       api_({settings_, station_, recorder_, bulletin_, [this] { return status(); }, [this] { apply_settings(); }}),
       volumes_checked_(last_settled_period_end()) {
   address_.port = http_->port();
-  if (const auto mqtt = settings.current()->mqtt) mqtt_.emplace(*mqtt, database_, bulletin_.latest());
+  follow_mqtt_settings();
   apply_settings();
   http_->start([this](const net::Request& request) { return api_.answer(request); });
 }
@@ -70,17 +70,20 @@ void Server::run(const StopFlag& stop) {
   }
 }
 
+void Server::follow_mqtt_settings() {
+  const auto wanted = settings_.current()->mqtt;
+  if (wanted == (mqtt_ ? std::optional(mqtt_->settings()) : std::nullopt)) return;
+  const std::optional<int64_t> sent = mqtt_ ? std::optional(mqtt_->last_sent()) : std::nullopt;
+  mqtt_.reset();
+  if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest(), sent);
+}
+
 void Server::each_second() {
   if (settings_.reload()) {
     apply_settings();
     log_("the settings were reloaded");
   }
-  if (const auto wanted = settings_.current()->mqtt;
-      wanted != (mqtt_ ? std::optional(mqtt_->settings()) : std::nullopt)) {
-    const std::optional<int64_t> sent = mqtt_ ? std::optional(mqtt_->last_sent()) : std::nullopt;
-    mqtt_.reset();
-    if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest(), sent);
-  }
+  follow_mqtt_settings();
   {
     const std::scoped_lock lock(mqtt_mutex_);
     mqtt_problem_ = mqtt_ ? std::optional(mqtt_->problem()) : std::nullopt;

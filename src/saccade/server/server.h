@@ -19,6 +19,7 @@ class Server {
  private:
   output::Json status();
   void apply_settings();
+  void follow_mqtt_settings();
   void each_second();
   void check_volumes();
   /// Logs the line if it is news about its subject.

@@ -3,7 +3,6 @@
 #include "saccade/base/thread_budget.h"
 #include "saccade/models/pose_detector.h"
 #include "saccade/models/pull.h"
-#include "saccade/watch/counting.h"
 
 namespace saccade::server {
 namespace {
@@ -15,18 +14,16 @@ void install(const models::Model& model, const StopFlag& stop) {
   if (!model.installed()) models::pull(model, [](size_t) {}, &stop);
 }
 
+auto named(auto& entries, const std::string& name) {
+  return std::ranges::find_if(entries, [&](const auto& entry) { return entry.camera->spec().name == name; });
+}
+
 live::Rig::DetectorMaker detector_maker(const Settings& settings) {
   return [detector = settings.detector, pose_model = settings.pose_model](
              const live::CameraSpec& spec, const models::Workshop& workshop, const StopFlag& stop) {
-    const bool pose = spec.task == adapt::Task::kPose;
-    models::DetectorOptions options{.classes = pose ? std::vector<std::string>{"person"} : spec.classes,
-                                    .workshop = workshop};
-    watch::Counted::take_from(options.classes);
-    install(detector, stop);
-    std::unique_ptr<models::Detector> loaded = models::load_detector(detector, options);
-    if (!pose) return loaded;
-    install(pose_model, stop);
-    return models::load_pose_detector(std::move(loaded), pose_model, options.runtime, workshop);
+    return models::load_models(detector, spec.task == adapt::Task::kPose ? std::optional(pose_model) : std::nullopt,
+                               {.classes = spec.model_classes, .workshop = workshop},
+                               [&](const models::Model& model) { install(model, stop); });
   };
 }
 
@@ -54,8 +51,7 @@ void Station::apply(const std::vector<CameraSettings>& wanted) {
   const std::scoped_lock lock(mutex_);
   std::vector<Entry> before = std::exchange(running_, {});
   for (const auto& [spec, fingerprint] : wanted) {
-    const auto old =
-        std::ranges::find_if(before, [&](const Entry& entry) { return entry.camera->spec().name == spec.name; });
+    const auto old = named(before, spec.name);
     if (old == before.end()) {
       running_.push_back({fingerprint, std::make_shared<live::Camera>(
                                            spec, rig_, started_ ? "it was not set up" : "the server was not running")});
@@ -101,10 +97,9 @@ std::vector<Station::Camera> Station::cameras() const {
 }
 
 Station::Camera Station::find(const std::string& name) const {
-  for (Camera& camera : cameras()) {
-    if (camera->spec().name == name) return camera;
-  }
-  return nullptr;
+  const std::scoped_lock lock(mutex_);
+  const auto found = named(running_, name);
+  return found != running_.end() ? found->camera : nullptr;
 }
 
 live::Governor Station::governor() const {

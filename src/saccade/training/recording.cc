@@ -11,7 +11,7 @@ namespace saccade::training {
 namespace {
 
 constexpr const char* kShelf = "recordings-v1";
-constexpr double kHighestRate = 30;
+constexpr double kHighestRecordedRate = 30;
 constexpr Seconds kShortestRecording = 3s;
 
 /// Visits every number of a recording in a fixed order. Counts are visited before what they count, and may be changed.
@@ -98,7 +98,7 @@ Recording record(media::VideoReader& reader, models::Detector& detector, const a
     return recording;
   }
 
-  if (video.header_rate > 1.05 * kHighestRate) reader.set_demand({kHighestRate});
+  if (video.header_rate > 1.05 * kHighestRecordedRate) reader.set_demand({kHighestRecordedRate});
   for (std::optional<Frame> frame; (frame = reader.next()) && frame->time < kLongestRecording;) {
     progress(frame->time);
     recording.add(*frame, detector);
