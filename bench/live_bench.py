@@ -1,10 +1,11 @@
 """How many cameras the server holds, and how promptly. Name parts to run only those; all take about 40 minutes."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
-from harness import FFMPEG, SACCADE, looped, measure, print_table, report, test_data
+from harness import FFMPEG, SACCADE, Run, looped, measure, print_table, report, test_data
 from live_memory import bench_memory
 from live_policies import bench_policies
 from live_server import STAGGER_SECONDS, Settings, play
@@ -19,15 +20,22 @@ def cameras(clips: list[Path], count: int, seconds: int, folder: Path, settings:
     return [settings | {"source": str(videos[i % len(videos)])} for i in range(count)]
 
 
+def streams_that_fit(alone: list[Run], seconds: int) -> int:
+    """A guess from offline runs of so many seconds, in fours."""
+    cpu_seconds = sum(run.cpu_seconds for run in alone) / len(alone)
+    return max(4, round(len(os.sched_getaffinity(0)) * seconds / cpu_seconds / 4) * 4)
+
+
 def most_streams(clips: list[Path], folder: Path) -> int:
-    """In steps of four from the goal of 32. Counts are held against the offline run's camera by camera."""
+    """In steps of four from a guess. Counts are held against the offline run's camera by camera."""
     seconds = 60
     job = ["--line", "0,0.75,1,0.75", "--classes", "vehicle", "--json"]
     sources = [camera["source"] for camera in cameras(clips, len(clips), seconds, folder, ROAD)]
-    offline = [measure(SACCADE, "count", source, *job).json()["lines"][0]["total"] for source in sources]
+    alone = [measure(SACCADE, "count", source, *job) for source in sources]
+    offline = [run.json()["lines"][0]["total"] for run in alone]
     rows = [["streams", "mean ms", "dropped", "count error", "CPUs", "lowered"]]
     held: dict[int, bool] = {0: True}
-    count = 32
+    count = streams_that_fit(alone, seconds + STAGGER_SECONDS)
     while count not in held:
         run = play(cameras(clips, count, seconds, folder, ROAD), seconds, {})
         expected = [offline[i % len(offline)] for i in range(count)]
@@ -71,7 +79,9 @@ def main() -> None:
         if "gain" in parts:
             latency_gain("", cameras(roads, STREAMS, 120, folder, ROAD), figures)
         if "pose" in parts:
-            latency_gain("pose_", cameras(people, STREAMS, 120, folder, {"pose": True}), figures)
+            alone = [measure(SACCADE, "pose", looped(clip, 30, folder)) for clip in people]
+            figures["pose_streams"] = count = min(STREAMS, streams_that_fit(alone, 30) // 2)
+            latency_gain("pose_", cameras(people, count, 120, folder, {"pose": True}), figures)
         if "policies" in parts:
             bench_policies(cameras(roads, 8, 60, folder, ROAD), 60, figures)
         if "memory" in parts:

@@ -7,7 +7,8 @@ namespace {
 
 // An instance's buffers go by its input, and over months every size comes up.
 constexpr size_t kMostIdlePixels = 2'500'000;
-constexpr size_t kAlwaysKept = 8;
+constexpr size_t kFewInstances = 8;
+constexpr Seconds kLongestIdle = 30s;
 
 }  // namespace
 
@@ -25,17 +26,23 @@ void ModelPool::use(const std::string& key, const std::function<Instance()>& ope
                     const std::function<void(Instance&)>& work) {
   decltype(idle_) lent;
   std::unique_lock lock(lending_);
-  const auto found = std::ranges::find(idle_, key, &decltype(idle_)::value_type::first);
+  const auto found = std::ranges::find(idle_, key, &Idle::key);
   if (found != idle_.end()) lent.splice(lent.begin(), idle_, found);
   lock.unlock();
-  if (lent.empty()) lent.emplace_back(key, open());
-  work(lent.front().second);
+  if (lent.empty()) lent.push_back({key, open()});
+  work(lent.front().instance);
+
+  const Seconds now = lent.front().since = clock_.now();
   lock.lock();
   idle_.splice(idle_.begin(), lent);
   size_t pixels = 0;
-  for (const auto& [name, instance] : idle_) pixels += instance.padded_around.area();
-  for (; idle_.size() > most_idle_ || (idle_.size() > kAlwaysKept && pixels > kMostIdlePixels); idle_.pop_back())
-    pixels -= idle_.back().second.padded_around.area();
+  for (const Idle& idle : idle_) pixels += idle.instance.padded_around.area();
+  while (idle_.size() > most_idle_ || (idle_.size() > kFewInstances && pixels > kMostIdlePixels) ||
+         (idle_.size() > 1 && now - idle_.back().since > kLongestIdle)) {
+    pixels -= idle_.back().instance.padded_around.area();
+    lent.splice(lent.end(), idle_, std::prev(idle_.end()));
+  }
+  lock.unlock();  // closing takes a while
 }
 
 }  // namespace saccade::models

@@ -5,16 +5,17 @@
 #include <map>
 #include <mutex>
 
+#include "saccade/base/clock.h"
 #include "saccade/models/network.h"
 #include "saccade/models/runtime.h"
 
 namespace saccade::models {
 
 /// Models that are ready to run, for any number of detectors and threads. It holds as many copies of one as are in
-/// use at once, and closes those that have lain idle longest.
+/// use at once, and closes those that lie idle for half a minute, or sooner if they are many.
 class ModelPool {
  public:
-  explicit ModelPool(size_t most_idle = 8) : most_idle_(most_idle) {}
+  explicit ModelPool(size_t most_idle = 8, const Clock& clock = real_clock()) : most_idle_(most_idle), clock_(clock) {}
 
   struct Graph {
     explicit Graph(const Path& file) : network(file) {}
@@ -33,11 +34,18 @@ class ModelPool {
   void use(const std::string& key, const std::function<Instance()>& open, const std::function<void(Instance&)>& work);
 
  private:
+  struct Idle {
+    std::string key;
+    Instance instance;
+    Seconds since{};
+  };
+
   size_t most_idle_;
+  const Clock& clock_;
   std::mutex reading_;
   std::map<std::string, Graph> graphs_;
   std::mutex lending_;
-  std::list<std::pair<std::string, Instance>> idle_;  ///< The last used first.
+  std::list<Idle> idle_;  ///< The last used first.
 };
 
 /// Where a detector's models run.

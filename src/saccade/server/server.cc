@@ -27,6 +27,9 @@ Server::Server(SettingsFile& settings, const Path& trace, Log log)
       station_(*settings.current(), recorder_),
       api_({settings_, station_, recorder_, bulletin_, [this] { return status(); }, [this] { apply_settings(); }}),
       volumes_checked_(last_settled_period_end()) {
+  // Left to itself, glibc soon puts frames in its heaps, where each reconnection strands some.
+  mallopt(M_MMAP_THRESHOLD, 192 << 10);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
   address_.port = http_->port();
   follow_mqtt_settings();
   apply_settings();
