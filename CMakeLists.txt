@@ -9,23 +9,29 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # One unit per module: most of a file's time goes on the same templates of std::format and JSON.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
 option(BUILD_TESTING "Build the tests" ON)
 option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
+option(SACCADE_CUDA "Build the GPU kernels when nvcc is found" ON)
 if(BUILD_TESTING)
   enable_testing()
   find_package(GTest CONFIG REQUIRED)
   include(GoogleTest)
 endif()
 
+if(SACCADE_CUDA)
+  include(cmake/Cuda.cmake)
+endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels store net forecast media models tracking engine output analytics adapt testing training watch live server cli)
+foreach(module base kernels store net forecast media models tracking engine output analytics shots adapt testing training watch live server cli)
   add_subdirectory(src/saccade/${module})
 endforeach()
 
 add_executable(schedule_sim EXCLUDE_FROM_ALL bench/schedule_sim.cc)
 target_link_libraries(schedule_sim PRIVATE saccade_engine)
+add_executable(histogram_bench EXCLUDE_FROM_ALL bench/histogram_bench.cc)
+target_link_libraries(histogram_bench PRIVATE saccade_kernels)

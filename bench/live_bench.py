@@ -12,6 +12,7 @@ from live_server import STAGGER_SECONDS, Settings, play
 
 PARTS = ["streams", "no_b_frames", "gain", "pose", "policies", "memory"]
 ROAD: Settings = {"classes": "vehicle", "lines": {"main": [0, 0.75, 1, 0.75]}}
+ROAD_FLAGS = ["--line", "0,0.75,1,0.75", "--classes", "vehicle", "--json"]
 STREAMS = 20
 
 
@@ -29,9 +30,8 @@ def streams_that_fit(alone: list[Run], seconds: int) -> int:
 def most_streams(clips: list[Path], folder: Path) -> int:
     """In steps of four from a guess. Counts are held against the offline run's camera by camera."""
     seconds = 60
-    job = ["--line", "0,0.75,1,0.75", "--classes", "vehicle", "--json"]
     sources = [camera["source"] for camera in cameras(clips, len(clips), seconds, folder, ROAD)]
-    alone = [measure(SACCADE, "count", source, *job) for source in sources]
+    alone = [measure(SACCADE, "count", source, *ROAD_FLAGS) for source in sources]
     offline = [run.json()["lines"][0]["total"] for run in alone]
     rows = [["streams", "mean ms", "dropped", "count error", "CPUs", "lowered"]]
     held: dict[int, bool] = {0: True}
@@ -83,7 +83,8 @@ def main() -> None:
             figures["pose_streams"] = count = min(STREAMS, streams_that_fit(alone, 30) // 2)
             latency_gain("pose_", cameras(people, count, 120, folder, {"pose": True}), figures)
         if "policies" in parts:
-            bench_policies(cameras(roads, 8, 60, folder, ROAD), 60, figures)
+            alone = [measure(SACCADE, "count", looped(road, 30, folder), *ROAD_FLAGS) for road in roads]
+            bench_policies(cameras(roads, max(4, streams_that_fit(alone, 30) // 5), 60, folder, ROAD), 60, figures)
         if "memory" in parts:
             bench_memory(roads, ROAD, folder, figures)
     report([["figure", ""], *([key, f"{value:.3f}"] for key, value in figures.items())], figures)

@@ -2,6 +2,7 @@
 
 import statistics
 import subprocess
+import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
@@ -52,6 +53,8 @@ def bench_policies(cameras: list[Settings], seconds: int, figures: dict[str, flo
     # A worker that pauses finds its caches cold, so the workload is measured with pauses too.
     ample = side_by_side(AMPLE_SHARE)
     free = ample[0]
+    if free.engine_load > 1 / CAPACITY:
+        sys.exit("This machine cannot run the three policies side by side with time to spare.")
     runs = side_by_side(CAPACITY * AMPLE_SHARE * statistics.mean(run.engine_load for run in ample))
     rows = [["policy", "mean s", "busy p99 s", "engine busy", "same choices", "simulated mean s", "simulated p99 s"]]
     real, simulated = {}, {}

@@ -44,6 +44,13 @@ add_openvino_headers() {
   fi
 }
 
+add_test_packages() {
+  local stamp=$env_dir/requirements.txt
+  cmp -s "$root/tests/requirements.txt" "$stamp" && return
+  python -m pip install --quiet --root-user-action=ignore --retries 2 -r "$root/tests/requirements.txt" >&2
+  cp "$root/tests/requirements.txt" "$stamp"
+}
+
 enter_environment() {
   local stamp=$env_dir/environment.yml
   mkdir -p "$root/build"

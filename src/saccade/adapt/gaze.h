@@ -28,6 +28,8 @@ class Gaze {
 
   /// Nothing for a frame that is passed over. With `last`, no more will follow, and it may have been shown before.
   virtual std::optional<Glance> look(const Frame& frame, bool last) = 0;
+  /// The next frame is of another shot. It will be looked at.
+  virtual void cut() { tracker_.cut(); }
   tracking::TrackUpdate finish() { return tracker_.finish(); }
 
   [[nodiscard]] virtual Configuration configuration() const = 0;

@@ -26,6 +26,10 @@ class PredictiveGaze final : public Gaze {
                  bool thrifty = true);
 
   std::optional<Glance> look(const Frame& frame, bool last) override;
+  void cut() override {
+    Gaze::cut();
+    latest_.reset();
+  }
   [[nodiscard]] Configuration configuration() const override;
   [[nodiscard]] double watch_rate() const override;
   bool sharpen(Seconds now) override;

@@ -15,7 +15,8 @@ Analyst::Analyst(Site site, Size frame) : site_(std::move(site)), frame_(frame) 
 std::vector<Event> Analyst::update(const tracking::TrackUpdate& update) {
   for (const tracking::Sighting& sighting : update.sightings) see(follower_for(sighting), sighting);
   for (auto& [id, follower] : followers_) {
-    if (!follower.missed_at && follower.latest.at.time < update.at.time) follower.missed_at = update.at.time;
+    if (!follower.missed_at && !update.after_cut && follower.latest.at.time < update.at.time)
+      follower.missed_at = update.at.time;
     // Reporting fixes the label, which is best left until the object is at a gate or has been watched a while.
     const bool watched = site_.gates() == 0 && update.at.time - follower.unreported_start.value_or(0s) >= 2s;
     if (follower.label || watched) report_start(follower);

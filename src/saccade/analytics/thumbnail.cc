@@ -9,26 +9,13 @@ namespace {
 
 constexpr double kThumbnailPixels = 128 * 72;
 
-/// The frame with only a few rows for each row of the thumbnail. Fetching pixels is most of the cost of scaling.
-Frame thinned(Frame frame, Size thumbnail) {
-  const int rows = frame.orientation.swaps_sides() ? thumbnail.width : thumbnail.height;
-
-  for (Plane& plane : frame.planes) {
-    const int step = std::max(1, plane.size.height / (&plane == frame.planes.data() ? 3 * rows : rows));
-    plane.stride_bytes *= step;
-    plane.size.height /= step;
-    plane.density_y = 1.0 * plane.size.height / frame.planes[0].size.height;
-  }
-  return frame;
-}
-
 }  // namespace
 
 Thumbnail Thumbnail::of(const Frame& frame, kernels::FrameScaler& scaler) {
   const Size size = scaled(frame.size, std::min(1.0, std::sqrt(kThumbnailPixels / frame.size.area())));
   const size_t area = size.area();
   std::vector<float> rgb(3 * area);
-  scaler.scale(thinned(frame, size), Box::of(frame.size),
+  scaler.scale(kernels::thinned(frame, size), Box::of(frame.size),
                {size, {rgb.data(), &rgb[area], &rgb[2 * area]}, static_cast<size_t>(size.width)});
   return {frame.size, size, frame.time, std::move(rgb)};
 }

@@ -70,6 +70,20 @@ struct ServeArguments {
   bool check = false;
 };
 
+struct ShotsArguments {
+  InputArguments input;
+  std::vector<std::string> more_videos;
+  std::string method = "auto";
+  std::optional<double> sensitivity, threshold;
+  int bins = 32;
+  std::string shortest, start, end;
+  std::string keyframe = "typical";
+  std::string device = "auto";
+  struct Outputs {
+    std::string csv, edl, otio, chapters, html, images, clips;
+  } outputs;
+};
+
 struct PreviewArguments {
   InputArguments input;
   analytics::SiteText site;
@@ -89,6 +103,7 @@ void count(const CountArguments& arguments, bool json);
 void pose(const PoseArguments& arguments, bool json);
 void serve(const ServeArguments& arguments, bool json);
 void train(const TrainArguments& arguments, bool json);
+void find_shots(const ShotsArguments& arguments, bool json);
 void preview(const PreviewArguments& arguments, bool json);
 void probe(const InputArguments& arguments, bool json);
 void track(const TrackArguments& arguments, bool json);

@@ -118,4 +118,16 @@ void FrameScaler::prepare(PlanePlan& plan, const Stretch& across, const Stretch&
   }
 }
 
+Frame thinned(Frame frame, Size thumbnail) {
+  const int rows = frame.orientation.swaps_sides() ? thumbnail.width : thumbnail.height;
+
+  for (Plane& plane : frame.planes) {
+    const int step = std::max(1, plane.size.height / (&plane == frame.planes.data() ? 3 * rows : rows));
+    plane.stride_bytes *= step;
+    plane.size.height /= step;
+    plane.density_y = 1.0 * plane.size.height / frame.planes[0].size.height;
+  }
+  return frame;
+}
+
 }  // namespace saccade::kernels

@@ -53,4 +53,7 @@ class FrameScaler {
   std::vector<float> sideways_;
 };
 
+/// The frame with only a few rows for each row of the thumbnail. Fetching pixels is most of the cost of scaling.
+Frame thinned(Frame frame, Size thumbnail);
+
 }  // namespace saccade::kernels

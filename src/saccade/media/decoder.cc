@@ -77,8 +77,8 @@ void Decoder::send(const AVPacket* packet, Shortcuts shortcuts) {
     if (shortcuts.spare && independent_pictures_) return;
     codec_->skip_frame = shortcuts.spare ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     // Keyframes are rare and everything else is built on them, so they are always smoothed.
-    const bool rough = shortcuts.rough && is_h26x(codec_->codec_id);
-    codec_->skip_loop_filter = rough ? AVDISCARD_NONINTRA : AVDISCARD_DEFAULT;
+    const AVDiscard unsmoothed = codec_->codec_id == AV_CODEC_ID_VP8 ? AVDISCARD_NONKEY : AVDISCARD_NONINTRA;
+    codec_->skip_loop_filter = shortcuts.rough ? unsmoothed : AVDISCARD_DEFAULT;
   }
   if (avcodec_send_packet(codec_.get(), packet) < 0 && decoded_ > 0) ++complaints_;
 }

@@ -201,6 +201,17 @@ bool Demuxer::bare() const {
          std::string_view(input_->iformat->name).ends_with("_pipe");
 }
 
+bool Demuxer::has_sound() const {
+  return av_find_best_stream(input_.get(), AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0;
+}
+
+std::string Demuxer::timecode() const {
+  for (const AVDictionary* tags : {stream_->metadata, input_->metadata}) {
+    if (const AVDictionaryEntry* tag = av_dict_get(tags, "timecode", nullptr, 0)) return tag->value;
+  }
+  return "";
+}
+
 bool Demuxer::untimed() const { return bare() && !live_ && stream_->codecpar->framerate.num == 0; }
 
 std::optional<Seconds> Demuxer::expected_duration() const {

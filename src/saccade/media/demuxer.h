@@ -46,6 +46,8 @@ class Demuxer {
   /// The usual time between frames, by the header.
   [[nodiscard]] Seconds step() const { return step_; }
   [[nodiscard]] bool live() const { return live_; }
+  [[nodiscard]] bool has_sound() const;
+  [[nodiscard]] std::string timecode() const;
   /// Whether the stream has neither timestamps nor a rate, so that step() is a guess.
   [[nodiscard]] bool untimed() const;
   /// Whether another video stream ran on well past the last packet of this one.

@@ -2,7 +2,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
-#include "saccade/media/ffmpeg.h"
+#include "saccade/media/sound_track.h"
 
 namespace saccade::media {
 namespace {
@@ -76,7 +76,8 @@ struct VideoWriter::State {
   int64_t last_stamp = -1;
 };
 
-VideoWriter::VideoWriter(const Path& path, Size size, double rate) : state_(std::make_unique<State>(path)) {
+VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::optional<Footage>& footage)
+    : state_(std::make_unique<State>(path)) {
   start_ffmpeg();
   const std::string& name = state_->name;
   const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_H264);
@@ -84,11 +85,11 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate) : state_(std:
   state_->encoder = make_encoder(codec, size, AV_PIX_FMT_YUV420P);
   AVCodecContext& encoder = *state_->encoder;
   rate = std::clamp(rate, 1.0, 60.0);
-  constexpr double kBitsPerPixel = 0.15;
+  const double bits_per_pixel = footage ? 0.4 : 0.15;
   encoder.framerate = av_d2q(rate, 1001000);
-  encoder.bit_rate = std::llround(kBitsPerPixel * size.area() * std::max(rate, 15.0));
+  encoder.bit_rate = std::llround(bits_per_pixel * size.area() * std::max(rate, 15.0));
   encoder.gop_size = static_cast<int>(4 * rate);
-  encoder.qmax = 34;  // keeps labels legible
+  encoder.qmax = footage ? 24 : 34;  // keeps labels legible
   encoder.colorspace = AVCOL_SPC_BT709;
   encoder.color_primaries = AVCOL_PRI_BT709;
   encoder.color_trc = AVCOL_TRC_BT709;
@@ -99,11 +100,18 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate) : state_(std:
 
   const std::string url = "file:" + state_->file.draft().string();
   AVFormatContext* output = nullptr;
-  check(avformat_alloc_output_context2(&output, nullptr, "mp4", url.c_str()), name);
+  check(
+      avformat_alloc_output_context2(&output, nullptr, footage && footage->matroska ? "matroska" : "mp4", url.c_str()),
+      name);
   state_->output.reset(output);
   AVStream* stream = avformat_new_stream(output, nullptr);
   stream->time_base = kTimeBase;
   check(avcodec_parameters_from_context(stream->codecpar, &encoder), name);
+  if (footage && footage->sound != nullptr) {
+    AVCodecParameters* sound = avformat_new_stream(output, nullptr)->codecpar;
+    check(avcodec_parameters_copy(sound, &footage->sound->coding()), name);
+    sound->codec_tag = 0;
+  }
   check(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE), name);
   AVDictionary* options = nullptr;
   av_dict_set(&options, "movflags", "+faststart", 0);
@@ -122,6 +130,12 @@ void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) {
   state_->encode(picture.get());
 }
 
+void VideoWriter::write_sound(AVPacket& packet) {
+  packet.stream_index = 1;
+  av_packet_rescale_ts(&packet, AV_TIME_BASE_Q, state_->output->streams[1]->time_base);
+  check(av_interleaved_write_frame(state_->output.get(), &packet), state_->name);
+}
+
 void VideoWriter::finish() {
   state_->encode(nullptr);
   check(av_write_trailer(state_->output.get()), state_->name);
@@ -131,12 +145,14 @@ void VideoWriter::finish() {
 
 std::string jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV420P, 5, "JPEG"); }
 
+std::string fine_jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV444P, 3, "JPEG"); }
+
 void write_image(const Path& path, Pixels pixels, Size size) {
   const std::string name = path.string();
   const std::string ending = lower(path.extension().string());
   const bool jpeg = ending == ".jpg" || ending == ".jpeg";
   if (!jpeg && ending != ".png") throw UsageError("{}: a picture's name must end in .png or .jpg", name);
-  write_file(path, encode_image(pixels, size, jpeg ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_RGB24, 3, name));
+  write_file(path, jpeg ? fine_jpeg_of(pixels, size) : encode_image(pixels, size, AV_PIX_FMT_RGB24, 3, name));
 }
 
 }  // namespace saccade::media

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -9,19 +10,31 @@
 #include "saccade/base/geometry.h"
 #include "saccade/base/time.h"
 
+struct AVPacket;
+
 namespace saccade::media {
+
+class SoundTrack;
 
 /// 0xAARRGGBB, in rows without padding.
 using Pixels = std::span<const uint32_t>;
+
+/// A video that is for keeping, and gets more bits than one for a quick look.
+struct Footage {
+  const SoundTrack* sound = nullptr;  ///< Whose packets it will be given.
+  bool matroska = false;
+};
 
 /// Writes an MP4 that browsers play: H.264, 4:2:0, index first. The file appears on finish().
 class VideoWriter {
  public:
   /// Both sides must be even. `rate` only guides the bit rate; frames keep their own times.
-  VideoWriter(const Path& path, Size size, double rate);
+  VideoWriter(const Path& path, Size size, double rate, const std::optional<Footage>& footage = {});
   ~VideoWriter();
 
   void write(Pixels pixels, Seconds time, Seconds duration);
+  /// Stamped in microseconds.
+  void write_sound(AVPacket& packet);
   void finish();
 
  private:
@@ -31,6 +44,9 @@ class VideoWriter {
 
 /// Small and quick, for viewing.
 std::string jpeg_of(Pixels pixels, Size size);
+
+/// For keeping.
+std::string fine_jpeg_of(Pixels pixels, Size size);
 
 /// Writes a PNG or JPEG, as the name's ending says.
 void write_image(const Path& path, Pixels pixels, Size size);

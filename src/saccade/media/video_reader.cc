@@ -16,6 +16,7 @@ class VideoReader::State {
   State(const std::string& location, const ReaderOptions& options)
       : stop_(options.stop),
         rate_given_(options.rate.has_value()),
+        always_rough_(options.rough),
         live_(options.live),
         demuxer_(location, options.rate, options.stop, options.live),
         decoder_(demuxer_, options.threads, options.hwaccel),
@@ -35,7 +36,12 @@ class VideoReader::State {
              .size = first_->size,
              .header_rate = 1s / demuxer_.step(),
              .header_duration = header_duration,
-             .live = demuxer_.live()};
+             .live = demuxer_.live(),
+             .has_sound = demuxer_.has_sound(),
+             .orientation = first_->orientation,
+             .timecode = demuxer_.timecode(),
+             .lead_in = decoder_.lead_in(),
+             .origin = first_stamp_ + decoder_.lead_in()};
     if (packets_before_key_ > 0 && packets_before_key_ < packets_) {
       damage_.note(std::format("starts between keyframes; its first {} frames cannot be shown", packets_before_key_));
     }
@@ -55,7 +61,8 @@ class VideoReader::State {
 
   void set_demand(const Demand& demand) {
     sampler_.set_rate(demand.frames_per_second);
-    rough_ = demand.shorter_side && *demand.shorter_side * 2 <= info_.size.shorter();
+    rough_ = (info_.codec == "h264" || info_.codec == "hevc") && demand.shorter_side &&
+             *demand.shorter_side * 2 <= info_.size.shorter();
   }
 
   [[nodiscard]] ReadTally tally() const {
@@ -121,6 +128,7 @@ class VideoReader::State {
       return decoder_.send(nullptr, {});
     }
     const AVPacket& data = *packet->data;
+    if (packets_ == 0) first_stamp_ = -packet->placement.shift;
     const bool unusable = (data.flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD)) == 0;
     if (packets_++ == packets_before_key_ && unusable) ++packets_before_key_;
     if ((data.flags & AV_PKT_FLAG_CORRUPT) != 0 && !stopped()) damage_.note_corruption(decoder_.time());
@@ -134,16 +142,17 @@ class VideoReader::State {
 
     // The first packets show whether the stamps can be trusted, and make the result the same for any thread count.
     constexpr int64_t kTrialPackets = 24;
-    Decoder::Shortcuts shortcuts;
+    Decoder::Shortcuts shortcuts{.rough = always_rough_};
     if (packets_ > kTrialPackets + packets_before_key_) {
       const std::optional<Seconds> time = decoder_.foresee(data);
-      shortcuts = {.spare = time && sampler_.is_spare(*time), .rough = rough_};
+      shortcuts = {.spare = time && sampler_.is_spare(*time), .rough = rough_ || always_rough_};
     }
     decoder_.send(&data, shortcuts);
   }
 
   const StopFlag* stop_;
   bool rate_given_;
+  bool always_rough_;
   std::optional<LiveOptions> live_;
   Demuxer demuxer_;
   std::optional<Receiver> receiver_;
@@ -155,6 +164,7 @@ class VideoReader::State {
   std::optional<Frame> first_;
   int64_t packets_ = 0;
   int64_t packets_before_key_ = 0;
+  Seconds first_stamp_{};
   Seconds spliced_{};
   Seconds delay_{};
   std::optional<Seconds> fruitless_since_;

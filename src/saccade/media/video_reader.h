@@ -18,6 +18,7 @@ struct ReaderOptions {
   bool replay = false;             ///< Keep packets for VideoReader::replay, which must then be called to free them.
   const StopFlag* stop = nullptr;  ///< Ends the video early, even in a read that blocks.
   std::optional<LiveOptions> live;
+  bool rough = false;  ///< Every frame will be shrunk to a thumbnail, so none needs its block edges smoothed.
 };
 
 /// What the frames are needed for. The less is asked, the less is decoded.
@@ -34,6 +35,11 @@ struct VideoInfo {
   double header_rate = 0;
   std::optional<Seconds> header_duration;
   bool live = false;
+  bool has_sound = false;
+  Orientation orientation;
+  std::string timecode;  ///< Of the first frame, if the file states one.
+  Seconds lead_in{};     ///< From the first packet to the first frame.
+  Seconds origin{};      ///< The first frame's stamp in the file.
 };
 
 /// Learnt by reading.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,12 @@ class HtmlPage {
   void add_warning(std::string_view text);
   void add_preformatted(std::string_view text);
   void add_figure(std::string_view heading, std::string_view svg_markup);
+  void add_paragraph(std::string_view text);
+  struct Card {
+    std::string jpeg;  ///< Its bytes.
+    std::string heading, caption;
+  };
+  void add_gallery(std::span<const Card> cards);
   [[nodiscard]] std::string text() const;
 
  private:

@@ -35,6 +35,7 @@ struct TrackUpdate {
   /// In time order for each track. A track that has just been confirmed brings its earlier sightings with it.
   std::vector<Sighting> sightings;
   std::vector<TrackId> ended;
+  bool after_cut = false;  ///< The tracks that ended did not leave; the picture did.
 };
 
 }  // namespace saccade::tracking

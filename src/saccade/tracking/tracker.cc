@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "saccade/tracking/assignment.h"
 
@@ -47,6 +48,11 @@ std::optional<double> difference(const std::optional<Look>& a, const std::option
 bool Tracker::Track::parked() const { return seen - resting_since >= kParkedAfter; }
 
 TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections, const std::optional<Box>& view) {
+  TrackUpdate result{.at = at, .after_cut = std::exchange(cut_, false)};
+  if (result.after_cut) {
+    result.ended = finish().ended;
+    flow_ = FlowField(frame_);
+  }
   view_ = view.value_or(Box::of(frame_));
   const Seconds step = at.time - now_.time;
   now_ = at;
@@ -68,7 +74,6 @@ TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections, co
     if (track.id == 0 && track.misses == 0) consider_confirming(track);
   }
 
-  TrackUpdate result{at};
   for (Track& track : tracks_) {
     if (track.id == 0) continue;
     const int label = std::ranges::max_element(track.votes, {}, [](const auto& vote) { return vote.second; })->first;

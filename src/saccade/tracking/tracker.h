@@ -26,6 +26,8 @@ class Tracker {
   TrackUpdate update(Moment at, std::span<const Detection> detections, const std::optional<Box>& view = {});
   /// Ends every track, as at the end of a video.
   TrackUpdate finish();
+  /// The next frame is of another shot, so its update will end every track before it starts any.
+  void cut() { cut_ = true; }
   [[nodiscard]] bool idle() const { return tracks_.empty(); }
 
  private:
@@ -70,6 +72,7 @@ class Tracker {
   std::vector<Track> tracks_;
   Moment now_;
   TrackId last_id_ = 0;
+  bool cut_ = false;
 };
 
 }  // namespace saccade::tracking

@@ -1,1 +1,1 @@
-saccade_module(watch USES base media models tracking engine output analytics adapt)
+saccade_module(watch USES base media models tracking engine output analytics shots adapt)

@@ -1,5 +1,7 @@
 #include "saccade/watch/attention.h"
 
+#include "saccade/shots/cut_sensor.h"
+
 namespace saccade::watch {
 namespace {
 
@@ -24,6 +26,7 @@ class Attend final : public Operator {
   [[nodiscard]] std::string_view name() const override { return "detect"; }
   void process(Step& step) override {
     if (step.frame) {
+      if (cuts_.is_cut(step.thumbnail.rgb, step.thumbnail.size)) gaze_.cut();
       look(step, *step.frame, false);
       passed_over_ = step.view ? std::nullopt : step.frame;
       return;
@@ -47,6 +50,7 @@ class Attend final : public Operator {
   }
 
   adapt::Gaze& gaze_;
+  shots::CutSensor cuts_;
   std::optional<Frame> passed_over_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/testing/fixtures.h"
@@ -73,6 +75,27 @@ TEST_F(CountTest, EveryOutputTellsTheSameStory) {
   while (annotated.next()) {
   }
   EXPECT_EQ(annotated.tally().frames, 300);
+}
+
+TEST_F(CountTest, TracksEndAtACut) {
+  // The detector still sees the same road, so only the cut can end its tracks.
+  options_.watch.mot = scratch_ / "mot.txt";
+  options_.watch.pipelined = false;
+  const auto tracks_across = [&](double frame) {
+    run();
+    std::map<double, std::set<bool>> sides;
+    const std::string text = testing::text_of(options_.watch.mot);
+    for (const std::string_view row : split(trim(text), "\n"))
+      sides[*to_number(split(row, ",")[1])].insert(*to_number(split(row, ",")[0]) > frame);
+    return std::ranges::count_if(sides, [](const auto& track) { return track.second.size() == 2; });
+  };
+  EXPECT_GT(tracks_across(150), 0);
+  std::filesystem::rename(scratch_ / "road.mp4", scratch_ / "uncut.mp4");
+  testing::ffmpeg(std::format("-i {} -f lavfi -i testsrc=s=480x270:r=10:d=15 -filter_complex "
+                              "'[0]trim=0:15,setsar=1[a];[a][1]concat' -c:v mpeg4",
+                              (scratch_ / "uncut.mp4").string()),
+                  scratch_ / "road.mp4");
+  EXPECT_EQ(tracks_across(150), 0);
 }
 
 TEST_F(CountTest, UndetectedTrafficIsAWarningOrCountedAsUnknown) {

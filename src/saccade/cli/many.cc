@@ -1,0 +1,100 @@
+#include "saccade/cli/many.h"
+
+#include <mutex>
+
+#include "saccade/base/error.h"
+#include "saccade/base/parallel.h"
+#include "saccade/base/text.h"
+
+namespace saccade::cli {
+namespace {
+
+constexpr std::string_view kNameMark = "{name}";
+
+bool looks_like_video(const Path& file) {
+  static const std::set<std::string> kEndings{".3gp",  ".asf",  ".avi",  ".dav",  ".divx", ".dv",  ".flv",
+                                              ".h264", ".h265", ".hevc", ".m2ts", ".m2v",  ".m4v", ".mkv",
+                                              ".mov",  ".mp4",  ".mpeg", ".mpg",  ".mts",  ".mxf", ".ogv",
+                                              ".rmvb", ".ts",   ".vob",  ".webm", ".wmv",  ".y4m"};
+  return kEndings.contains(lower(file.extension().string()));
+}
+
+}  // namespace
+
+std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
+  std::vector<std::string> videos;
+  for (const std::string& path : paths) {
+    if (std::error_code is_a_url; !std::filesystem::is_directory(path, is_a_url)) {
+      videos.push_back(path);
+      continue;
+    }
+    std::set<std::string> found;
+    for (std::filesystem::recursive_directory_iterator entry(path), end; entry != end; ++entry) {
+      if (entry->path().filename().string().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_regular_file() && looks_like_video(entry->path())) {
+        found.insert(entry->path());
+      }
+    }
+    if (found.empty()) throw Error("{}: has no files that are named as videos", path);
+    videos.insert(videos.end(), found.begin(), found.end());
+  }
+  return videos;
+}
+
+OutputNames::OutputNames(const std::vector<std::string>& videos) {
+  for (const std::string& video : videos) {
+    std::error_code is_a_url;
+    taken_.insert(weakly_canonical(Path(video), is_a_url));
+  }
+}
+
+void OutputNames::fill(std::string& output, const std::string& video) {
+  const size_t at = output.find(kNameMark);
+  if (at != std::string::npos) output.replace(at, kNameMark.size(), Path(without_secrets(video)).stem().string());
+}
+
+void OutputNames::claim(const std::string& output) {
+  if (!output.empty() && !taken_.insert(weakly_canonical(absolute(Path(output)))).second) {
+    throw UsageError("{}: would replace an input or another video's output; {} in its name stands for each video's",
+                     output, kNameMark);
+  }
+}
+
+void run_many(const std::vector<std::string>& videos, int at_once, const std::function<Result(size_t)>& work,
+              const char* doing, const char* done, bool json) {
+  ProgressBar bar(doing);
+  std::mutex bar_mutex;
+  size_t finished = 0;
+  const std::vector<Result> results = in_parallel(videos.size(), at_once, [&](size_t i) -> Result {
+    Result result;
+    try {
+      result = work(i);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      result = {{{"video", without_secrets(videos[i])}, {"error", error.what()}}, "", {error.what()}};
+    }
+    const std::scoped_lock lock(bar_mutex);
+    ++finished;
+    bar.show(1.0 * finished / videos.size(), std::format("{} of {}", finished, videos.size()));
+    return result;
+  });
+  bar.clear();
+
+  Result all{{{"videos", output::Json::array()}}};
+  size_t failed = 0;
+  for (const Result& result : results) {
+    const std::string video = result.json.at("video");
+    all.json["videos"].push_back(result.json);
+    all.json["videos"].back()["warnings"] = result.warnings;
+    all.summary += (all.summary.empty() || result.summary.empty() ? "" : "\n") + result.summary;
+    for (const std::string& warning : result.warnings)
+      all.warnings.push_back(warning.starts_with(video) ? warning : video + ": " + warning);
+    failed += result.json.contains("error") ? 1 : 0;
+  }
+  print(std::move(all), json);
+  if (failed > 0) throw Error("{} of {} videos could not be {}", failed, videos.size(), done);
+}
+
+}  // namespace saccade::cli

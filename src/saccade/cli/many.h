@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "saccade/base/files.h"
+#include "saccade/cli/console.h"
+
+// What commands that take several videos share.
+namespace saccade::cli {
+
+/// Each folder is replaced by the videos in and below it, in order of name. Throws if one has none.
+std::vector<std::string> videos_in(const std::vector<std::string>& paths);
+
+/// Gives each video outputs of its own.
+class OutputNames {
+ public:
+  explicit OutputNames(const std::vector<std::string>& videos);
+
+  /// Puts the video's name in place of {name}.
+  static void fill(std::string& output, const std::string& video);
+  /// Throws UsageError if it is an input or was claimed before. An empty name is ignored.
+  void claim(const std::string& output);
+
+ private:
+  std::set<Path> taken_;
+};
+
+/// Runs `work` for each video, `at_once` at a time, and prints one result. One bad video does not stop the others, but
+/// ends in an Error that says how many could not be `done`.
+void run_many(const std::vector<std::string>& videos, int at_once, const std::function<Result(size_t)>& work,
+              const char* doing, const char* done, bool json);
+
+}  // namespace saccade::cli

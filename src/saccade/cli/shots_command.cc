@@ -1,0 +1,143 @@
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/cli/inputs.h"
+#include "saccade/cli/many.h"
+#include "saccade/shots/exports.h"
+#include "saccade/shots/pictures.h"
+#include "saccade/shots/splitter.h"
+
+namespace saccade::cli {
+namespace {
+
+shots::Length parse_length(const std::string& text) {
+  const std::string typed = lower(trim(text));
+  if (!typed.ends_with('f')) return {parse_duration(text)};
+  const double frames = to_number(typed.substr(0, typed.size() - 1)).value_or(-1);
+  if (frames < 0 || frames > 1e9 || frames != std::floor(frames))
+    throw UsageError("{} is not a length such as 15f, for frames, or 0.6s", quote(text));
+  return {.frames = static_cast<int64_t>(frames)};
+}
+
+shots::SplitOptions split_options(const ShotsArguments& arguments) {
+  shots::SplitOptions options;
+  options.by_histogram = arguments.method == "histogram";
+  if (options.by_histogram ? arguments.sensitivity.has_value() : arguments.threshold.has_value())
+    throw UsageError("--threshold is for --method histogram, and --sensitivity for the default method");
+  options.threshold = arguments.threshold.value_or(options.threshold);
+  options.sensitivity = arguments.sensitivity.value_or(options.sensitivity);
+  options.bins = arguments.bins;
+  options.middle_keyframe = arguments.keyframe == "middle";
+  options.device = static_cast<kernels::Device>(std::ranges::find(kernels::kDeviceNames, arguments.device) -
+                                                kernels::kDeviceNames.begin());
+  if (!arguments.shortest.empty()) options.shortest = parse_length(arguments.shortest);
+  if (!arguments.start.empty()) options.range.start = parse_duration(arguments.start);
+  if (!arguments.end.empty()) options.range.end = parse_duration(arguments.end);
+  if (options.range.end <= options.range.start) throw UsageError("--end must come after --start");
+  return options;
+}
+
+/// The start of the names of a video's files in `folder`.
+std::string stem_in(const std::string& folder, const std::string& video) {
+  return folder.empty() ? "" : (Path(folder) / Path(without_secrets(video)).stem()).string() + "-";
+}
+
+/// The outputs of one video. Its files are opened at once, so that no work is lost to a mistyped folder.
+class ShotWriter {
+ public:
+  ShotWriter(const ShotsArguments::Outputs& outputs, const std::string& video, const std::vector<std::string>& inputs)
+      : outputs_(outputs), video_(video), inputs_(inputs) {
+    check_outputs({video}, {outputs.csv, outputs.edl, outputs.otio, outputs.chapters, outputs.html});
+    std::error_code is_a_url;
+    const bool pictures = !outputs.html.empty() || !outputs.images.empty() || !outputs.clips.empty();
+    if (pictures && (video.find("://") != std::string::npos || std::filesystem::is_other(video, is_a_url)))
+      throw UsageError("{}: pictures and clips need a file, which can be read twice", without_secrets(video));
+    for (const std::string& folder : {outputs.images, outputs.clips}) {
+      std::error_code failure;
+      if (!folder.empty()) std::filesystem::create_directories(folder, failure);
+      if (failure) throw Error("{}: {}", folder, failure.message());
+    }
+    add(outputs.csv, shots::scene_csv);
+    add(outputs.edl, shots::edl);
+    add(outputs.otio, shots::otio);
+    if (!outputs.chapters.empty()) add(outputs.chapters, shots::chapters_writer(outputs.chapters));
+    if (!outputs.html.empty()) page_.emplace(outputs.html);
+  }
+
+  void write(shots::ShotList& list, const shots::Rereading& source) {
+    for (auto& [file, writer] : lists_) {
+      file->write(writer(list));
+      file->commit();
+    }
+    if (page_ || !outputs_.images.empty()) {
+      const std::string page = shots::write_keyframes(list, source, namer(outputs_.images, list), page_.has_value());
+      if (page_) page_->write(page);
+      if (page_) page_->commit();
+    }
+    if (!outputs_.clips.empty()) shots::write_clips(list, source, namer(outputs_.clips, list));
+    if (!outputs_.edl.empty() || !outputs_.otio.empty())
+      std::ranges::copy(shots::timeline_warnings(list), std::back_inserter(list.warnings));
+  }
+
+ private:
+  void add(const std::string& name, shots::ListWriter writer) {
+    if (!name.empty()) lists_.emplace_back(std::make_unique<AtomicFile>(name), writer);
+  }
+
+  [[nodiscard]] shots::ShotNamer namer(const std::string& folder, const shots::ShotList& list) const {
+    if (folder.empty()) return nullptr;
+    const size_t digits = std::max<size_t>(3, std::to_string(list.shots.size()).size());
+    return [this, digits, stem = stem_in(folder, video_)](size_t number, const std::string& ending) {
+      const std::string name = std::format("{}{:0{}}{}", stem, number, digits, ending);
+      if (std::filesystem::exists(name)) check_outputs(inputs_, {name});
+      return name;
+    };
+  }
+
+  const ShotsArguments::Outputs& outputs_;
+  const std::string& video_;
+  const std::vector<std::string>& inputs_;
+  std::vector<std::pair<std::unique_ptr<AtomicFile>, shots::ListWriter>> lists_;
+  std::optional<AtomicFile> page_;
+};
+
+Result split_one(const std::string& video, shots::SplitOptions options, ShotWriter writer, bool show_progress) {
+  ProgressBar finding("Finding shots");
+  if (show_progress) options.progress = [&](Seconds done, std::optional<Seconds> all) { finding.show(done, all); };
+  shots::ShotList list = shots::split(video, options);
+  finding.clear();
+  ProgressBar writing("Writing");
+  writer.write(list, {video, options.reading, [&](Seconds done) {
+                        if (show_progress) writing.show(done, list.shots.back().span.end);
+                      }});
+  return {shots::shots_json(list), shots::shots_summary(list), list.warnings};
+}
+
+}  // namespace
+
+void find_shots(const ShotsArguments& arguments, bool json) {
+  shots::SplitOptions options = split_options(arguments);
+  std::vector<std::string> named{arguments.input.video};
+  named.insert(named.end(), arguments.more_videos.begin(), arguments.more_videos.end());
+  const std::vector<std::string> videos = videos_in(named);
+  const bool many = videos.size() > 1 || videos != named;
+
+  OutputNames names(videos);
+  std::vector<ShotsArguments::Outputs> outputs(videos.size(), arguments.outputs);
+  for (size_t i = 0; i < videos.size(); ++i) {
+    auto& [csv, edl, otio, chapters, html, images, clips] = outputs[i];
+    for (std::string* output : {&csv, &edl, &otio, &chapters, &html, &images, &clips})
+      OutputNames::fill(*output, videos[i]);
+    if (!many) continue;
+    for (const std::string& file : {csv, edl, otio, chapters, html}) names.claim(file);
+    if (!images.empty()) names.claim(stem_in(images, videos[i]) + "001.jpg");
+    if (!clips.empty()) names.claim(stem_in(clips, videos[i]) + "001.mp4");
+  }
+
+  const int threads = arguments.input.threads > 0 ? arguments.input.threads : usable_cpus();
+  const int at_once = static_cast<int>(std::min<size_t>(threads, videos.size()));
+  options.reading = reader_options(arguments.input, threads / at_once);
+  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i], videos}, !many); };
+  many ? run_many(videos, at_once, work, "Finding shots", "split", json) : print(work(0), json);
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "saccade/media/encoder.h"
+#include "saccade/media/video_reader.h"
+
+namespace saccade::media {
+
+/// Writes stretches of one file, in order, each with its sound.
+class ClipWriter {
+ public:
+  /// The frames will be of `size`.
+  ClipWriter(const std::string& source, const VideoInfo& video, Size size);
+  ~ClipWriter();
+
+  /// ".mp4", or ".mkv" for sound that does not go in that.
+  [[nodiscard]] std::string ending() const;
+  /// Finishes any clip before. Times are the source's.
+  void begin(const Path& path, Seconds start);
+  void write(Pixels pixels, Seconds time, Seconds duration);
+  void finish();
+
+ private:
+  Size size_;
+  double rate_;
+  std::unique_ptr<SoundTrack> sound_;
+  std::optional<VideoWriter> writer_;
+  Seconds start_{};
+};
+
+}  // namespace saccade::media

@@ -1,0 +1,1 @@
+saccade_module(shots USES base kernels media output)

@@ -1,0 +1,106 @@
+#include "saccade/shots/pictures.h"
+
+#include <format>
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/kernels/frame_scaler.h"
+#include "saccade/media/clips.h"
+#include "saccade/media/scan.h"
+#include "saccade/output/html.h"
+#include "saccade/shots/exports.h"
+#include "saccade/shots/timecode.h"
+
+namespace saccade::shots {
+namespace {
+
+struct Still {
+  Seconds time{};
+  std::string full, small;  ///< JPEGs.
+};
+
+class StillDigest final : public media::Digest {
+ public:
+  StillDigest(bool full, bool small, std::function<void(Still&)> take)
+      : full_(full), small_(small), take_(std::move(take)) {}
+
+  void add(const Frame& frame) override {
+    constexpr Size kCard{400, 400};
+    const auto jpeg = [&](Size size, auto encode) {
+      std::vector<uint32_t> pixels(size.area());
+      scaler_.render(frame, size, pixels);
+      return encode(pixels, size);
+    };
+    stills_.push_back({frame.time, full_ ? jpeg(frame.size, media::fine_jpeg_of) : "",
+                       small_ ? jpeg(fit_within(frame.size, kCard), media::jpeg_of) : ""});
+  }
+  void deliver() override { std::ranges::for_each(stills_, take_); }
+
+ private:
+  bool full_, small_;
+  std::function<void(Still&)> take_;
+  kernels::FrameScaler scaler_;
+  std::vector<Still> stills_;
+};
+
+output::HtmlPage::Card card_of(const Shot& shot, size_t number, std::string jpeg) {
+  const std::string how = transition_text(shot);
+  return {std::move(jpeg), std::format("{} at {}", number, millisecond_text(shot.span.start)),
+          std::format("{:.1f} s{}{}", (shot.span.end - shot.span.start).count(), how.empty() ? "" : " · ", how)};
+}
+
+[[noreturn]] void fail_rereading(const ShotList& list, const Rereading& source) {
+  const bool stopped = source.options.stop != nullptr && source.options.stop->requested();
+  throw Error("{}: {}", list.video.name, stopped ? "interrupted" : "gave other frames when it was read again");
+}
+
+}  // namespace
+
+std::string write_keyframes(const ShotList& list, const Rereading& source, const ShotNamer& name, bool storyboard) {
+  std::vector<TimeSpan> wanted;
+  wanted.reserve(list.shots.size());
+  for (const Shot& shot : list.shots) wanted.push_back({shot.keyframe_time, shot.keyframe_time + 0.2ms});
+  std::vector<output::HtmlPage::Card> cards;
+  const auto take = [&](Still& still) {
+    if (cards.size() == wanted.size() || std::chrono::abs(still.time - wanted[cards.size()].start) > 0.2ms) return;
+    cards.push_back(card_of(list.shots[cards.size()], cards.size() + 1, std::move(still.small)));
+    if (name) write_file(name(cards.size(), ".jpg"), still.full);
+    source.progress(still.time);
+  };
+  media::Scan(source.location, source.options).run(wanted, [&] {
+    return std::make_unique<StillDigest>(name != nullptr, storyboard, take);
+  });
+  if (cards.size() < wanted.size()) fail_rereading(list, source);
+  if (!storyboard) return "";
+
+  output::HtmlPage page(Path(list.video.name).filename().string());
+  for (const std::string& warning : list.warnings) page.add_warning(warning);
+  page.add_paragraph(std::format("{} shot{} in {}. Each has its start, its length and how it begins.", cards.size(),
+                                 cards.size() == 1 ? "" : "s",
+                                 clock_text(list.shots.back().span.end - list.shots.front().span.start)));
+  page.add_gallery(cards);
+  return page.text();
+}
+
+void write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
+  media::VideoReader reader(source.location, source.options);
+  const Size size{std::max(16, list.video.size.width / 2 * 2), std::max(16, list.video.size.height / 2 * 2)};
+  media::ClipWriter writer(source.location, list.video, size);
+  kernels::FrameScaler scaler;
+  std::vector<uint32_t> pixels(size.area());
+  for (size_t number = 0; const Shot& shot : list.shots) {
+    writer.begin(name(++number, writer.ending()), shot.span.start);
+    for (int64_t done = -1; done + 1 < shot.end_frame;) {
+      const std::optional<Frame> frame = reader.next();
+      if (!frame) fail_rereading(list, source);
+      done = frame->index;
+      if (done < shot.start_frame) continue;
+      scaler.render(*frame, size, pixels);
+      writer.write(pixels, frame->time, done + 1 < shot.end_frame ? frame->duration : shot.span.end - frame->time);
+      source.progress(frame->time);
+    }
+    writer.finish();
+  }
+}
+
+}  // namespace saccade::shots

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "saccade/base/files.h"
+#include "saccade/shots/shot.h"
+
+// Outputs that need a second reading of the video, at full quality.
+namespace saccade::shots {
+
+struct Rereading {
+  std::string location;
+  media::ReaderOptions options;
+  std::function<void(Seconds)> progress;
+};
+
+/// Gives the file for a shot, numbered from 1, with the ending given.
+using ShotNamer = std::function<Path(size_t number, const std::string& ending)>;
+
+/// Writes each keyframe as a JPEG if there is a `name`, and gives the storyboard's page if that is wanted.
+std::string write_keyframes(const ShotList& list, const Rereading& source, const ShotNamer& name, bool storyboard);
+
+void write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
+
+}  // namespace saccade::shots

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <optional>
+
+#include "saccade/base/time.h"
+#include "saccade/shots/sketch.h"
+
+namespace saccade::shots {
+
+/// The sketches of the last few seconds, by frame number.
+class Reel {
+ public:
+  Reel(int64_t first_frame, double rate) : begin_(first_frame), rate_(std::clamp(rate, 4.0, 120.0)) {}
+
+  void add(const Sketch& sketch) {
+    const float step = frames_.empty() ? 0 : change(frames_.back().sketch, sketch);
+    frames_.push_back({sketch, step});
+  }
+  void forget_before(int64_t frame) {
+    for (; begin_ < frame; ++begin_) frames_.pop_front();
+  }
+
+  [[nodiscard]] int64_t begin() const { return begin_; }
+  [[nodiscard]] int64_t end() const { return begin_ + std::ssize(frames_); }
+  [[nodiscard]] bool has(int64_t frame) const { return frame >= begin() && frame < end(); }
+  [[nodiscard]] const Sketch& operator[](int64_t frame) const { return at(frame).sketch; }
+  /// About so many frames, and at least one.
+  [[nodiscard]] int64_t frames_in(Seconds time) const { return std::max(1L, std::lround(time.count() * rate_)); }
+
+  // From the frame before to this one.
+  [[nodiscard]] float change_into(int64_t frame) const { return at(frame).change; }
+  [[nodiscard]] float mismatch_into(int64_t frame) const {
+    const Entry& entry = at(frame);
+    if (!entry.mismatch) entry.mismatch = mismatch(at(frame - 1).sketch, entry.sketch);
+    return *entry.mismatch;
+  }
+
+ private:
+  struct Entry {
+    Sketch sketch;
+    float change = 0;
+    mutable std::optional<float> mismatch;
+  };
+  [[nodiscard]] const Entry& at(int64_t frame) const { return frames_[frame - begin_]; }
+
+  int64_t begin_;
+  double rate_;
+  std::deque<Entry> frames_;
+};
+
+}  // namespace saccade::shots

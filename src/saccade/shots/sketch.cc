@@ -1,0 +1,205 @@
+#include "saccade/shots/sketch.h"
+
+#include <algorithm>
+#include <cmath>
+
+// Loops here have fixed counts and small integers, which is what compilers vectorise unasked.
+namespace saccade::shots {
+namespace {
+
+constexpr int kWidth = Sketch::kWidth;
+constexpr int kHeight = Sketch::kHeight;
+
+Sketch::Window inside_bars(const std::array<uint8_t, Sketch::kArea>& luma) {
+  constexpr uint8_t kBar = 6;
+  std::array<uint8_t, kWidth> columns{};
+  std::array<uint8_t, kHeight> rows{};
+  for (int y = 0; y < kHeight; ++y) {
+    uint8_t brightest = 0;
+    for (int x = 0; x < kWidth; ++x) {
+      const uint8_t value = luma[y * kWidth + x];
+      columns[x] = columns[x] > value ? columns[x] : value;
+      brightest = brightest > value ? brightest : value;
+    }
+    rows[y] = brightest;
+  }
+  // Bars come in equal pairs. The line beside one is half bar, and goes too.
+  const auto bar = [&](std::span<const uint8_t> lines) {
+    int width = 0;
+    while (2 * width < std::ssize(lines) && std::max(lines[width], lines[lines.size() - 1 - width]) <= kBar) ++width;
+    return width > 0 ? width + 1 : 0;
+  };
+  const int side = bar(columns);
+  const int top = bar(rows);
+  const bool mostly_black = 5 * (kWidth - 2 * side) * (kHeight - 2 * top) < Sketch::kArea || 2 * top >= kHeight;
+  return mostly_black ? Sketch::Window() : Sketch::Window{side, top, kWidth - side, kHeight - top};
+}
+
+struct Exposure {
+  float mean, deviation;
+};
+
+Exposure exposure_of(const Sketch& sketch, const Sketch::Window& window) {
+  std::array<int32_t, kWidth> sums{};
+  std::array<int32_t, kWidth> squares{};
+  for (int y = window.top; y < window.bottom; ++y) {
+    for (int x = 0; x < kWidth; ++x) {
+      const uint16_t value = sketch.luma[y * kWidth + x];
+      sums[x] += value;
+      squares[x] += static_cast<uint16_t>(value * value);
+    }
+  }
+  double sum = 0;
+  double square = 0;
+  for (int x = window.left; x < window.right; ++x) {
+    sum += sums[x];
+    square += squares[x];
+  }
+  const int area = (window.right - window.left) * (window.bottom - window.top);
+  const double mean = sum / area;
+  return {static_cast<float>(mean), static_cast<float>(std::sqrt(std::max(square / area - mean * mean, 0.0)))};
+}
+
+Sketch::Window common_window(const Sketch& a, const Sketch& b) {
+  return {std::min(a.picture.left, b.picture.left), std::min(a.picture.top, b.picture.top),
+          std::max(a.picture.right, b.picture.right), std::max(a.picture.bottom, b.picture.bottom)};
+}
+
+template <size_t kCount>
+int differences(const uint8_t* a, const uint8_t* b) {
+  int sum = 0;
+  for (size_t i = 0; i < kCount; ++i) sum += std::abs(a[i] - b[i]);
+  return sum;
+}
+
+constexpr int kReachX = 8;
+constexpr int kReachY = 5;
+constexpr int kPaddedWidth = kWidth + 2 * kReachX;
+constexpr float kUnit = 32;  // one standard deviation, once levelled
+using Padded = std::array<uint8_t, kPaddedWidth*(kHeight + 2 * kReachY)>;
+
+/// The window stretched over the whole sketch, at a standard exposure, with its edges repeated outward.
+Padded levelled(const Sketch& sketch, const Sketch::Window& window) {
+  constexpr float kNoise = 3;
+  const auto [mean, deviation] = exposure_of(sketch, window);
+  std::array<uint8_t, 256> levels{};
+  for (int value = 0; value < 256; ++value)
+    levels[value] = static_cast<uint8_t>(std::clamp(128 + (value - mean) * kUnit / (deviation + kNoise), 0.0F, 255.0F));
+  std::array<int, kPaddedWidth> columns{};
+  for (int x = 0; x < kPaddedWidth; ++x)
+    columns[x] = window.left + std::clamp(x - kReachX, 0, kWidth - 1) * (window.right - window.left) / kWidth;
+  Padded padded{};
+  for (int y = 0; y < kHeight + 2 * kReachY; ++y) {
+    const int row = window.top + std::clamp(y - kReachY, 0, kHeight - 1) * (window.bottom - window.top) / kHeight;
+    for (int x = 0; x < kPaddedWidth; ++x)
+      padded[y * kPaddedWidth + x] = levels[sketch.luma[row * kWidth + columns[x]]];
+  }
+  return padded;
+}
+
+/// The mean difference of each block of `from` from its best match in `in`.
+float unmatched(const Padded& from, const Padded& in) {
+  constexpr int kBlockWidth = 16;
+  constexpr int kBlockHeight = 12;
+  int total = 0;
+  for (int top = 0; top < kHeight; top += kBlockHeight) {
+    for (int left = 0; left < kWidth; left += kBlockWidth) {
+      const uint8_t* block = &from[(top + kReachY) * kPaddedWidth + left + kReachX];
+      int least = INT32_MAX;
+      for (int y = top; y <= top + 2 * kReachY; ++y) {
+        for (int x = left; x <= left + 2 * kReachX; ++x) {
+          int sum = 0;
+#pragma GCC unroll 12
+          for (int row = 0; row < kBlockHeight; ++row)
+            sum += differences<kBlockWidth>(block + row * kPaddedWidth, &in[(y + row) * kPaddedWidth + x]);
+          least = std::min(least, sum);
+        }
+      }
+      total += least;
+    }
+  }
+  return total / (kUnit * Sketch::kArea);
+}
+
+}  // namespace
+
+Sketch Sketch::of(std::span<const uint32_t> pixels) {
+  Sketch sketch;
+  std::array<uint32_t, kArea> own;  // so that the compiler need not fear an overlap
+  std::ranges::copy(pixels, own.begin());
+  for (int i = 0; i < kArea; ++i)
+    sketch.luma[i] = ((own[i] & 255U) + 5 * (own[i] >> 8U & 255U) + 2 * (own[i] >> 16U & 255U)) / 8;
+  uint8_t* cell = sketch.layout.data();
+  for (int top = 0; top < kHeight; top += kCell) {
+    std::array<uint32_t, kWidth> blue_and_red{};
+    std::array<uint32_t, kWidth> green{};
+    for (int y = top; y < top + kCell; ++y) {
+      for (int x = 0; x < kWidth; ++x) {
+        blue_and_red[x] += own[y * kWidth + x] & 0xFF00FFU;
+        green[x] += own[y * kWidth + x] & 0xFF00U;
+      }
+    }
+    for (int x = 0; x < kWidth; x += kCell) {
+      const uint32_t both = blue_and_red[x] + blue_and_red[x + 1] + blue_and_red[x + 2] + blue_and_red[x + 3];
+      *cell++ = both >> 4U;
+      *cell++ = (green[x] + green[x + 1] + green[x + 2] + green[x + 3]) >> 12U;
+      *cell++ = both >> 20U;
+    }
+  }
+  sketch.picture = inside_bars(sketch.luma);
+  sketch.contrast = exposure_of(sketch, sketch.picture).deviation;
+  int steps = 0;
+  for (int i = 0; i < kArea - kWidth; ++i) {
+    const auto across = static_cast<int16_t>(sketch.luma[i] - sketch.luma[i + 1]);
+    const auto down = static_cast<int16_t>(sketch.luma[i] - sketch.luma[i + kWidth]);
+    steps += across * across + down * down;
+  }
+  sketch.detail = static_cast<float>(steps) / kArea;
+  return sketch;
+}
+
+float change(const Sketch& a, const Sketch& b) {
+  constexpr size_t kLayout = sizeof a.layout;
+  return std::max(1.0F * differences<Sketch::kArea>(a.luma.data(), b.luma.data()) / Sketch::kArea,
+                  1.0F * differences<kLayout>(a.layout.data(), b.layout.data()) / kLayout);
+}
+
+float mismatch(const Sketch& a, const Sketch& b) {
+  constexpr float kOtherColour = 24;
+  if (a.blank() && b.blank()) return std::min(change(a, b) / kOtherColour, 1.0F);
+  const Sketch::Window window = common_window(a, b);
+  const Padded first = levelled(a, window);
+  const Padded second = levelled(b, window);
+  return (unmatched(first, second) + unmatched(second, first)) / 2;
+}
+
+float standing_share(const Sketch& a, const Sketch& b) {
+  constexpr int kSide = 6;
+  constexpr int kPatterned = 8 * kSide * kSide;
+  constexpr double kSameCorrelation = 0.8;
+  const Sketch::Window window = common_window(a, b);
+  int patterned = 0;
+  int standing = 0;
+  for (int top = window.top; top + kSide <= window.bottom; top += kSide) {
+    for (int left = window.left; left + kSide <= window.right; left += kSide) {
+      int first = 0, second = 0, both = 0;
+      for (int y = top; y < top + kSide - 1; ++y) {
+        for (int at = y * kWidth + left; at < y * kWidth + left + kSide - 1; ++at) {
+          for (const int next : {at + 1, at + kWidth}) {
+            const int own = a.luma[next] - a.luma[at];
+            const int other = b.luma[next] - b.luma[at];
+            first += own * own;
+            second += other * other;
+            both += own * other;
+          }
+        }
+      }
+      if (std::max(first, second) < kPatterned) continue;
+      ++patterned;
+      standing += both > kSameCorrelation * std::sqrt(1.0 * first * second) ? 1 : 0;
+    }
+  }
+  return static_cast<float>(standing) / (patterned + 2);
+}
+
+}  // namespace saccade::shots

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "saccade/kernels/histogram_engine.h"
+#include "saccade/shots/shot.h"
+
+namespace saccade::shots {
+
+/// A time, or else a number of frames.
+struct Length {
+  Seconds time{};
+  int64_t frames = 0;
+};
+
+struct SplitOptions {
+  bool by_histogram = false;  ///< Kehoe and Smeaton's method: a cut wherever neighbours are `threshold` apart.
+  double threshold = 0.15;
+  double sensitivity = 0.5;
+  int bins = 32;
+  std::optional<Length> shortest;  ///< Without it, only boundaries within a fifth of a second are merged.
+  bool middle_keyframe = false;
+  TimeSpan range{0s, Seconds::max()};
+  kernels::Device device = kernels::Device::kAuto;
+  media::ReaderOptions reading;
+  std::function<void(Seconds done, std::optional<Seconds> all)> progress;
+};
+
+ShotList split(const std::string& location, const SplitOptions& options);
+
+}  // namespace saccade::shots

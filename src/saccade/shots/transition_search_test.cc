@@ -1,0 +1,133 @@
+#include "saccade/shots/transition_search.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "saccade/shots/cut_sensor.h"
+
+namespace saccade::shots {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+using Picture = std::vector<float>;  ///< Grey, from 0 to 1.
+using Film = std::function<Picture(int frame)>;
+constexpr double kRate = 25;
+
+/// A camera that pans over a landscape of its own, to `place(frame)` pixels.
+Film pan(int seed, const std::function<double(int)>& place = [](int frame) { return 0.1 * frame; }) {
+  std::mt19937 random(seed);
+  std::uniform_real_distribution<double> any(-1, 1);
+  std::vector<std::array<double, 3>> waves(12);
+  for (size_t i = 0; i < waves.size(); ++i)
+    waves[i] = {0.08 * (i + 2) * any(random), 0.08 * (i + 2) * any(random), 3 * any(random)};
+  return [=](int frame) {
+    Picture picture(Sketch::kArea, 0.5);
+    const double shift = place(frame);
+    for (int y = 0; y < Sketch::kHeight; ++y) {
+      for (int x = 0; x < Sketch::kWidth; ++x) {
+        for (const auto& [across, down, phase] : waves)
+          picture[y * Sketch::kWidth + x] +=
+              0.06F * std::sin(static_cast<float>(across * (x + shift) + down * y + phase));
+      }
+    }
+    return picture;
+  };
+}
+
+Film flat(float grey) {
+  return [=](int) { return Picture(Sketch::kArea, grey); };
+}
+
+/// The frames from `first` to before `end` are blends.
+Film blend(const Film& from, const Film& to, int first, int end) {
+  return [=](int frame) {
+    if (frame < first || frame >= end) return frame < first ? from(frame) : to(frame);
+    Picture picture = from(frame);
+    const Picture next = to(frame);
+    for (size_t i = 0; i < picture.size(); ++i)
+      picture[i] = std::lerp(picture[i], next[i], (frame - first + 1.0F) / (end - first + 1));
+    return picture;
+  };
+}
+
+Film cut(const Film& from, const Film& to, int frame) { return blend(from, to, frame, frame); }
+
+std::vector<Transition> search(const Film& film, double sensitivity = 0.5, int frames = 150) {
+  TransitionSearch search(0, kRate, sensitivity);
+  for (int frame = 0; frame < frames; ++frame) {
+    std::vector<uint32_t> pixels;
+    for (const float grey : film(frame)) pixels.push_back(0x010101 * std::lround(255 * std::clamp(grey, 0.0F, 1.0F)));
+    search.add(Sketch::of(pixels));
+  }
+  return strongest(search.finish(), [](int64_t earlier, int64_t later) { return later - earlier < 5; });
+}
+
+auto is(std::string_view kind, int64_t first, int64_t end, int64_t slack = 0) {
+  return ::testing::Truly([=](const Transition& found) {
+    return found.name() == kind && std::abs(found.first - first) <= slack && std::abs(found.end - end) <= slack &&
+           found.frame >= found.first && found.frame <= found.end;
+  });
+}
+
+TEST(Transitions, CutsAreFrameExactWhereverTheyFall) {
+  for (const int frame : {1, 2, 77, 148, 149})
+    EXPECT_THAT(search(cut(pan(frame), pan(frame + 500), frame)), ElementsAre(is("cut", frame, frame))) << frame;
+  EXPECT_THAT(search(cut(flat(0.2), flat(0.7), 40)), ElementsAre(is("cut", 40, 40)));
+  EXPECT_THAT(search(cut(pan(1), cut(pan(2), pan(3), 306), 300), 0.5, 500),
+              ElementsAre(is("cut", 300, 300), is("cut", 306, 306)));
+}
+
+TEST(Transitions, DissolvesHaveTheirExtent) {
+  for (const int length : {6, 12, 25, 60}) {
+    EXPECT_THAT(search(blend(pan(length), pan(length + 1), 40, 40 + length)),
+                ElementsAre(is("dissolve", 40, 40 + length, 2 + length / 5)))
+        << length;
+  }
+}
+
+TEST(Transitions, FadesHaveTheirKindAndExtent) {
+  for (const float grey : {0.0F, 1.0F}) {
+    const auto through = [&](int rest) {
+      return blend(pan(1), blend(flat(grey), pan(2), 55 + rest, 70 + rest), 40, 55);
+    };
+    EXPECT_THAT(search(through(1)), ElementsAre(is("fade", 40, 71, 2)));
+    EXPECT_THAT(search(through(25)), ElementsAre(is("fade_out", 40, 55, 2), is("fade_in", 80, 95, 2)));
+  }
+}
+
+TEST(Transitions, FlashesAndFastMovesAreNone) {
+  for (int seed = 0; seed < 4; ++seed) {
+    EXPECT_THAT(search(cut(pan(seed), cut(flat(1), pan(seed), 61 + seed), 60)), IsEmpty()) << seed;
+    EXPECT_THAT(search(cut(pan(seed), blend(flat(1), pan(seed), 60, 64 + seed), 60)), IsEmpty()) << seed;
+    EXPECT_THAT(search(pan(seed, [](int frame) { return 40 * std::tanh((frame - 70) / 4.0); })), IsEmpty()) << seed;
+    const auto animated = [](int frame) { return frame - frame % 3; };
+    EXPECT_THAT(search(pan(seed, animated)), IsEmpty()) << seed;
+  }
+}
+
+TEST(Transitions, SensitivityDecidesDoubtfulOnes) {
+  const auto half_new = [](int frame) { return blend(pan(1), pan(2), frame, frame + 1)(frame); };
+  const Film film = cut(pan(1), half_new, 50);
+  EXPECT_THAT(search(film, 1), ElementsAre(is("cut", 50, 50)));
+  EXPECT_THAT(search(film, 0), IsEmpty());
+}
+
+TEST(CutSensor, TellsCutsButNotMotionOrDarkness) {
+  const Film film = cut(cut(pan(1), cut(flat(0), pan(1), 35), 30), pan(2), 98);
+  CutSensor sensor;
+  std::vector<int> cuts;
+  for (int frame = 0; frame < 200; frame += 5) {
+    const Picture grey = film(frame);
+    Picture rgb;
+    for (int c = 0; c < 3; ++c)
+      std::ranges::transform(grey, std::back_inserter(rgb), [](float v) { return std::clamp(v, 0.0F, 1.0F); });
+    if (sensor.is_cut(rgb, Sketch::kSize)) cuts.push_back(frame);
+  }
+  EXPECT_THAT(cuts, ElementsAre(100));
+}
+
+}  // namespace
+}  // namespace saccade::shots
