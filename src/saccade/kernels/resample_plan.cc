@@ -24,7 +24,24 @@ std::vector<Taps> plan_taps(const Stretch& stretch) {
   return plan;
 }
 
+namespace {
+
+ShufflePlan plan_sums(const std::vector<Taps>& taps, int lane_count) {
+  ShufflePlan plan;
+  for (const auto& [first, weights] : taps) {
+    for (int used = 0; used < std::ssize(weights); used += lane_count) plan.offsets.push_back(first + used);
+    plan.weights.insert(plan.weights.end(), weights.begin(), weights.end());
+    plan.weights.resize(plan.offsets.size() * lane_count);
+    plan.term_ends.push_back(static_cast<int32_t>(plan.offsets.size()));
+  }
+  return plan;
+}
+
+}  // namespace
+
 ShufflePlan plan_shuffles(const std::vector<Taps>& taps, int lane_count) {
+  constexpr size_t kManyTaps = 4;
+  if (taps.front().weights.size() >= kManyTaps) return plan_sums(taps, lane_count);
   ShufflePlan plan;
   const auto count = static_cast<int>(taps.size());
   for (int start = 0; start < count; start += lane_count) {

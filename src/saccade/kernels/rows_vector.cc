@@ -65,6 +65,15 @@ void resample_row(const float* HWY_RESTRICT in, const ShufflePlan& plan, float* 
   const int32_t* shuffles = plan.lanes.data();
   const float* weights = plan.weights.data();
   int term = 0;
+  if (plan.lanes.empty()) {
+    for (const int end : plan.term_ends) {
+      auto sum = hn::Zero(kFloats);
+      for (; term < end; ++term)
+        sum = hn::MulAdd(hn::LoadU(kFloats, in + offsets[term]), hn::LoadU(kFloats, weights + term * lanes), sum);
+      *out++ = hn::ReduceSum(kFloats, sum);
+    }
+    return;
+  }
   for (const int end : plan.term_ends) {
     auto sum = hn::Zero(kFloats);
     for (; term < end; ++term) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 // Loops here have fixed counts and small integers, which is what compilers vectorise unasked.
 namespace saccade::shots {
@@ -68,6 +69,7 @@ Sketch::Window common_window(const Sketch& a, const Sketch& b) {
 template <size_t kCount>
 int differences(const uint8_t* a, const uint8_t* b) {
   int sum = 0;
+#pragma GCC unroll 12
   for (size_t i = 0; i < kCount; ++i) sum += std::abs(a[i] - b[i]);
   return sum;
 }
@@ -101,22 +103,29 @@ Padded levelled(const Sketch& sketch, const Sketch::Window& window) {
 float unmatched(const Padded& from, const Padded& in) {
   constexpr int kBlockWidth = 16;
   constexpr int kBlockHeight = 12;
+  constexpr int kBlockArea = kBlockWidth * kBlockHeight;
+  constexpr int kRows = kHeight + 2 * kReachY;
+  // In a strip as wide as a block, any block is one run of bytes.
+  const auto strip = [](const Padded& padded, int left) {
+    std::array<uint8_t, kRows * kBlockWidth> rows;
+    for (int y = 0; y < kRows; ++y) std::memcpy(&rows[y * kBlockWidth], &padded[y * kPaddedWidth + left], kBlockWidth);
+    return rows;
+  };
   int total = 0;
-  for (int top = 0; top < kHeight; top += kBlockHeight) {
-    for (int left = 0; left < kWidth; left += kBlockWidth) {
-      const uint8_t* block = &from[(top + kReachY) * kPaddedWidth + left + kReachX];
-      int least = INT32_MAX;
-      for (int y = top; y <= top + 2 * kReachY; ++y) {
-        for (int x = left; x <= left + 2 * kReachX; ++x) {
-          int sum = 0;
-#pragma GCC unroll 12
-          for (int row = 0; row < kBlockHeight; ++row)
-            sum += differences<kBlockWidth>(block + row * kPaddedWidth, &in[(y + row) * kPaddedWidth + x]);
-          least = std::min(least, sum);
-        }
+  for (int left = 0; left < kWidth; left += kBlockWidth) {
+    const auto blocks = strip(from, left + kReachX);
+    std::array<int, kHeight / kBlockHeight> least;
+    least.fill(INT32_MAX);
+    for (int x = left; x <= left + 2 * kReachX; ++x) {
+      const auto others = strip(in, x);
+      for (int top = 0; top < kHeight; top += kBlockHeight) {
+        int& best = least[top / kBlockHeight];
+        for (int y = top; y <= top + 2 * kReachY; ++y)
+          best =
+              std::min(best, differences<kBlockArea>(&blocks[(top + kReachY) * kBlockWidth], &others[y * kBlockWidth]));
       }
-      total += least;
     }
+    for (const int best : least) total += best;
   }
   return total / (kUnit * Sketch::kArea);
 }
