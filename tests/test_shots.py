@@ -30,6 +30,11 @@ def starts(result):
     return [shot["start_frame"] for shot in result["shots"]]
 
 
+def beep_ms(ffmpeg, clip):
+    heard = ffmpeg("-i", clip, "-af", "aresample=1000:async=1:first_pts=0", "-ac", 1, "-f", "u8", "sound.raw")
+    return next(ms for ms, level in enumerate(heard.read_bytes()) if abs(level - 128) > 10)
+
+
 def ffprobe(file, *options):
     return json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", *options, file]))
 
@@ -136,8 +141,36 @@ def test_clips_are_frame_exact_and_keep_their_sound(saccade, film, ffmpeg, tmp_p
     assert [clip.name for clip in clips] == [f"film-00{n}.{ending}" for n in (1, 2, 3)]
     for clip in clips:
         assert [shot["end_frame"] for shot in saccade.ask("shots", clip)["shots"]] == [50]
-    heard = ffmpeg("-i", clips[2], "-af", "aresample=1000:async=1:first_pts=0", "-f", "u8", "sound.raw").read_bytes()
-    assert next(ms for ms, level in enumerate(heard) if abs(level - 128) > 10) == pytest.approx(200, abs=15)
+    assert beep_ms(ffmpeg, clips[2]) == pytest.approx(200, abs=15)
+
+
+def test_sound_keeps_in_step_across_joined_recordings(saccade, film, ffmpeg, tmp_path):
+    part = film("-c:a", "mp2", "-af", "atrim=0:5", name="part.ts").read_bytes()
+    (tmp_path / "joined.ts").write_bytes(2 * part)
+    saccade.run("shots", "joined.ts", "--clips", ".")
+    assert beep_ms(ffmpeg, "joined-006.mkv") == pytest.approx(200, abs=15)
+
+
+def test_sound_that_no_clip_can_hold_becomes_pcm(saccade, film, ffmpeg):
+    saccade.run("shots", film("-c:a", "adpcm_ima_qt", "-ac", 2, name="old.mov"), "--clips", ".")
+    assert beep_ms(ffmpeg, "old-003.mkv") == pytest.approx(200, abs=15)
+
+
+def test_printed_times_can_be_typed_back(saccade, film):
+    video = film(rate="30000/1001", frames=37)
+    for shot in saccade.ask("shots", video)["shots"]:
+        (alone,) = saccade.ask("shots", video, "--start", shot["start"], "--end", shot["end"])["shots"]
+        assert (alone["start_frame"], alone["end_frame"]) == (shot["start_frame"], shot["end_frame"])
+
+
+def test_namesakes_and_leftovers_are_told_apart(saccade, film, tmp_path):
+    for card in "ab":
+        (tmp_path / card).mkdir()
+        film(name=f"{card}/0001.mp4")
+    saccade.run("shots", "a", "b", "--images", "stills")
+    assert min(os.listdir(tmp_path / "stills")) == "a-0001-001.jpg"
+    rerun = saccade.ask("shots", "a", "b", "--images", "stills", "--min-length", 5)
+    assert "b-0001-002.jpg and any after it are left" in rerun["warnings"][1]
 
 
 def test_a_folder_goes_on_past_a_bad_file(saccade, film, tmp_path):
@@ -158,6 +191,7 @@ def test_a_folder_goes_on_past_a_bad_file(saccade, film, tmp_path):
     ("options", "cause"),
     [
         (["--csv", "clip.mkv"], "is an input"),
+        (["--csv", "other.mp4"], "named as a video"),
         (["--chapters", "a.xml"], ".vtt"),
         (["--threshold", "0.2"], "--method histogram"),
         (["--start", "5", "--end", "2"], "after"),

@@ -40,7 +40,7 @@ std::vector<CountArguments> split_up(const CountArguments& arguments, const std:
     if (many) watch.input.threads = 1;
     for (std::string* output :
          {&job.events, &job.survey, &watch.annotate, &watch.mot, &watch.timeline, &watch.report}) {
-      OutputNames::fill(*output, video);
+      names.fill(*output, video);
       if (many) names.claim(*output);
     }
   }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kNameMark = "{name}";
 
+}  // namespace
+
 bool looks_like_video(const Path& file) {
   static const std::set<std::string> kEndings{".3gp",  ".asf",  ".avi",  ".dav",  ".divx", ".dv",  ".flv",
                                               ".h264", ".h265", ".hevc", ".m2ts", ".m2v",  ".m4v", ".mkv",
@@ -18,8 +20,6 @@ bool looks_like_video(const Path& file) {
                                               ".rmvb", ".ts",   ".vob",  ".webm", ".wmv",  ".y4m"};
   return kEndings.contains(lower(file.extension().string()));
 }
-
-}  // namespace
 
 std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
   std::vector<std::string> videos;
@@ -29,10 +29,13 @@ std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
       continue;
     }
     std::set<std::string> found;
-    for (std::filesystem::recursive_directory_iterator entry(path), end; entry != end; ++entry) {
+    for (std::filesystem::recursive_directory_iterator
+             entry(path, std::filesystem::directory_options::skip_permission_denied),
+         end;
+         entry != end; ++entry) {
       if (entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (entry->is_regular_file() && looks_like_video(entry->path())) {
+      } else if (std::error_code broken; looks_like_video(entry->path()) && !entry->is_directory(broken)) {
         found.insert(entry->path());
       }
     }
@@ -46,12 +49,21 @@ OutputNames::OutputNames(const std::vector<std::string>& videos) {
   for (const std::string& video : videos) {
     std::error_code is_a_url;
     taken_.insert(weakly_canonical(Path(video), is_a_url));
+    stems_.insert(Path(without_secrets(video)).stem());
   }
 }
 
-void OutputNames::fill(std::string& output, const std::string& video) {
-  const size_t at = output.find(kNameMark);
-  if (at != std::string::npos) output.replace(at, kNameMark.size(), Path(without_secrets(video)).stem().string());
+std::string OutputNames::name_of(const std::string& video) const {
+  const Path file = without_secrets(video);
+  const std::string folder = file.parent_path().filename();
+  const bool namesake = stems_.count(file.stem()) > 1 && !folder.empty() && !folder.starts_with('.');
+  return (namesake ? folder + "-" : "") + file.stem().string();
+}
+
+void OutputNames::fill(std::string& output, const std::string& video) const {
+  const std::string name = name_of(video);
+  for (size_t at = output.find(kNameMark); at != std::string::npos; at = output.find(kNameMark, at + name.size()))
+    output.replace(at, kNameMark.size(), name);
 }
 
 void OutputNames::claim(const std::string& output) {
@@ -72,7 +84,7 @@ void run_many(const std::vector<std::string>& videos, int at_once, const std::fu
       result = work(i);
     } catch (const UsageError&) {
       throw;
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       result = {{{"video", without_secrets(videos[i])}, {"error", error.what()}}, "", {error.what()}};
     }
     const std::scoped_lock lock(bar_mutex);

@@ -12,18 +12,23 @@ namespace saccade::cli {
 /// Each folder is replaced by the videos in and below it, in order of name. Throws if one has none.
 std::vector<std::string> videos_in(const std::vector<std::string>& paths);
 
+bool looks_like_video(const Path& file);
+
 /// Gives each video outputs of its own.
 class OutputNames {
  public:
   explicit OutputNames(const std::vector<std::string>& videos);
 
-  /// Puts the video's name in place of {name}.
-  static void fill(std::string& output, const std::string& video);
+  /// Without its ending. Namesakes in different folders get their folder's name in front.
+  [[nodiscard]] std::string name_of(const std::string& video) const;
+  /// Puts that in place of {name}.
+  void fill(std::string& output, const std::string& video) const;
   /// Throws UsageError if it is an input or was claimed before. An empty name is ignored.
   void claim(const std::string& output);
 
  private:
   std::set<Path> taken_;
+  std::multiset<Path> stems_;
 };
 
 /// Runs `work` for each video, `at_once` at a time, and prints one result. One bad video does not stop the others, but

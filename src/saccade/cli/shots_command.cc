@@ -33,15 +33,13 @@ shots::SplitOptions split_options(const ShotsArguments& arguments) {
   if (!arguments.start.empty()) options.range.start = parse_duration(arguments.start);
   if (!arguments.end.empty()) options.range.end = parse_duration(arguments.end);
   if (options.range.end <= options.range.start) throw UsageError("--end must come after --start");
+  constexpr Seconds kRounding = 0.5ms;  // of the times that are printed, and then typed
+  options.range = {options.range.start - kRounding, options.range.end - kRounding};
   return options;
 }
 
-/// The start of the names of a video's files in `folder`.
-std::string stem_in(const std::string& folder, const std::string& video) {
-  return folder.empty() ? "" : (Path(folder) / Path(without_secrets(video)).stem()).string() + "-";
-}
-
-/// The outputs of one video. Its files are opened at once, so that no work is lost to a mistyped folder.
+/// The outputs of one video, whose `images` and `clips` are the starts of their files' names. Files are opened at once,
+/// so that no work is lost to a mistyped folder.
 class ShotWriter {
  public:
   ShotWriter(const ShotsArguments::Outputs& outputs, const std::string& video, const std::vector<std::string>& inputs)
@@ -51,10 +49,10 @@ class ShotWriter {
     const bool pictures = !outputs.html.empty() || !outputs.images.empty() || !outputs.clips.empty();
     if (pictures && (video.find("://") != std::string::npos || std::filesystem::is_other(video, is_a_url)))
       throw UsageError("{}: pictures and clips need a file, which can be read twice", without_secrets(video));
-    for (const std::string& folder : {outputs.images, outputs.clips}) {
+    for (const Path& folder : {Path(outputs.images).parent_path(), Path(outputs.clips).parent_path()}) {
       std::error_code failure;
       if (!folder.empty()) std::filesystem::create_directories(folder, failure);
-      if (failure) throw Error("{}: {}", folder, failure.message());
+      if (failure) throw Error("{}: {}", folder.string(), failure.message());
     }
     add(outputs.csv, shots::scene_csv);
     add(outputs.edl, shots::edl);
@@ -73,7 +71,12 @@ class ShotWriter {
       if (page_) page_->write(page);
       if (page_) page_->commit();
     }
-    if (!outputs_.clips.empty()) shots::write_clips(list, source, namer(outputs_.clips, list));
+    if (!outputs_.clips.empty()) {
+      const Size size = shots::write_clips(list, source, namer(outputs_.clips, list));
+      if (size.width + 1 < list.video.size.width)
+        list.warnings.push_back(std::format("{}: its clips were shrunk to {}x{}, the most that can be coded", video_,
+                                            size.width, size.height));
+    }
     if (!outputs_.edl.empty() || !outputs_.otio.empty())
       std::ranges::copy(shots::timeline_warnings(list), std::back_inserter(list.warnings));
   }
@@ -83,13 +86,16 @@ class ShotWriter {
     if (!name.empty()) lists_.emplace_back(std::make_unique<AtomicFile>(name), writer);
   }
 
-  [[nodiscard]] shots::ShotNamer namer(const std::string& folder, const shots::ShotList& list) const {
-    if (folder.empty()) return nullptr;
+  [[nodiscard]] shots::ShotNamer namer(const std::string& stem, shots::ShotList& list) const {
+    if (stem.empty()) return nullptr;
     const size_t digits = std::max<size_t>(3, std::to_string(list.shots.size()).size());
-    return [this, digits, stem = stem_in(folder, video_)](size_t number, const std::string& ending) {
-      const std::string name = std::format("{}{:0{}}{}", stem, number, digits, ending);
-      if (std::filesystem::exists(name)) check_outputs(inputs_, {name});
-      return name;
+    return [this, digits, &stem, &list](size_t number, const std::string& ending) {
+      const auto name = [&](size_t of) { return std::format("{}{:0{}}{}", stem, of, digits, ending); };
+      if (std::filesystem::exists(name(number))) check_outputs(inputs_, {name(number)});
+      if (number == list.shots.size() && std::filesystem::exists(name(number + 1)))
+        list.warnings.push_back(
+            std::format("{}: {} and any after it are left from an earlier run", video_, name(number + 1)));
+      return name(number);
     };
   }
 
@@ -125,12 +131,18 @@ void find_shots(const ShotsArguments& arguments, bool json) {
   std::vector<ShotsArguments::Outputs> outputs(videos.size(), arguments.outputs);
   for (size_t i = 0; i < videos.size(); ++i) {
     auto& [csv, edl, otio, chapters, html, images, clips] = outputs[i];
-    for (std::string* output : {&csv, &edl, &otio, &chapters, &html, &images, &clips})
-      OutputNames::fill(*output, videos[i]);
+    for (std::string* output : {&csv, &edl, &otio, &chapters, &html, &images, &clips}) names.fill(*output, videos[i]);
+    for (std::string* folder : {&images, &clips}) {
+      if (!folder->empty()) *folder = Path(*folder) / (names.name_of(videos[i]) + "-");
+    }
+    for (const std::string& file : {csv, edl, otio, chapters, html}) {
+      if (looks_like_video(file) && file != videos[i])
+        throw UsageError("{}: is named as a video, but would be given text", file);
+    }
     if (!many) continue;
     for (const std::string& file : {csv, edl, otio, chapters, html}) names.claim(file);
-    if (!images.empty()) names.claim(stem_in(images, videos[i]) + "001.jpg");
-    if (!clips.empty()) names.claim(stem_in(clips, videos[i]) + "001.mp4");
+    if (!images.empty()) names.claim(images + "001.jpg");
+    if (!clips.empty()) names.claim(clips + "001.mp4");
   }
 
   const int threads = arguments.input.threads > 0 ? arguments.input.threads : usable_cpus();

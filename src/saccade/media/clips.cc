@@ -5,8 +5,18 @@
 
 namespace saccade::media {
 
-ClipWriter::ClipWriter(const std::string& source, const VideoInfo& video, Size size)
-    : size_(size),
+namespace {
+
+Size codable(Size size) {
+  const Size most = size.width >= size.height ? Size{4096, 2304} : Size{2304, 4096};
+  if (size.width > most.width || size.height > most.height) size = fit_within(size, most);
+  return {std::max(16, size.width / 2 * 2), std::max(16, size.height / 2 * 2)};
+}
+
+}  // namespace
+
+ClipWriter::ClipWriter(const std::string& source, const VideoInfo& video)
+    : size_(codable(video.size)),
       rate_(video.header_rate),
       sound_(video.has_sound ? std::make_unique<SoundTrack>(source, video.origin) : nullptr) {}
 ClipWriter::~ClipWriter() = default;

@@ -8,10 +8,11 @@ namespace saccade::media {
 /// Writes stretches of one file, in order, each with its sound.
 class ClipWriter {
  public:
-  /// The frames will be of `size`.
-  ClipWriter(const std::string& source, const VideoInfo& video, Size size);
+  ClipWriter(const std::string& source, const VideoInfo& video);
   ~ClipWriter();
 
+  /// Of the frames to give it: the video's, made even and no more than H.264 at level 5.2 takes.
+  [[nodiscard]] Size size() const { return size_; }
   /// ".mp4", or ".mkv" for sound that does not go in that.
   [[nodiscard]] std::string ending() const;
   /// Finishes any clip before. Times are the source's.

@@ -111,6 +111,7 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
     AVCodecParameters* sound = avformat_new_stream(output, nullptr)->codecpar;
     check(avcodec_parameters_copy(sound, &footage->sound->coding()), name);
     sound->codec_tag = 0;
+    check(av_dict_copy(&output->streams[1]->metadata, footage->sound->tags(), 0), name);
   }
   check(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE), name);
   AVDictionary* options = nullptr;

@@ -82,10 +82,10 @@ std::string write_keyframes(const ShotList& list, const Rereading& source, const
   return page.text();
 }
 
-void write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
+Size write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
   media::VideoReader reader(source.location, source.options);
-  const Size size{std::max(16, list.video.size.width / 2 * 2), std::max(16, list.video.size.height / 2 * 2)};
-  media::ClipWriter writer(source.location, list.video, size);
+  media::ClipWriter writer(source.location, list.video);
+  const Size size = writer.size();
   kernels::FrameScaler scaler;
   std::vector<uint32_t> pixels(size.area());
   for (size_t number = 0; const Shot& shot : list.shots) {
@@ -101,6 +101,7 @@ void write_clips(const ShotList& list, const Rereading& source, const ShotNamer&
     }
     writer.finish();
   }
+  return size;
 }
 
 }  // namespace saccade::shots

@@ -20,6 +20,7 @@ using ShotNamer = std::function<Path(size_t number, const std::string& ending)>;
 /// Writes each keyframe as a JPEG if there is a `name`, and gives the storyboard's page if that is wanted.
 std::string write_keyframes(const ShotList& list, const Rereading& source, const ShotNamer& name, bool storyboard);
 
-void write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
+/// Gives their size.
+Size write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
 
 }  // namespace saccade::shots

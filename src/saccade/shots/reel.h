@@ -13,7 +13,7 @@ namespace saccade::shots {
 /// The sketches of the last few seconds, by frame number.
 class Reel {
  public:
-  Reel(int64_t first_frame, double rate) : begin_(first_frame), rate_(std::clamp(rate, 4.0, 120.0)) {}
+  Reel(int64_t first_frame, double rate) : begin_(first_frame), rate_(std::min(rate, 120.0)) {}
 
   void add(const Sketch& sketch) {
     const float step = frames_.empty() ? 0 : change(frames_.back().sketch, sketch);
@@ -28,7 +28,11 @@ class Reel {
   [[nodiscard]] bool has(int64_t frame) const { return frame >= begin() && frame < end(); }
   [[nodiscard]] const Sketch& operator[](int64_t frame) const { return at(frame).sketch; }
   /// About so many frames, and at least one.
-  [[nodiscard]] int64_t frames_in(Seconds time) const { return std::max(1L, std::lround(time.count() * rate_)); }
+  [[nodiscard]] int64_t frames_in(Seconds time) const {
+    return std::max(1L, std::lround(time.count() * std::max(rate_, 4.0)));
+  }
+  /// Whether each frame stays so long that it is a slide rather than part of a movement.
+  [[nodiscard]] bool is_slides() const { return rate_ < 0.75; }
 
   // From the frame before to this one.
   [[nodiscard]] float change_into(int64_t frame) const { return at(frame).change; }

@@ -11,29 +11,46 @@ namespace {
 constexpr int kWidth = Sketch::kWidth;
 constexpr int kHeight = Sketch::kHeight;
 
-Sketch::Window inside_bars(const std::array<uint8_t, Sketch::kArea>& luma) {
-  constexpr uint8_t kBar = 6;
-  std::array<uint8_t, kWidth> columns{};
-  std::array<uint8_t, kHeight> rows{};
+/// The darkest and brightest of each row, or of each column.
+template <size_t kCount>
+struct Lines {
+  std::array<uint8_t, kCount> least, most;
+
+  /// The first, and one past the last, that are not border: flat and like the outermost, which must match if both are.
+  [[nodiscard]] std::pair<int, int> inside_border() const {
+    constexpr int kLast = kCount - 1;
+    const int flat = (std::ranges::max(most) - std::ranges::min(least)) / 40;
+    const auto alike = [&](int a, int b) { return std::max(most[a], most[b]) - std::min(least[a], least[b]) <= flat; };
+    int first = 0;
+    int last = kLast;
+    while (first <= kLast && alike(0, first)) ++first;
+    while (last >= 0 && alike(kLast, last)) --last;
+    if (4 * (last - first) < kLast || (first > 0 && last < kLast && !alike(0, kLast))) return {0, kCount};
+    // The line beside a border is half border.
+    return {first > 0 ? first + 1 : 0, last < kLast ? last : kCount};
+  }
+};
+
+Sketch::Window inside_borders(const std::array<uint8_t, Sketch::kArea>& luma) {
+  Lines<kWidth> columns{};
+  Lines<kHeight> rows{};
+  columns.least.fill(255);
   for (int y = 0; y < kHeight; ++y) {
-    uint8_t brightest = 0;
+    uint8_t least = 255;
+    uint8_t most = 0;
     for (int x = 0; x < kWidth; ++x) {
       const uint8_t value = luma[y * kWidth + x];
-      columns[x] = columns[x] > value ? columns[x] : value;
-      brightest = brightest > value ? brightest : value;
+      columns.least[x] = columns.least[x] < value ? columns.least[x] : value;
+      columns.most[x] = columns.most[x] > value ? columns.most[x] : value;
+      least = least < value ? least : value;
+      most = most > value ? most : value;
     }
-    rows[y] = brightest;
+    rows.least[y] = least;
+    rows.most[y] = most;
   }
-  // Bars come in equal pairs. The line beside one is half bar, and goes too.
-  const auto bar = [&](std::span<const uint8_t> lines) {
-    int width = 0;
-    while (2 * width < std::ssize(lines) && std::max(lines[width], lines[lines.size() - 1 - width]) <= kBar) ++width;
-    return width > 0 ? width + 1 : 0;
-  };
-  const int side = bar(columns);
-  const int top = bar(rows);
-  const bool mostly_black = 5 * (kWidth - 2 * side) * (kHeight - 2 * top) < Sketch::kArea || 2 * top >= kHeight;
-  return mostly_black ? Sketch::Window() : Sketch::Window{side, top, kWidth - side, kHeight - top};
+  const auto [left, right] = columns.inside_border();
+  const auto [top, bottom] = rows.inside_border();
+  return {left, top, right, bottom};
 }
 
 struct Exposure {
@@ -155,8 +172,10 @@ Sketch Sketch::of(std::span<const uint32_t> pixels) {
       *cell++ = both >> 20U;
     }
   }
-  sketch.picture = inside_bars(sketch.luma);
-  sketch.contrast = exposure_of(sketch, sketch.picture).deviation;
+  sketch.picture = inside_borders(sketch.luma);
+  const Exposure exposure = exposure_of(sketch, sketch.picture);
+  sketch.brightness = exposure.mean;
+  sketch.contrast = exposure.deviation;
   int steps = 0;
   for (int i = 0; i < kArea - kWidth; ++i) {
     const auto across = static_cast<int16_t>(sketch.luma[i] - sketch.luma[i + 1]);
@@ -169,8 +188,10 @@ Sketch Sketch::of(std::span<const uint32_t> pixels) {
 
 float change(const Sketch& a, const Sketch& b) {
   constexpr size_t kLayout = sizeof a.layout;
-  return std::max(1.0F * differences<Sketch::kArea>(a.luma.data(), b.luma.data()) / Sketch::kArea,
-                  1.0F * differences<kLayout>(a.layout.data(), b.layout.data()) / kLayout);
+  const Sketch::Window window = common_window(a, b);
+  const int most = std::max(differences<Sketch::kArea>(a.luma.data(), b.luma.data()),
+                            differences<kLayout>(a.layout.data(), b.layout.data()) * Sketch::kArea / int{kLayout});
+  return 1.0F * most / ((window.right - window.left) * (window.bottom - window.top));
 }
 
 float mismatch(const Sketch& a, const Sketch& b) {

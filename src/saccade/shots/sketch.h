@@ -26,15 +26,16 @@ struct Sketch {
 
   std::array<uint8_t, kArea> luma{};
   std::array<uint8_t, 3 * kArea / (kCell * kCell)> layout{};  ///< Blue, green and red of each square.
-  Window picture;                                             ///< Inside any black bars.
-  float contrast = 0;                                         ///< The standard deviation of the picture's luma.
+  Window picture;                                             ///< Inside any plain border.
+  float brightness = 0;                                       ///< The mean of the picture's luma.
+  float contrast = 0;                                         ///< Its standard deviation.
   float detail = 0;                                           ///< The mean square of the luma's steps.
 
   /// All of one colour, as at the bottom of a fade.
   [[nodiscard]] bool blank() const { return contrast < 2.5F; }
 };
 
-/// The mean difference of luma or layout, whichever is more, from 0 to 255. It costs next to nothing.
+/// The mean difference of the pictures' luma or layout, whichever is more, from 0 to 255. It costs next to nothing.
 float change(const Sketch& a, const Sketch& b);
 
 /// What is left of the difference once motion and exposure are allowed for: under 0.2 within most shots, and over 0.5

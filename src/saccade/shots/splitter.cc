@@ -124,7 +124,7 @@ ShotList split(const std::string& location, const SplitOptions& options) {
   ShotList list{.video = video, .warnings = scan.run({options.range}, [&] { return frame_digest(plan); })};
   if (!splitter) {
     if (reading.stop != nullptr && reading.stop->requested()) throw Error("{}: interrupted", video.name);
-    throw Error("{}: has no frame between --start and the end", video.name);
+    throw Error("{}: no frame begins between --start and the end", video.name);
   }
   list.shots = splitter->finish();
   list.steady = splitter->steady();

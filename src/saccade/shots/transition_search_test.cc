@@ -80,6 +80,23 @@ TEST(Transitions, CutsAreFrameExactWhereverTheyFall) {
               ElementsAre(is("cut", 300, 300), is("cut", 306, 306)));
 }
 
+TEST(Transitions, ABorderHidesNoCut) {
+  for (const float grey : {0.0F, 1.0F}) {
+    const auto inset = [&, film = cut(pan(1), pan(2), 40)](int frame) {
+      Picture picture = film(frame);
+      for (int i = 0; i < Sketch::kArea; ++i) {
+        if (i % Sketch::kWidth < 30 || i % Sketch::kWidth > 60 || i / Sketch::kWidth < 15) picture[i] = grey;
+      }
+      return picture;
+    };
+    EXPECT_THAT(search(inset), ElementsAre(is("cut", 40, 40))) << grey;
+  }
+}
+
+TEST(Transitions, EverySlideIsAShot) {
+  EXPECT_EQ(search([](int frame) { return pan(frame / 6)(0); }).size(), 24);
+}
+
 TEST(Transitions, DissolvesHaveTheirExtent) {
   for (const int length : {6, 12, 25, 60}) {
     EXPECT_THAT(search(blend(pan(length), pan(length + 1), 40, 40 + length)),
