@@ -16,7 +16,8 @@ namespace saccade::kernels {
 
 inline void check_cuda(cudaError_t status) {
   if (status != cudaSuccess)
-    throw std::runtime_error(std::string("the GPU failed (") + cudaGetErrorString(status) + "); --device cpu avoids it");
+    throw std::runtime_error(std::string("the GPU failed (") + cudaGetErrorString(status) +
+                             "); --device cpu avoids it");
 }
 
 /// Memory that only grows, since allocating it takes longer than most jobs.

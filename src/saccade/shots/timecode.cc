@@ -15,7 +15,8 @@ std::string millisecond_text(Seconds time) {
 
 Timebase::Timebase(double rate, const std::string& stated) {
   int halved = 1;
-  for (; rate > 60.5; rate /= 2) halved *= 2;
+  while (rate / halved > 60.5) halved *= 2;
+  rate /= halved;
   nominal_ = std::max(1, static_cast<int>(std::lround(rate)));
   const bool slowed = std::abs(rate * 1.001 / nominal_ - 1) < 2e-4;
   rate_ = slowed ? nominal_ / 1.001 : nominal_;
