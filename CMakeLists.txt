@@ -11,6 +11,9 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
+# Else the eighty libraries of protobuf are searched before libc for every symbol, which doubles the time to start.
+add_link_options(LINKER:--as-needed)
+
 option(BUILD_TESTING "Build the tests" ON)
 option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
 option(SACCADE_CUDA "Build the GPU kernels when nvcc is found" ON)

@@ -17,7 +17,10 @@ struct ThreadBudget {
 /// Those that this process may run on.
 int usable_cpus();
 
-/// Half of them. Most are pairs that share a core, and a pair kept busy burns a
+/// The same, counting once those that share a core.
+int usable_cores();
+
+/// Half of the CPUs. Most are pairs that share a core, and a pair kept busy burns a
 /// third more CPU time on the same work.
 int default_threads();
 

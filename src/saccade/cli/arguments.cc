@@ -199,7 +199,7 @@ void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json) {
   add(kFiles, "--chapters", outputs.chapters, "FILE", "As .vtt, .ffmeta (FFmpeg) or .txt (MKVToolNix)");
   add_input(command, arguments.input);
   command.get_option("VIDEO")->description("A video, an image, a folder or a URL");
-  command.get_option("--threads")->description("Threads to keep busy in all [every CPU]");
+  command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
   add("Speed", "--device", arguments.device, "", "For histograms and keyframes; auto goes by the job's size")
       ->transform(one_of({"auto", "cpu", "cuda"}));
   command.add_option("MORE", arguments.more_videos, "More of them; put {name} in each output file's name")
