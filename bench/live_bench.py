@@ -1,4 +1,4 @@
-"""How many cameras the server holds, and how promptly. Name parts to run only those; all take about 40 minutes."""
+"""How many cameras the server holds, and how promptly. Name parts to run only those; all take about 35 minutes."""
 
 import os
 import sys

@@ -30,7 +30,8 @@ void TaskEngine::serve(const std::stop_token& stop) {
         job->failure = std::current_exception();
       }
     }
-    if (share_ < 1) std::this_thread::sleep_for((clock_.now() - start) * (1 / share_ - 1));
+    constexpr Seconds kLongestPause = 2s;  // else compiling one model could stall every camera for minutes
+    if (share_ < 1) std::this_thread::sleep_for(std::min((clock_.now() - start) * (1 / share_ - 1), kLongestPause));
     const Seconds took = clock_.now() - start;
     busy_seconds_ += took.count();
     lock.lock();

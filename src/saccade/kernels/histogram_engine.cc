@@ -8,11 +8,11 @@
 namespace saccade::kernels {
 namespace {
 
-// Seconds, from tools/gpu_check.sh; see docs/performance.md.
-constexpr double kCpuPerByte = 1.0e-10;
+// In seconds. Those of the GPU are estimates, for tools/gpu_check.sh to correct.
+constexpr double kCpuPerByte = 1.4e-10;
 constexpr double kCpuPerTerm = 2.5e-11;  // one bin of one pair
-constexpr double kGpuPerByte = 1.0e-10;
-constexpr double kGpuPerTerm = 1.0e-13;
+constexpr double kGpuPerByte = 1.5e-10;
+constexpr double kGpuPerTerm = 1e-12;
 constexpr double kGpuPerJob = 3e-5;
 constexpr double kGpuStart = 0.5;
 constexpr double kWorthAThread = 2e-4;

@@ -57,10 +57,15 @@ std::optional<Transition> dissolve_at(const Reel& reel, int64_t frame, float cau
     if (change(a, b) < caution * (3 + 0.15F * (a.contrast + b.contrast))) continue;
     const Blend blend = blend_between(reel, from, to);
     if (blend.astray > 0.34F || blend.uneven > 0.14F || blend.detail > 0.85F) continue;
+    constexpr float kUnrelated = 0.6F;
+    const auto strength = [&](float apart) {
+      return 1.05F - blend.fault() + 0.5F * (std::min(apart, kUnrelated) - kUnrelated * caution);
+    };
+    const float to_beat = best ? best->strength : 0;
+    if (strength(kUnrelated) <= to_beat) continue;
     const float apart = mismatch(a, b) - standing_share(a, b);
-    const float strength = 1.05F - blend.fault() + 0.5F * (std::min(apart, 0.6F) - 0.6F * caution);
-    if (apart > 0.32F * caution && strength > 0 && (!best || strength > best->strength))
-      best = {Transition::Kind::kDissolve, frame, from + 1, to, strength};
+    if (apart > 0.32F * caution && strength(apart) > to_beat)
+      best = {Transition::Kind::kDissolve, frame, from + 1, to, strength(apart)};
   }
   return best;
 }
