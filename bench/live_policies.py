@@ -11,7 +11,7 @@ from live_server import Outcome, Settings, Task, play
 
 POLICIES = ["latency", "fcfs", "sjf"]
 CAPACITY = 1.1
-AMPLE_SHARE = 0.3
+AMPLE_SHARE = 0.45
 GPU_OVERHEAD = 4  # of a batch, in tasks at 240p
 FULL_BATCH = 16
 
