@@ -30,7 +30,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels store net forecast media models tracking engine output analytics shots adapt testing training watch live server cli)
+foreach(module base kernels store net forecast engine media models tracking output analytics shots angio adapt testing training watch live server cli)
   add_subdirectory(src/saccade/${module})
 endforeach()
 
@@ -38,3 +38,5 @@ add_executable(schedule_sim EXCLUDE_FROM_ALL bench/schedule_sim.cc)
 target_link_libraries(schedule_sim PRIVATE saccade_engine)
 add_executable(histogram_bench EXCLUDE_FROM_ALL bench/histogram_bench.cc)
 target_link_libraries(histogram_bench PRIVATE saccade_kernels)
+add_executable(stent_lab EXCLUDE_FROM_ALL bench/stent_lab.cc bench/stent_trial.cc)
+target_link_libraries(stent_lab PRIVATE saccade_angio saccade_testing CLI11::CLI11)

@@ -13,6 +13,7 @@ dependencies:
   - cairo=1.18
   - cli11=2.7
   - cpp-httplib=0.43
+  - dcmtk=3.7
   - eigen=5.0
   - ffmpeg=8.1=lgpl*
   - libcurl=8
@@ -27,6 +28,7 @@ dependencies:
   - onnxruntime-cpp=1.24=*cpu*
   - openssl=3
   - yaml-cpp=0.8
+  - zlib # DCMTK's CMake files name it
   # Tests, benchmarks and linters
   - clang-22 # the headers that clang-tidy needs
   - clang-tools=22
@@ -37,6 +39,7 @@ dependencies:
   - mypy=2
   - pip
   - playwright-python=1
+  - pydicom=3
   - pytest
   - python=3.11
   - ruff=0.16

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
+find_package(DCMTK CONFIG REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)

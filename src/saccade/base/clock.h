@@ -27,5 +27,6 @@ class ManualClock final : public Clock {
 Seconds unix_time();
 /// Of all this process's threads.
 Seconds cpu_time();
+Seconds thread_cpu_time();
 
 }  // namespace saccade

@@ -84,6 +84,19 @@ struct ShotsArguments {
   } outputs;
 };
 
+struct EnhanceArguments {
+  InputArguments input;
+  std::vector<std::string> pictures;
+  std::string marker_distance, marker_size, pixel_size;
+  std::string polarity = "auto";
+  bool no_wire = false;
+  std::string start, end;
+  std::optional<int> size, window;
+  bool live = false;
+  std::string budget;
+  std::string report, forecast, save_forecast;
+};
+
 struct PreviewArguments {
   InputArguments input;
   analytics::SiteText site;
@@ -104,6 +117,7 @@ void pose(const PoseArguments& arguments, bool json);
 void serve(const ServeArguments& arguments, bool json);
 void train(const TrainArguments& arguments, bool json);
 void find_shots(const ShotsArguments& arguments, bool json);
+void enhance(const EnhanceArguments& arguments, bool json);
 void preview(const PreviewArguments& arguments, bool json);
 void probe(const InputArguments& arguments, bool json);
 void track(const TrackArguments& arguments, bool json);

@@ -8,6 +8,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/files.h"
 #include "saccade/base/text.h"
+#include "saccade/engine/trace.h"
 
 namespace saccade::cli {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 constexpr const char* kClearLine = "\r\033[K";
 
 StopFlag interrupted;
+std::string trace_file;
 
 }  // namespace
 
@@ -61,7 +63,19 @@ void ProgressBar::show(Seconds position, std::optional<Seconds> duration) {
   if (visible_) show(duration ? std::optional(position / *duration) : std::nullopt, clock_text(position));
 }
 
-void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs) {
+void traced(const std::string& file, const std::function<void()>& command) {
+  if (file.empty()) return command();
+  if (lower(Path(file).extension().string()) != ".json") throw UsageError("{}: a trace's name must end in .json", file);
+  trace_file = file;
+  engine::Trace trace(file);
+  command();
+  if (!trace.finish())
+    std::cerr << std::format("warning: {} holds only the first {} steps\n", file, engine::Trace::kMostSlices);
+}
+
+void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& named) {
+  std::vector<std::string> outputs = named;
+  outputs.push_back(trace_file);
   for (const std::string& output : outputs) {
     const auto clashes = [&](const std::string& other) {
       return &other != &output && !other.empty() && same_file(output, other);

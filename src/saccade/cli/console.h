@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,7 +44,10 @@ class ProgressBar {
   std::chrono::steady_clock::time_point drawn_ = start_;
 };
 
-/// Throws UsageError if an output would replace an input or another output. Empty names are ignored.
-void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs);
+/// Runs `command`, and writes a trace of its steps unless `file` is empty.
+void traced(const std::string& file, const std::function<void()>& command);
+
+/// Throws UsageError if an output or the trace would replace an input or another output. Empty names are ignored.
+void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& named);
 
 }  // namespace saccade::cli

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "saccade/base/error.h"
+#include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/models/pull.h"
 
@@ -18,6 +19,13 @@ media::ReaderOptions reader_options(const InputArguments& input, int threads) {
 
 media::VideoReader open_video(const InputArguments& input) {
   return media::VideoReader(input.video, reader_options(input, ThreadBudget::in_turn(threads_for(input)).decoding));
+}
+
+TimeSpan parse_range(const std::string& start, const std::string& end) {
+  const TimeSpan range{start.empty() ? 0s : parse_duration(start), end.empty() ? Seconds::max() : parse_duration(end)};
+  if (range.end <= range.start) throw UsageError("--end must come after --start");
+  constexpr Seconds kRounding = 0.5ms;  // of the times that are printed, and then typed
+  return {range.start - kRounding, range.end - kRounding};
 }
 
 void install(const models::Model& model) {

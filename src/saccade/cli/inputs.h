@@ -14,6 +14,9 @@ int threads_for(const InputArguments& input);
 media::ReaderOptions reader_options(const InputArguments& input, int threads);
 media::VideoReader open_video(const InputArguments& input);
 
+/// From --start and --end, either of which may be empty.
+TimeSpan parse_range(const std::string& start, const std::string& end);
+
 /// Downloads the model, with progress, unless it is there already.
 void install(const models::Model& model);
 

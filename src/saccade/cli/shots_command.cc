@@ -30,11 +30,7 @@ shots::SplitOptions split_options(const ShotsArguments& arguments) {
   options.device = static_cast<kernels::Device>(std::ranges::find(kernels::kDeviceNames, arguments.device) -
                                                 kernels::kDeviceNames.begin());
   if (!arguments.shortest.empty()) options.shortest = parse_length(arguments.shortest);
-  if (!arguments.start.empty()) options.range.start = parse_duration(arguments.start);
-  if (!arguments.end.empty()) options.range.end = parse_duration(arguments.end);
-  if (options.range.end <= options.range.start) throw UsageError("--end must come after --start");
-  constexpr Seconds kRounding = 0.5ms;  // of the times that are printed, and then typed
-  options.range = {options.range.start - kRounding, options.range.end - kRounding};
+  options.range = parse_range(arguments.start, arguments.end);
   return options;
 }
 

@@ -24,6 +24,7 @@ WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, st
                            const std::optional<models::Workshop>& shared)
     : options_{.policy = policy_for(arguments, task),
                .whole_frame = arguments.whole_frame,
+               .forecast = !arguments.report.empty(),
                .mot = arguments.mot,
                .annotated = arguments.annotate,
                .timeline = arguments.timeline},

@@ -1,1 +1,1 @@
-saccade_module(engine USES base forecast)
+saccade_module(engine USES base forecast PRIVATE nlohmann_json::nlohmann_json)

@@ -1,28 +1,46 @@
 #pragma once
 
-#include <chrono>
 #include <string>
+#include <vector>
 
 #include "saccade/base/time.h"
+#include "saccade/forecast/occupation.h"
+#include "saccade/forecast/switch_table.h"
 
 namespace saccade::engine {
 
+/// Over a whole run.
 struct StepCost {
   std::string name;
   Seconds busy{};
 };
 
-/// Adds its own lifetime to a cost.
-class Stopwatch {
- public:
-  explicit Stopwatch(StepCost& cost);
-  Stopwatch(const Stopwatch&) = delete;
-  Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch();
+/// A cost as it was forecast, and as it turned out.
+struct Outcome {
+  Seconds forecast{};
+  Seconds actual{};
 
- private:
-  StepCost& cost_;
-  std::chrono::steady_clock::time_point start_;
+  Outcome& operator+=(const Outcome& other) { return *this = {forecast + other.forecast, actual + other.actual}; }
+};
+
+/// What one item cost, with what was forecast before it entered the graph.
+struct ItemCost {
+  struct Step {
+    std::string_view name;  ///< Of its cost model.
+    Outcome cost;
+    double size = 0;
+    int threads = 1;
+    Seconds elapsed{};
+    forecast::Footprint footprint;
+  };
+
+  Outcome reading;          ///< The source and the independent operators.
+  Outcome work;             ///< The other steps, and the planning.
+  std::vector<Step> steps;  ///< Those of `work` that ran.
+  forecast::Scenario scenario = 0;
+  Seconds latency{};  ///< From its arrival to the end of its last step.
+  Seconds delayed_latency{};
+  Seconds budget{};
 };
 
 }  // namespace saccade::engine

@@ -1,5 +1,7 @@
 #include "saccade/engine/task_engine.h"
 
+#include "saccade/engine/trace.h"
+
 namespace saccade::engine {
 
 TaskEngine::TaskEngine(const EngineOptions& options, const Clock& clock)
@@ -25,6 +27,7 @@ void TaskEngine::serve(const std::stop_token& stop) {
     const Seconds start = clock_.now();
     for (Job* job : jobs) {
       try {
+        const Trace::Slice slice("engine", batch->queue);
         job->work();
       } catch (...) {
         job->failure = std::current_exception();

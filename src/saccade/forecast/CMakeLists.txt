@@ -1,1 +1,1 @@
-saccade_module(forecast USES base)
+saccade_module(forecast USES base PRIVATE nlohmann_json::nlohmann_json)

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "saccade/base/time.h"
-#include "saccade/forecast/ewma.h"
+#include "saccade/forecast/cost_model.h"
 
 namespace saccade::forecast {
 
@@ -17,7 +17,8 @@ class BatchCost {
   [[nodiscard]] size_t batch_size() const;
 
  private:
-  std::array<Ewma, 5> each_;  ///< Seconds a task, in batches of up to 1, 2, 4, 8 and 16.
+  std::array<CostModel, 5> each_;  ///< Seconds a task, in batches of up to 1, 2, 4, 8 and 16.
+  std::array<int64_t, 5> trials_{};
   int64_t batches_ = 0;
 };
 

@@ -10,9 +10,12 @@ class Ewma {
  public:
   /// `weight` is that of each new sample.
   explicit Ewma(double weight = 0.1) : weight_(weight) {}
+  /// One that has long stood at `value`.
+  Ewma(double weight, double value) : weight_(weight), value_(value), samples_(1'000'000) {}
 
   void add(double sample) { value_ += std::max(weight_, 1.0 / ++samples_) * (sample - value_); }
   [[nodiscard]] double value() const { return value_; }
+  [[nodiscard]] double weight() const { return weight_; }
   [[nodiscard]] int64_t samples() const { return samples_; }
 
  private:

@@ -11,8 +11,9 @@ constexpr double kFullEffort = adapt::Configuration{720, 30}.effort();
 constexpr double kCut = 0.7;
 constexpr double kRelief = 1.15;
 constexpr int kToldFor = 15;
-// Traffic comes in bursts, and a CPU slows when the other half of its core is busy.
-constexpr double kUsable = 0.7;
+constexpr double kUsable = 0.8;      // a CPU slows when the other half of its core is busy
+constexpr double kBusySecond = 0.9;  // the quantile that must fit
+constexpr double kUnmeasuredBurst = 0.2;
 constexpr int kMeasuringSeconds = 5;
 
 }  // namespace
@@ -33,7 +34,9 @@ void Governor::update(std::span<const Load> live_cameras, double busy, bool drop
 
   busy_.add(busy);
   cameras_ = live_cameras.size();
-  if (cameras_ > 0) busy_each_.add(busy / cameras_);
+  if (cameras_ == 0) return;
+  busy_each_.add(busy / cameras_);
+  swings_.observe({busy / cameras_});
 }
 
 Governor::State Governor::state() const {
@@ -42,7 +45,13 @@ Governor::State Governor::state() const {
 
 std::optional<int> Governor::room() const {
   if (cameras_ == 0 || busy_each_.samples() < kMeasuringSeconds) return std::nullopt;
-  const double fit = state() == State::kFine ? kUsable / std::max(busy_each_.value(), 1e-3) : 0;
+  if (state() != State::kFine) return 0;
+  const double each = std::max(busy_each_.value(), 1e-3);
+  const double burst =
+      swings_.fit().samples > 0 ? swings_.quantile(kBusySecond) / swings_.quantile(0.5) - 1 : kUnmeasuredBurst;
+  // Cameras swing independently, so bursts grow with the root of their number: n + burst x sqrt(n x cameras) must fit.
+  const double half = burst * std::sqrt(cameras_) / 2;
+  const double fit = std::pow(std::sqrt(half * half + kUsable / each) - half, 2);
   return static_cast<int>(std::max(fit - cameras_, 0.0));
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "saccade/base/time.h"
-#include "saccade/forecast/ewma.h"
+#include "saccade/forecast/cost_model.h"
 
 namespace saccade::live {
 
@@ -36,6 +36,7 @@ class Governor {
   size_t cameras_ = 0;
   forecast::Ewma busy_{0.3};
   forecast::Ewma busy_each_{0.02};
+  forecast::CostModel swings_;  ///< Of the same, second by second.
 };
 
 }  // namespace saccade::live

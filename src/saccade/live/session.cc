@@ -150,7 +150,7 @@ void run(const Session& session) {
   const media::VideoInfo& video = session.feed.info();
   std::optional<watch::Attention> attention;
   bool ended = false;
-  engine::Chain<Step> chain("decode", [&]() -> std::optional<Step> {
+  engine::Graph<Step> graph(spec.name, "decode", [&]() -> std::optional<Step> {
     if (ended) return std::nullopt;
     attention->gaze().limit(session.most_effort);
     Step step{session.feed.next(attention->demand())};
@@ -159,16 +159,16 @@ void run(const Session& session) {
     return step;
   });
   const bool pose = spec.task == adapt::Task::kPose;
-  attention.emplace(chain, spec.policy, adapt::Subject{spec.task, video.size, video.header_rate, spec.site, pose},
+  attention.emplace(graph, spec.policy, adapt::Subject{spec.task, video.size, video.header_rate, spec.site, pose},
                     session.detector);
   std::optional<watch::Counting> counting;
   if (pose) {
-    chain.add<watch::Analyse>(spec.site, video.size);
+    graph.add<watch::Analyse>(spec.site, video.size);
   } else {
-    counting.emplace(chain, spec.site, video.size, session.detector, attention->gaze(), spec.counted);
+    counting.emplace(graph, spec.site, video.size, session.detector, attention->gaze(), spec.counted);
   }
-  chain.add<Report>(session, counting);
-  chain.run(false);
+  graph.add<Report>(session, counting);
+  graph.run();
 }
 
 }  // namespace saccade::live

@@ -1,1 +1,1 @@
-saccade_module(media USES base PRIVATE PkgConfig::FFmpeg)
+saccade_module(media USES base engine PRIVATE PkgConfig::FFmpeg DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

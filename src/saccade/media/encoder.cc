@@ -19,16 +19,18 @@ CodecPtr make_encoder(const AVCodec* codec, Size size, AVPixelFormat format) {
   return encoder;
 }
 
-FramePtr convert(Pixels pixels, const AVCodecContext& encoder, SwsContext& scaler, const std::string& name) {
+template <class Pixel>
+FramePtr convert(std::span<const Pixel> pixels, const AVCodecContext& encoder, SwsContext& scaler,
+                 const std::string& name) {
   const FramePtr source(av_frame_alloc());
   FramePtr result(av_frame_alloc());
   source->width = result->width = encoder.width;
   source->height = result->height = encoder.height;
-  source->format = AV_PIX_FMT_0RGB32;
+  source->format = sizeof(Pixel) == 2 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_0RGB32;
   check(av_frame_get_buffer(source.get(), 0), name);  // FFmpeg's vector code needs its own padding
   for (ptrdiff_t y = 0; y < encoder.height; ++y) {
     std::ranges::copy(pixels.subspan(y * encoder.width, encoder.width),
-                      reinterpret_cast<uint32_t*>(source->data[0] + y * source->linesize[0]));
+                      reinterpret_cast<Pixel*>(source->data[0] + y * source->linesize[0]));
   }
   result->format = encoder.pix_fmt;
   result->colorspace = encoder.colorspace;
@@ -37,10 +39,12 @@ FramePtr convert(Pixels pixels, const AVCodecContext& encoder, SwsContext& scale
   return result;
 }
 
-/// A PNG from RGB, else a JPEG.
-std::string encode_image(Pixels pixels, Size size, AVPixelFormat format, int coarseness, const std::string& name) {
+/// A PNG from RGB or grey, else a JPEG.
+template <class Pixel>
+std::string encode_image(std::span<const Pixel> pixels, Size size, AVPixelFormat format, int coarseness,
+                         const std::string& name) {
   start_ffmpeg();
-  const bool jpeg = format != AV_PIX_FMT_RGB24;
+  const bool jpeg = format != AV_PIX_FMT_RGB24 && format != AV_PIX_FMT_GRAY16BE;
   const AVCodec* codec = avcodec_find_encoder(jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG);
   const CodecPtr encoder = make_encoder(codec, size, format);
   encoder->color_range = AVCOL_RANGE_JPEG;
@@ -68,6 +72,12 @@ struct VideoWriter::State {
     }
   }
 
+  void write(const FramePtr& picture, Seconds time, Seconds duration) {
+    picture->pts = last_stamp = std::max<int64_t>(last_stamp + 1, std::llround(time.count() * kTimeBase.den));
+    picture->duration = std::llround(duration.count() * kTimeBase.den);
+    encode(picture.get());
+  }
+
   AtomicFile file;
   std::string name;
   CodecPtr encoder;
@@ -80,9 +90,10 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
     : state_(std::make_unique<State>(path)) {
   start_ffmpeg();
   const std::string& name = state_->name;
-  const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_H264);
-  if (codec == nullptr) throw Error("{}: this FFmpeg has no H.264 encoder", name);
-  state_->encoder = make_encoder(codec, size, AV_PIX_FMT_YUV420P);
+  const bool exact = footage && footage->exact_grey;
+  const AVCodec* codec = avcodec_find_encoder(exact ? AV_CODEC_ID_FFV1 : AV_CODEC_ID_H264);
+  if (codec == nullptr) throw Error("{}: this FFmpeg has no {} encoder", name, exact ? "FFV1" : "H.264");
+  state_->encoder = make_encoder(codec, size, exact ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_YUV420P);
   AVCodecContext& encoder = *state_->encoder;
   rate = std::clamp(rate, 1.0, 60.0);
   const double bits_per_pixel = footage ? 0.4 : 0.15;
@@ -93,16 +104,16 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
   encoder.colorspace = AVCOL_SPC_BT709;
   encoder.color_primaries = AVCOL_PRI_BT709;
   encoder.color_trc = AVCOL_TRC_BT709;
-  encoder.color_range = AVCOL_RANGE_MPEG;
+  encoder.color_range = exact ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
   encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
   check(avcodec_open2(&encoder, codec, nullptr), name);
   state_->scaler->flags = SWS_BILINEAR;
 
   const std::string url = "file:" + state_->file.draft().string();
   AVFormatContext* output = nullptr;
-  check(
-      avformat_alloc_output_context2(&output, nullptr, footage && footage->matroska ? "matroska" : "mp4", url.c_str()),
-      name);
+  check(avformat_alloc_output_context2(&output, nullptr, exact || (footage && footage->matroska) ? "matroska" : "mp4",
+                                       url.c_str()),
+        name);
   state_->output.reset(output);
   AVStream* stream = avformat_new_stream(output, nullptr);
   stream->time_base = kTimeBase;
@@ -124,11 +135,11 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) {
-  const FramePtr picture = convert(pixels, *state_->encoder, *state_->scaler, state_->name);
-  picture->pts = state_->last_stamp =
-      std::max<int64_t>(state_->last_stamp + 1, std::llround(time.count() * kTimeBase.den));
-  picture->duration = std::llround(duration.count() * kTimeBase.den);
-  state_->encode(picture.get());
+  state_->write(convert(pixels, *state_->encoder, *state_->scaler, state_->name), time, duration);
+}
+
+void VideoWriter::write(const GreyPicture& picture, Seconds time, Seconds duration) {
+  state_->write(convert(std::span(picture.samples), *state_->encoder, *state_->scaler, state_->name), time, duration);
 }
 
 void VideoWriter::write_sound(AVPacket& packet) {
@@ -147,6 +158,10 @@ void VideoWriter::finish() {
 std::string jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV420P, 5, "JPEG"); }
 
 std::string fine_jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV444P, 3, "JPEG"); }
+
+std::string png_of(const GreyPicture& picture) {
+  return encode_image(std::span(picture.samples), picture.size, AV_PIX_FMT_GRAY16BE, 3, "PNG");
+}
 
 void write_image(const Path& path, Pixels pixels, Size size) {
   const std::string name = path.string();

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "saccade/base/files.h"
-#include "saccade/base/geometry.h"
+#include "saccade/base/grey_picture.h"
 #include "saccade/base/time.h"
 
 struct AVPacket;
@@ -23,6 +23,7 @@ using Pixels = std::span<const uint32_t>;
 struct Footage {
   const SoundTrack* sound = nullptr;  ///< Whose packets it will be given.
   bool matroska = false;
+  bool exact_grey = false;  ///< FFV1 with 16 bits, in Matroska, for GreyPictures alone.
 };
 
 /// Writes an MP4 that browsers play: H.264, 4:2:0, index first. The file appears on finish().
@@ -33,6 +34,7 @@ class VideoWriter {
   ~VideoWriter();
 
   void write(Pixels pixels, Seconds time, Seconds duration);
+  void write(const GreyPicture& picture, Seconds time, Seconds duration);
   /// Stamped in microseconds.
   void write_sound(AVPacket& packet);
   void finish();
@@ -47,6 +49,9 @@ std::string jpeg_of(Pixels pixels, Size size);
 
 /// For keeping.
 std::string fine_jpeg_of(Pixels pixels, Size size);
+
+/// With all 16 bits.
+std::string png_of(const GreyPicture& picture);
 
 /// Writes a PNG or JPEG, as the name's ending says.
 void write_image(const Path& path, Pixels pixels, Size size);

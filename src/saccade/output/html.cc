@@ -44,6 +44,11 @@ void HtmlPage::add_figure(std::string_view heading, std::string_view svg_markup)
 
 void HtmlPage::add_paragraph(std::string_view text) { body_ += std::format("<p>{}</p>\n", escape_markup(text)); }
 
+void HtmlPage::add_picture(std::string_view jpeg, std::string_view description) {
+  body_ += std::format("<figure><img alt=\"{}\" src=\"data:image/jpeg;base64,{}\"></figure>\n",
+                       escape_markup(description), base64(jpeg));
+}
+
 void HtmlPage::add_gallery(std::span<const Card> cards) {
   body_ += "<div class=\"gallery\">\n";
   for (const Card& card : cards) {

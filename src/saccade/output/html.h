@@ -18,6 +18,8 @@ class HtmlPage {
   void add_preformatted(std::string_view text);
   void add_figure(std::string_view heading, std::string_view svg_markup);
   void add_paragraph(std::string_view text);
+  /// `jpeg` is its bytes.
+  void add_picture(std::string_view jpeg, std::string_view description);
   struct Card {
     std::string jpeg;  ///< Its bytes.
     std::string heading, caption;

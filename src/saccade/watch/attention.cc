@@ -24,6 +24,14 @@ class Attend final : public Operator {
  public:
   explicit Attend(adapt::Gaze& gaze) : gaze_(gaze) {}
   [[nodiscard]] std::string_view name() const override { return "detect"; }
+  [[nodiscard]] engine::Wiring<Step> wiring() const override {
+    return {.reads = {&Step::frame, &Step::thumbnail},
+            .writes = {&Step::configuration, &Step::view, &Step::analysed, &Step::detections, &Step::tracks},
+            .varies_with = {{"analysed", &Step::analysed}}};
+  }
+  [[nodiscard]] double size(const Step& /*step*/) const override {
+    return std::pow(gaze_.configuration().shorter_side, 2);
+  }
   void process(Step& step) override {
     if (step.frame) {
       if (cuts_.is_cut(step.thumbnail.rgb, step.thumbnail.size)) gaze_.cut();
@@ -56,11 +64,11 @@ class Attend final : public Operator {
 
 }  // namespace
 
-Attention::Attention(engine::Chain<Step>& chain, const adapt::Policy& policy, const adapt::Subject& subject,
+Attention::Attention(engine::Graph<Step>& graph, const adapt::Policy& policy, const adapt::Subject& subject,
                      models::Detector& detector)
     : task_(subject.task), gaze_(adapt::make_gaze(policy, subject, detector, sensor_)) {
-  chain.add<Glimpse>(policy.mode == adapt::Policy::Mode::kPredict ? &sensor_ : nullptr);
-  chain.add<Attend>(*gaze_);
+  graph.add<Glimpse>(policy.mode == adapt::Policy::Mode::kPredict ? &sensor_ : nullptr);
+  graph.add<Attend>(*gaze_);
 }
 
 media::Demand Attention::demand() const {

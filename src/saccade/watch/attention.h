@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/adapt/policy.h"
-#include "saccade/engine/chain.h"
+#include "saccade/engine/graph.h"
 #include "saccade/media/video_reader.h"
 #include "saccade/watch/step.h"
 
@@ -10,8 +10,8 @@ namespace saccade::watch {
 /// The head of every stream's pipeline: a thumbnail of each frame, then detecting and tracking where a gaze wants it.
 class Attention {
  public:
-  /// Adds its operators to the chain. The policy and the detector must outlive it.
-  Attention(engine::Chain<Step>& chain, const adapt::Policy& policy, const adapt::Subject& subject,
+  /// Adds its operators to the graph. The policy and the detector must outlive it.
+  Attention(engine::Graph<Step>& graph, const adapt::Policy& policy, const adapt::Subject& subject,
             models::Detector& detector);
 
   adapt::Gaze& gaze() { return *gaze_; }

@@ -82,10 +82,10 @@ CountResult count(media::VideoReader& reader, models::Detector& detector, const 
   CountResult result{legend, {site, options.interval, legend.calendar}, analytics::Totals(site)};
 
   Watcher watcher(reader, detector, adapt::Task::kCount, legend, options.watch);
-  engine::Chain<Step>& chain = watcher.chain();
-  const Counting counting(chain, site, video.size, detector, watcher.gaze(), options.counted);
-  chain.add<Sum>(result.tally);
-  if (!options.events.empty()) chain.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
+  engine::Graph<Step>& graph = watcher.graph();
+  const Counting counting(graph, site, video.size, detector, watcher.gaze(), options.counted);
+  graph.add<Sum>(result.tally);
+  if (!options.events.empty()) graph.add<EventLog>(options.events, legend, video.live ? 0s : 10min);
   std::optional<AtomicFile> survey;
   if (!options.survey.empty()) survey.emplace(options.survey);
 

@@ -10,9 +10,9 @@ namespace {
 // A stray blob or two is normal in a busy scene. More than a small share of the traffic is not.
 constexpr double kWorryingShare = 0.12;
 
-const LookOut& add_analysis(engine::Chain<Step>& chain, const analytics::Site& site, Size frame) {
-  chain.add<Analyse>(site, frame);
-  return chain.add<LookOut>(site, frame);
+const LookOut& add_analysis(engine::Graph<Step>& graph, const analytics::Site& site, Size frame) {
+  graph.add<Analyse>(site, frame);
+  return graph.add<LookOut>(site, frame);
 }
 
 }  // namespace
@@ -22,16 +22,16 @@ Counted Counted::take_from(std::vector<std::string>& classes) {
   return {unknown, !unknown || !classes.empty()};
 }
 
-Counting::Counting(engine::Chain<Step>& chain, const analytics::Site& site, Size frame, models::Detector& detector,
+Counting::Counting(engine::Graph<Step>& graph, const analytics::Site& site, Size frame, models::Detector& detector,
                    adapt::Gaze& gaze, Counted counted)
-    : lookout(add_analysis(chain, site, frame)),
-      closer(chain.add<LookCloser>(site, frame, detector, gaze)),
-      pace(chain.add<CheckPace>(site, frame, detector.traits())),
+    : lookout(add_analysis(graph, site, frame)),
+      closer(graph.add<LookCloser>(site, frame, detector, gaze)),
+      pace(graph.add<CheckPace>(site, frame, detector.traits())),
       site_(site),
       classes_(detector.traits().classes),
       counted_(counted) {
-  if (site.zones.empty() && !site.ground) chain.add<LookCoarser>(site, frame, detector, gaze);
-  chain.add<KeepWanted>(counted.detected ? classes_.wanted : std::vector<bool>(classes_.wanted.size()),
+  if (site.zones.empty() && !site.ground) graph.add<LookCoarser>(site, frame, detector, gaze);
+  graph.add<KeepWanted>(counted.detected ? classes_.wanted : std::vector<bool>(classes_.wanted.size()),
                         counted.unknown);
 }
 

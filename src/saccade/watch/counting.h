@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/engine/chain.h"
+#include "saccade/engine/graph.h"
 #include "saccade/watch/operators.h"
 
 namespace saccade::watch {
@@ -16,8 +16,8 @@ struct Counted {
 /// The middle of a counting pipeline, from tracks to wanted events, with its checks for a low count.
 class Counting {
  public:
-  /// Adds its operators to the chain. The other arguments must outlive it.
-  Counting(engine::Chain<Step>& chain, const analytics::Site& site, Size frame, models::Detector& detector,
+  /// Adds its operators to the graph. The other arguments must outlive it.
+  Counting(engine::Graph<Step>& graph, const analytics::Site& site, Size frame, models::Detector& detector,
            adapt::Gaze& gaze, Counted counted);
 
   /// A phrase for each line where too much moved undetected and uncounted.

@@ -51,7 +51,7 @@ PoseResult read_poses(media::VideoReader& reader, models::Detector& detector, co
   const Legend legend{.classes = detector.traits().classes.names};
   Watcher watcher(reader, detector, adapt::Task::kPose, legend, options.watch);
   ListPeople& list =
-      watcher.chain().add<ListPeople>(options.keypoints, reader.info().size, detector.traits().confidence);
+      watcher.graph().add<ListPeople>(options.keypoints, reader.info().size, detector.traits().confidence);
   PoseResult result{.run = watcher.run()};
   if (list.writer) list.writer->finish(result.run.read.frames);
   for (const auto& [track, seen] : list.people) result.people.push_back({track, seen});

@@ -19,10 +19,10 @@ output::Series series_of(const Run& run, std::string name, const std::function<d
 }
 
 /// A sum over each bin as a mean over its seconds.
-output::Series mean_of(const Run& run, std::string name, auto Bin::* sum) {
+output::Series mean_of(const Run& run, std::string name, const auto& sum) {
   return series_of(run, std::move(name), [&](const Bin& bin) {
     const bool sliver = bin.watched < std::min<Seconds>(0.5s, run.read.duration / 2);  // its mean would be a spike
-    return sliver ? NAN : bin.*sum / bin.watched.count();
+    return sliver ? NAN : std::invoke(sum, bin) / bin.watched.count();
   });
 }
 
@@ -83,6 +83,12 @@ std::string run_page(const Run& run, const Legend& legend, const std::string& su
   add("Resolution, in pixels of the shorter side", {mean_of(run, "chosen", &Bin::side_seconds)});
   add("Frames a second", {mean_of(run, "chosen", &Bin::rate_seconds), mean_of(run, "analysed", &Bin::analysed_frames)});
   add("Work, in GFLOPs a second", {mean_of(run, "inference", &Bin::gflops)});
+  for (const auto& [title, part] : {std::pair("Time on analysis, in milliseconds a second", &Bin::analysis),
+                                    std::pair("Time on decoding, in milliseconds a second", &Bin::decoding)}) {
+    add(title,
+        {mean_of(run, "actual", [&](const Bin& bin) { return (bin.*part).actual / 1ms; }),
+         mean_of(run, "forecast before each frame", [&](const Bin& bin) { return (bin.*part).forecast / 1ms; })});
+  }
   return page.text();
 }
 

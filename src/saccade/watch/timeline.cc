@@ -9,6 +9,8 @@ void Timeline::Bin::add(const Bin& other) {
   side_seconds += other.side_seconds;
   rate_seconds += other.rate_seconds;
   gflops += other.gflops;
+  decoding += other.decoding;
+  analysis += other.analysis;
   analysed_frames += other.analysed_frames;
   most_objects = std::max(most_objects, other.most_objects);
   for (size_t gate = 0; gate < other.arrivals.size(); ++gate) arrivals[gate] += other.arrivals[gate];

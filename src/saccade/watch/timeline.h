@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "saccade/engine/cost.h"
 #include "saccade/watch/step.h"
 
 namespace saccade::watch {
@@ -20,6 +21,7 @@ class Timeline {
     int64_t analysed_frames = 0;
     size_t most_objects = 0;
     std::vector<int64_t> arrivals;  ///< For each gate; with none, the moving objects.
+    engine::Outcome decoding, analysis;
 
     void add(const Bin& other);
   };
@@ -29,6 +31,8 @@ class Timeline {
 
   /// `gflops` were spent on the step. Gives each second that the step brings to an end.
   std::optional<Bin> add(const Step& step, double gflops);
+  /// Of the step that was added last.
+  void add(const engine::ItemCost& cost) { second_.add({.decoding = cost.reading, .analysis = cost.work}); }
 
   /// A few hundred at most, each `width()` long.
   [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }

@@ -55,8 +55,8 @@ Watcher::Watcher(media::VideoReader& reader, models::Detector& detector, adapt::
       task_(task),
       legend_(legend),
       options_(options),
-      chain_("decode", [this] { return read(); }),
-      attention_(chain_, options.policy,
+      graph_(std::string(adapt::task_name(task)), "decode", [this] { return read(); }),
+      attention_(graph_, options.policy,
                  {task, reader.info().size, reader.info().header_rate, legend.site,
                   options.whole_frame || !options.mot.empty()},
                  detector) {}
@@ -73,16 +73,19 @@ std::optional<Step> Watcher::read() {
 Run Watcher::run() {
   Run run{
       .task = task_, .mode = options_.policy.mode, .video = reader_.info(), .timeline = Timeline(legend_.site.gates())};
-  if (!options_.mot.empty()) chain_.add<ExportTracks>(options_.mot);
-  if (!options_.annotated.empty()) chain_.add<Annotator>(options_.annotated, reader_, legend_, task_);
-  chain_.add<KeepTimeline>(run, detector_, options_.timeline);
+  if (!options_.mot.empty()) graph_.add<ExportTracks>(options_.mot);
+  if (!options_.annotated.empty()) graph_.add<Annotator>(options_.annotated, reader_, legend_, task_);
+  graph_.add<KeepTimeline>(run, detector_, options_.timeline);
 
-  chain_.run(options_.pipelined && run.mode == adapt::Policy::Mode::kFixed);
+  forecast::Forecaster forecaster;
+  run.costs = graph_.run({.readers = options_.pipelined && run.mode == adapt::Policy::Mode::kFixed ? 1 : 0,
+                          .forecaster = options_.forecast ? &forecaster : nullptr},
+                         {.receive = [&](Step&, const engine::ItemCost& cost) { run.timeline.add(cost); }});
 
   run.read = reader_.tally();
   run.model = detector_.traits().model;
   run.runtime = detector_.traits().runtime;
-  run.costs = chain_.costs();
+
   run.warnings = run.read.warnings;
   return run;
 }

@@ -14,6 +14,7 @@ struct WatchOptions {
   adapt::Policy policy;
   bool whole_frame = false;  ///< Even where lines and zones need less.
   bool pipelined = false;    ///< Only for a fixed policy: any other decides what to decode next.
+  bool forecast = false;     ///< Each frame's cost, for the timeline.
   /// Files to write; empty for none. `annotated` needs a reader that was opened for replay.
   Path mot, annotated, timeline;
   std::function<void(Seconds)> progress;
@@ -41,7 +42,7 @@ class Watcher {
   Watcher(media::VideoReader& reader, models::Detector& detector, adapt::Task task, const Legend& legend,
           const WatchOptions& options);
 
-  engine::Chain<Step>& chain() { return chain_; }
+  engine::Graph<Step>& graph() { return graph_; }
   adapt::Gaze& gaze() { return attention_.gaze(); }
 
   /// Until the video ends or its reader is stopped. Either way the outputs are whole files.
@@ -55,7 +56,7 @@ class Watcher {
   adapt::Task task_;
   const Legend& legend_;
   const WatchOptions& options_;
-  engine::Chain<Step> chain_;
+  engine::Graph<Step> graph_;
   Attention attention_;
   bool ended_ = false;
 };

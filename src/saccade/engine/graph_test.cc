@@ -1,10 +1,9 @@
-#include "saccade/engine/chain.h"
-
 #include <gtest/gtest.h>
 
 #include <numeric>
 
 #include "saccade/base/error.h"
+#include "saccade/engine/chain.h"
 
 namespace saccade::engine {
 namespace {

@@ -1,0 +1,38 @@
+#include "saccade/angio/couple.h"
+
+namespace saccade::angio {
+namespace {
+
+double likeness(double a, double b) { return std::min(a, b) / std::max(a, b); }
+
+}  // namespace
+
+bool has_shape_of(const Couple& couple, const Couple& before) {
+  constexpr double kLeastCosine = 0.93;
+  return likeness(couple.distance(), before.distance()) > 0.87 &&
+         std::abs(dot(couple.axis(), before.axis())) > kLeastCosine * couple.distance() * before.distance();
+}
+
+std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,
+                                   const std::optional<Couple>& awaited) {
+  constexpr size_t kMostCouples = 16;
+  constexpr float kStrongEnough = 15;
+  std::vector<std::pair<double, Couple>> ranked;
+  for (size_t a = 0; a < spots.size(); ++a) {
+    for (size_t b = a + 1; b < spots.size(); ++b) {
+      const Couple couple{spots[a], spots[b]};
+      const double heights = likeness(spots[a].height, spots[b].height), areas = likeness(spots[a].area, spots[b].area);
+      if (couple.distance() < gauge.nearest || couple.distance() > gauge.farthest || heights < 0.25 || areas < 0.35)
+        continue;
+      const double merit =
+          std::min(couple.strength(), kStrongEnough) / kStrongEnough * couple.isolation() * std::sqrt(heights) * areas;
+      ranked.emplace_back(merit + (awaited && has_shape_of(couple, *awaited) ? 1 : 0), couple);
+    }
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
+  std::vector<Couple> couples(std::min(ranked.size(), kMostCouples));
+  for (size_t i = 0; i < couples.size(); ++i) couples[i] = ranked[i].second;
+  return couples;
+}
+
+}  // namespace saccade::angio

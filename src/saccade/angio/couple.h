@@ -1,0 +1,33 @@
+#pragma once
+
+#include <numeric>
+#include <span>
+
+#include "saccade/angio/spots.h"
+
+namespace saccade::angio {
+
+/// Two spots that may be a balloon's markers.
+struct Couple {
+  Spot first, second;
+
+  [[nodiscard]] Point middle() const { return (first.centre + second.centre) / 2; }
+  [[nodiscard]] Point axis() const { return second.centre - first.centre; }
+  [[nodiscard]] double distance() const { return length(axis()); }
+  [[nodiscard]] float strength() const { return std::min(first.strength, second.strength); }
+  [[nodiscard]] float isolation() const { return std::min(first.isolation, second.isolation); }
+  [[nodiscard]] float height() const { return std::midpoint(first.height, second.height); }
+  /// With its markers in the order of `other`'s.
+  [[nodiscard]] Couple facing(const Couple& other) const {
+    return dot(axis(), other.axis()) < 0 ? Couple{second, first} : *this;
+  }
+};
+
+/// Whether a balloon could have gone from one to the other between two frames, wherever they are.
+bool has_shape_of(const Couple& couple, const Couple& before);
+
+/// Couple selection: the few likeliest pairs at the known distance. Those with the shape of `awaited` come first.
+std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,
+                                   const std::optional<Couple>& awaited);
+
+}  // namespace saccade::angio

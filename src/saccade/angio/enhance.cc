@@ -1,0 +1,118 @@
+#include "saccade/angio/enhance.h"
+
+#include "saccade/angio/picture_files.h"
+#include "saccade/angio/sequence.h"
+#include "saccade/base/error.h"
+
+namespace saccade::angio {
+namespace {
+
+constexpr int kUsualSide = 1024;
+constexpr int64_t kFewFrames = 10;
+
+Sizes sizes_for(const Sequence& sequence, Sizes sizes) {
+  if (!sizes.pixel_mm && sequence.dicom() != nullptr) {
+    sizes.pixel_mm = sequence.dicom()->info().pixel_mm;
+    sizes.at_patient = sequence.dicom()->info().at_patient;
+  }
+  return sizes;
+}
+
+engine::RunOptions run_options(const EnhanceOptions& options, const Enhancement& result,
+                               forecast::Forecaster& forecaster) {
+  // A camera's frame that was read ahead would wait unmeasured.
+  const int readers = options.threads > 1 && !result.video.live ? 1 : 0;
+  return {.readers = readers,
+          .forecaster = &forecaster,
+          .manager = {.cores = result.live ? options.threads : options.threads - readers,
+                      .thrifty = result.live,
+                      .delay = result.live,
+                      .budget = options.budget,
+                      .machine = result.machine},
+          .cpu_time = true};
+}
+
+/// Has a file's frames arrive as a detector would send them. After a stall it does not hurry to catch up.
+auto pacer(const StopFlag* stop) {
+  return [stop, due = Seconds(), before = std::optional<Seconds>()](const Exposure& exposure) mutable {
+    const Seconds time = exposure.frame.time;
+    const Seconds now = real_clock().now();
+    due = std::max(now, due + time - std::exchange(before, time).value_or(time));
+    const StopFlag never;
+    return (stop != nullptr ? *stop : never).sleep(due - now) ? due : now;
+  };
+}
+
+Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptions& options,
+                       forecast::Forecaster& forecaster) {
+  const media::VideoInfo& video = sequence.info();
+  if (video.size.shorter() < EnhancerOptions::kLeastFrameSide)
+    throw Error("{}: at {}x{} it is too small to show a stent", video.name, video.size.width, video.size.height);
+  Enhancement result{.video = video,
+                     .sizes = sizes_for(sequence, options.sizes),
+                     .bright_metal = bright_metal,
+                     .live = options.live || video.live};
+  result.gauge = Gauge::of(result.sizes, video.size);
+  result.machine = forecast::Machine::detect();
+  if (result.live && options.threads > 1)
+    result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);
+  constexpr int kGrain = EnhancerOptions::kSideGrain;
+  const int side = (options.side.value_or(std::clamp(video.size.shorter(), kUsualSide / 2, kUsualSide)) + kGrain / 2) /
+                   kGrain * kGrain;
+  PictureFiles files(options.pictures, side, video.header_rate);
+
+  Enhancer enhancer({video.size, result.gauge, bright_metal, options.needs_wire, side, options.memory},
+                    [&]() -> std::optional<Exposure> {
+                      std::optional<Frame> frame = sequence.next();
+                      while (frame && frame->time < options.range.start) frame = sequence.next();
+                      if (!frame || frame->time >= options.range.end) return std::nullopt;
+                      return Exposure{*std::move(frame)};
+                    });
+  engine::Graph<Exposure>::Hooks hooks;
+  if (options.live && !video.live) hooks.await = pacer(options.reading.stop);
+  hooks.receive = [&, shown = false](const Exposure& exposure, const engine::ItemCost& cost) mutable {
+    result.costs.add(cost, enhancer.graph().layout());
+    shown = shown || exposure.registered;
+    if (shown) files.add(enhancer.picture(), exposure.frame);
+    if (options.progress) options.progress(exposure.frame.time, video.header_duration);
+  };
+  enhancer.graph().run(run_options(options, result, forecaster), hooks);
+  if (result.frames() == 0) {
+    if (options.reading.stop != nullptr && options.reading.stop->requested())
+      throw Error("{}: interrupted", video.name);
+    throw Error("{}: no frame begins between --start and the end", video.name);
+  }
+
+  result.sightings = enhancer.follower().sightings();
+  result.saw_wireless_couple = enhancer.follower().saw_wireless_couple();
+  result.picture = enhancer.picture();
+  result.warnings = sequence.warnings();
+  const int64_t integrated = result.integrated_frames();
+  if (integrated == 0) return result;
+  files.finish(result.picture, sequence.dicom(), integrated);
+  if (integrated < kFewFrames || 2 * std::ssize(result.sightings) < result.frames())
+    result.warnings.push_back(std::format(
+        "{}: only {} of {} frames could be used. Check that the two dark spots in the picture are the markers",
+        video.name, integrated, result.frames()));
+  return result;
+}
+
+}  // namespace
+
+Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster) {
+  Sequence sequence(location, options.reading);
+  const bool stated = sequence.dicom() != nullptr && sequence.dicom()->info().inverted;
+  Enhancement result = enhance_as(sequence, options.bright_metal.value_or(stated), options, forecaster);
+  std::error_code is_a_url;
+  if (result.integrated_frames() > 0 || options.bright_metal || result.live ||
+      !std::filesystem::is_regular_file(location, is_a_url) ||
+      (options.reading.stop != nullptr && options.reading.stop->requested()))
+    return result;
+  Sequence again(location, options.reading);
+  Enhancement inverse = enhance_as(again, !stated, options, forecaster);
+  if (inverse.integrated_frames() > 0) return inverse;
+  result.saw_wireless_couple = result.saw_wireless_couple || inverse.saw_wireless_couple;
+  return result;
+}
+
+}  // namespace saccade::angio

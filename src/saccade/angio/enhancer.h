@@ -1,0 +1,74 @@
+#pragma once
+
+#include "saccade/angio/follower.h"
+#include "saccade/angio/integrator.h"
+#include "saccade/angio/ridges.h"
+#include "saccade/base/grey_picture.h"
+#include "saccade/engine/graph.h"
+
+namespace saccade::angio {
+
+/// One X-ray frame, and what the operators have made of it so far.
+struct Exposure {
+  Frame frame;  ///< Its first plane is used, which must be of more than 8 bits and of the frame's size.
+  bool in_region = false;
+  bool expected = false;  ///< The markers are likely to be registered.
+  Region region;
+  const Field* smoothed = nullptr;
+  float noise = 0;
+  bool ridged = false;
+  const Field* ridges = nullptr;
+  std::vector<Spot> spots;
+  std::vector<Couple> couples;
+  std::vector<Match> matches;
+  std::vector<Wire> wires;
+  bool registered = false;
+  Couple markers;
+  std::optional<Region> next_region;
+  const Field* canvas = nullptr;
+  const GreyPicture* picture = nullptr;  ///< Null unless this frame was added to it.
+};
+
+struct EnhancerOptions {
+  static constexpr int kSideGrain = 64;
+  static constexpr int kLeastFrameSide = 64;
+
+  Size frame;
+  Gauge gauge;
+  bool bright_metal = false;
+  bool needs_wire = true;
+  int side = 1024;     ///< Of the picture; a multiple of the grain.
+  float memory = 1e6;  ///< In frames.
+  kernels::XrayKernels kernels = kernels::vector_xray_kernels();
+};
+
+/// The flow graph of Triple-C's Fig. 2, which finds a balloon's markers and shows the stent between them.
+class Enhancer {
+ public:
+  Enhancer(const EnhancerOptions& options, engine::Graph<Exposure>::Source source);
+
+  engine::Graph<Exposure>& graph() { return graph_; }
+  [[nodiscard]] const Follower& follower() const { return state_.follower; }
+  /// Blank until a frame has been registered.
+  [[nodiscard]] const GreyPicture& picture() const { return state_.picture; }
+  /// Where a point of the sighting's frame is in the picture.
+  [[nodiscard]] Point in_picture(Point point, const Sighting& sighting) const;
+
+  /// What outlasts a frame.
+  struct State {
+    EnhancerOptions options;
+    Field smoothed, ridges;
+    Follower follower;
+    Integrator integrator;
+    GreyPicture picture;
+  };
+
+ private:
+  State state_;
+  engine::Graph<Exposure> graph_;
+};
+
+/// Trained on made-up sequences by tools/train_forecast.sh.
+forecast::Forecaster built_in_forecaster();
+
+}  // namespace saccade::angio

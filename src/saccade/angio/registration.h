@@ -1,0 +1,46 @@
+#pragma once
+
+#include "saccade/angio/couple.h"
+#include "saccade/forecast/ewma.h"
+
+namespace saccade::angio {
+
+/// The fine detail along a couple, from marker to marker, with a length of 1.
+using Look = std::array<float, 32 * 7>;
+
+/// Where the markers were in a frame.
+struct Sighting {
+  int64_t frame = 0;
+  Seconds time{};
+  Point first, second;
+  bool integrated = false;
+};
+
+/// A couple that has been seen in successive frames.
+struct Trail {
+  Couple couple;
+  Look look{};
+  Point step;      ///< Of its middle, since the frame before.
+  int missed = 0;  ///< Frames since it was seen.
+
+  forecast::Ewma strength{0.3}, isolation{0.3}, wire{0.3}, wire_height{0.3};
+  std::vector<Sighting> untold;  ///< The latest few, until it proves to be the markers.
+  bool followed = false;
+
+  [[nodiscard]] int64_t frames() const { return strength.samples(); }
+};
+
+struct Match {
+  Couple couple;  ///< Facing the way of its trail.
+  Look look{};
+  std::optional<size_t> trail;
+  /// The motion criterion: what is left of the temporal difference once the markers are aligned, from 0 for the same
+  /// picture to 1 for an unrelated one.
+  float difference = 1;
+};
+
+/// Registration: pairs each couple with the trail that it continues, if any. No trail is taken twice.
+std::vector<Match> register_couples(const Field& smoothed, std::span<const Couple> couples,
+                                    std::span<const Trail> trails, const Gauge& gauge);
+
+}  // namespace saccade::angio

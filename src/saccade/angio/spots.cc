@@ -1,0 +1,144 @@
+#include "saccade/angio/spots.h"
+
+#include <mutex>
+#include <numbers>
+
+#include "saccade/angio/ridges.h"
+
+namespace saccade::angio {
+namespace {
+
+constexpr float kLeastPeak = 4;  // in deviations of the noise
+constexpr float kLeastStrength = 4.5;
+constexpr float kLeastIsolation = 0.15;
+constexpr size_t kMostPeaks = 1024;
+constexpr size_t kMostExamined = 48;
+
+struct Peak {
+  float height;
+  int y, x;
+
+  auto operator<=>(const Peak&) const = default;
+};
+
+void keep_highest(std::vector<Peak>& peaks) {
+  if (peaks.size() <= kMostPeaks) return;
+  std::ranges::nth_element(peaks, peaks.begin() + kMostPeaks, std::greater());
+  peaks.resize(kMostPeaks);
+}
+
+/// The highest pixel of each run that stands over its ground.
+std::vector<Peak> find_peaks(const Field& smoothed, const Field* ridges, float least, int ring,
+                             const kernels::XrayKernels& kernels, engine::Stripes& stripes) {
+  constexpr std::array kQuarters{0.25F, 0.25F, 0.25F, 0.25F};
+  const int count = smoothed.region().size.width - 2 * ring;
+  std::mutex mutex;
+  std::vector<Peak> all;
+  stripes.over(std::max(smoothed.region().size.height - 2 * ring, 0), [&](int top, int end) {
+    std::vector<float> around(smoothed.stride());
+    std::vector<Peak> own;
+    for (int y = ring + top; y < ring + end; ++y) {
+      const float* in = smoothed.row(y) + ring;
+      const float* ground = ridges != nullptr ? ridges->row(y) : around.data();
+      if (ridges == nullptr) {
+        const ptrdiff_t down = ring * smoothed.stride();
+        kernels.mix_rows(std::array{in - down, in - ring, in + ring, in + down}, kQuarters.data(), count,
+                         around.data());
+      }
+      for (int x = 0; (x = kernels.next_above(in, ground, least, x, count)) < count;) {
+        Peak peak{};
+        for (; x < count && in[x] - ground[x] > least; ++x) peak = std::max(peak, {in[x] - ground[x], y, x + ring});
+        own.push_back(peak);
+      }
+      if (own.size() > 4 * kMostPeaks) keep_highest(own);
+    }
+    const std::scoped_lock lock(mutex);
+    all.insert(all.end(), own.begin(), own.end());
+  });
+  keep_highest(all);
+  std::ranges::sort(all, std::greater());
+  return all;
+}
+
+/// How much the places around stand over their own rings.
+float clutter_around(const Field& smoothed, const Peak& peak, int ring) {
+  constexpr int kReach = 4;
+  const Size size = smoothed.region().size;
+  std::vector<float> heights;
+  for (int y = peak.y - kReach * ring; y <= peak.y + kReach * ring; y += ring) {
+    for (int x = peak.x - kReach * ring; x <= peak.x + kReach * ring; x += ring) {
+      if (std::min(x, y) < ring || x >= size.width - ring || y >= size.height - ring) continue;
+      const float* at = smoothed.row(y) + x;
+      const ptrdiff_t down = ring * smoothed.stride();
+      heights.push_back(std::abs(at[0] - (at[-ring] + at[ring] + at[-down] + at[down]) / 4));
+    }
+  }
+  return robust_deviation(heights);
+}
+
+std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise, int ring,
+                            const std::array<Point, 8>& offsets) {
+  const float* centre = smoothed.row(peak.y) + peak.x;
+  const auto value = [&](Point offset) { return centre[std::lround(offset.y * smoothed.stride() + offset.x)]; };
+  Point slope;
+  std::vector<float> levels;
+  for (const Point offset : offsets) {
+    slope = slope + offset * ((value(offset) - value(offset * -1)) / dot(offset, offset) / offsets.size());
+    levels.push_back((value(offset) + value(offset * -1)) / 2);
+  }
+  std::ranges::sort(levels);
+  const float ground = std::midpoint(levels[3], levels[4]);
+  const auto height_at = [&](int x, int y) {
+    return centre[y * smoothed.stride() + x] - ground - slope.x * x - slope.y * y;
+  };
+
+  Spot spot{.height = *centre - ground};
+  if (spot.height <= 0) return std::nullopt;
+  double highest = 0;
+  for (const Point offset : offsets) {
+    const int x = static_cast<int>(offset.x), y = static_cast<int>(offset.y);
+    highest = std::max({highest, height_at(x, y), height_at(-x, -y)});
+  }
+  spot.isolation = 1 - highest / spot.height;
+  if (spot.isolation < kLeastIsolation) return std::nullopt;
+  spot.strength = spot.height / std::max(clutter_around(smoothed, peak, ring), noise / 2);
+  if (spot.strength < kLeastStrength) return std::nullopt;
+
+  // The centre of its cap, which the wire and whatever else reaches the ring lie below.
+  const double floor = std::max(0.5 * spot.height, highest);
+  double mass = 0;
+  for (int y = 1 - ring; y < ring; ++y) {
+    for (int x = 1 - ring; x < ring; ++x) {
+      const double height = height_at(x, y);
+      if (height <= 0.5 * spot.height || x * x + y * y >= ring * ring) continue;
+      ++spot.area;
+      const double weight = std::max(height - floor, 0.0);
+      mass += weight;
+      spot.centre = spot.centre + Point{1.0 * x, 1.0 * y} * weight;
+    }
+  }
+  spot.centre = smoothed.region().corner() + Point{1.0 * peak.x, 1.0 * peak.y} + spot.centre / mass;
+  return spot;
+}
+
+}  // namespace
+
+std::vector<Spot> find_spots(const Field& smoothed, const Field* ridges, float noise, const Gauge& gauge,
+                             const kernels::XrayKernels& kernels, engine::Stripes& stripes) {
+  const int ring = gauge.ring();
+  const std::array<Point, 8> offsets = half_ring(ring);
+  std::vector<Peak> examined;
+  std::vector<Spot> spots;
+  for (const Peak& peak : find_peaks(smoothed, ridges, kLeastPeak * noise, ring, kernels, stripes)) {
+    const auto covers = [&](const Peak& higher) {
+      return std::max(std::abs(higher.x - peak.x), std::abs(higher.y - peak.y)) <= ring;
+    };
+    if (std::ranges::any_of(examined, covers)) continue;
+    examined.push_back(peak);
+    if (const std::optional<Spot> spot = examine(smoothed, peak, noise, ring, offsets)) spots.push_back(*spot);
+    if (examined.size() == kMostExamined) break;
+  }
+  return spots;
+}
+
+}  // namespace saccade::angio

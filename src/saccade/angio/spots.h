@@ -1,0 +1,22 @@
+#pragma once
+
+#include "saccade/angio/field.h"
+#include "saccade/angio/gauge.h"
+
+namespace saccade::angio {
+
+/// A small dense thing, which may be a marker.
+struct Spot {
+  Point centre;
+  float height = 0;     ///< Over its surroundings.
+  float strength = 0;   ///< That, in deviations of the noise and texture around it.
+  float isolation = 0;  ///< The share of its height that it has over even the highest of its ring.
+  float area = 0;       ///< In pixels, at half its height.
+};
+
+/// Marker extraction: the highest few dozen spots. Without `ridges` many places on lines are examined, and may crowd
+/// out the spots.
+std::vector<Spot> find_spots(const Field& smoothed, const Field* ridges, float noise, const Gauge& gauge,
+                             const kernels::XrayKernels& kernels, engine::Stripes& stripes);
+
+}  // namespace saccade::angio

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "saccade/angio/field.h"
+#include "saccade/base/grey_picture.h"
+
+namespace saccade::angio {
+
+/// The canvas at twice its size, with dense things dark. What is much wider than a stent is taken out, and the rest is
+/// spread over the 16 bits by a curve that clips nothing. The canvas's side is a multiple of 32.
+void zoom(const Field& canvas, double millimetre, const kernels::XrayKernels& kernels, engine::Stripes& stripes,
+          GreyPicture& picture);
+
+}  // namespace saccade::angio

@@ -1,0 +1,91 @@
+#include "saccade/angio/enhance_report.h"
+#include "saccade/angio/picture_files.h"
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/cli/console.h"
+#include "saccade/cli/inputs.h"
+#include "saccade/forecast/forecast_file.h"
+
+namespace saccade::cli {
+namespace {
+
+/// A positive number, with or without `unit` after it.
+std::optional<double> quantity(const std::string& text, std::string_view unit) {
+  std::string typed = lower(trim(text));
+  if (typed.ends_with(unit)) typed.resize(typed.size() - unit.size());
+  const std::optional<double> value = to_number(typed);
+  return value >= 1e-3 && value <= 1e4 ? value : std::nullopt;
+}
+
+std::optional<angio::Length> marker_length(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  if (const auto millimetres = quantity(text, "mm")) return angio::Length{*millimetres};
+  if (const auto pixels = quantity(text, "px")) return angio::Length{*pixels, true};
+  throw UsageError("{} is not a length such as 18mm or 100px", quote(text));
+}
+
+std::optional<double> required_quantity(const std::string& text, std::string_view unit, const char* example) {
+  if (text.empty()) return std::nullopt;
+  if (const auto value = quantity(text, unit)) return value;
+  throw UsageError("{} is not a number such as {}{}", quote(text), example, unit);
+}
+
+angio::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
+  angio::EnhanceOptions options;
+  options.range = parse_range(arguments.start, arguments.end);
+  options.sizes.pixel_mm = required_quantity(arguments.pixel_size, "mm", "0.18");
+  options.sizes.marker_distance = marker_length(arguments.marker_distance);
+  options.sizes.marker_diameter = marker_length(arguments.marker_size);
+  if (arguments.polarity != "auto") options.bright_metal = arguments.polarity == "bright";
+  options.needs_wire = !arguments.no_wire;
+  options.side = arguments.size;
+  if (arguments.window) options.memory = *arguments.window;
+  options.threads = arguments.input.threads > 0 ? arguments.input.threads : usable_cores();
+  options.reading = reader_options(arguments.input, 1);
+  if (const auto budget = required_quantity(arguments.budget, "ms", "8")) options.budget = *budget * 1ms;
+  options.live = arguments.live || options.budget;
+  options.pictures.assign(arguments.pictures.begin(), arguments.pictures.end());
+  if (options.pictures.empty()) options.pictures.emplace_back("enhanced.png");
+  std::ranges::for_each(options.pictures, angio::PictureFiles::check_name);
+  return options;
+}
+
+}  // namespace
+
+void enhance(const EnhanceArguments& arguments, bool json) {
+  angio::EnhanceOptions options = enhance_options(arguments);
+  std::vector<std::string> outputs(options.pictures.begin(), options.pictures.end());
+  outputs.push_back(arguments.report);
+  check_outputs({arguments.input.video, arguments.forecast}, outputs);
+  outputs.push_back(arguments.save_forecast);  // which may be the forecast that is read
+  check_outputs({arguments.input.video}, outputs);
+  std::erase(outputs, "");
+  forecast::Forecaster forecaster =
+      arguments.forecast.empty() ? angio::built_in_forecaster() : forecast::read_forecast(arguments.forecast);
+  std::optional<AtomicFile> page, saved;
+  if (!arguments.report.empty()) page.emplace(arguments.report);
+  if (!arguments.save_forecast.empty()) saved.emplace(arguments.save_forecast);
+
+  ProgressBar bar("Enhancing");
+  options.progress = [&](Seconds done, std::optional<Seconds> all) { bar.show(done, all); };
+  const angio::Enhancement result = angio::enhance(arguments.input.video, options, forecaster);
+  bar.clear();
+  if (page) {
+    page->write(angio::enhancement_page(result, forecaster));
+    page->commit();
+  }
+  if (saved) {
+    forecaster.train();
+    saved->write(forecast::forecast_text(forecaster));
+    saved->commit();
+  }
+  const bool found = result.integrated_frames() > 0;
+  if (!found) outputs.erase(outputs.begin(), outputs.begin() + std::ssize(options.pictures));
+  const std::string wrote = outputs.empty() ? "" : "Wrote " + join(outputs, ", ") + "\n";
+  print({angio::enhancement_json(result), angio::enhancement_summary(result) + wrote + angio::kNotMedical + "\n",
+         result.warnings},
+        json);
+  if (!found) throw Error("{}", angio::why_no_markers(result));
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "saccade/cli/commands.h"
+
+// The command line's grammar.
+namespace saccade::cli {
+
+inline constexpr const char* kFiles = "Files to write";
+
+/// Unlike CLI::Range, refuses "nan".
+CLI::Validator between(double least, double most);
+CLI::Validator one_of(const std::vector<std::string>& names);
+
+CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, const char* examples, bool& json);
+/// Has the command run `action`, and gives it --perfetto.
+void run_traced(CLI::App& command, std::function<void()> action);
+void add_threads(CLI::App& command, InputArguments& input);
+void add_input(CLI::App& command, InputArguments& input);
+
+/// Gives a function that adds an option with a value to `command`.
+inline auto adder(CLI::App& command) {
+  return [&command](const char* group, const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group(group)->allow_extra_args(false);
+  };
+}
+
+// Each adds a command that fills `arguments`, and then runs.
+void add_count(CLI::App& app, CountArguments& arguments, bool& json);
+void add_pose(CLI::App& app, PoseArguments& arguments, bool& json);
+void add_serve(CLI::App& app, ServeArguments& arguments, bool& json);
+void add_train(CLI::App& app, TrainArguments& arguments, bool& json);
+void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json);
+void add_track(CLI::App& app, TrackArguments& arguments, bool& json);
+void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json);
+void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json);
+
+}  // namespace saccade::cli

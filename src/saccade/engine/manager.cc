@@ -1,0 +1,40 @@
+#include "saccade/engine/manager.h"
+
+#include <algorithm>
+
+namespace saccade::engine {
+namespace {
+
+constexpr Seconds kWaking = 0.08ms;  // of a sleeping thread
+constexpr double kHeadroom = 1.1;
+constexpr double kAim = 0.95;  // of the budget, since forecasts err
+
+}  // namespace
+
+Seconds Manager::budget() const { return options_.budget.value_or(Seconds(kHeadroom * usual_.value())); }
+
+Seconds Manager::latency(const WaveCost& wave, int threads) const {
+  if (threads == 1) return wave.alone;
+  return kWaking + std::max(wave.whole / threads, wave.longest) +
+         std::max(wave.striped / threads, Seconds(wave.bytes / options_.machine.bytes_per_second));
+}
+
+std::vector<int> Manager::partition(std::span<const WaveCost> waves, Seconds spent) const {
+  std::vector<int> threads(waves.size(), 1);
+  Seconds excess = spent - (options_.thrifty ? kAim * budget() : 0s);
+  for (const WaveCost& wave : waves) excess += wave.alone;
+  // No wave gets a third core while a second would help another, so that the most cores stay free throughout.
+  for (int most = 2; most <= options_.cores; ++most) {
+    const auto gain = [&](size_t wave) { return latency(waves[wave], threads[wave]) - latency(waves[wave], most); };
+    for (size_t round = 0; round < waves.size() && excess > 0s; ++round) {
+      size_t best = 0;
+      for (size_t wave = 1; wave < waves.size(); ++wave) best = gain(wave) > gain(best) ? wave : best;
+      if (gain(best) <= kWaking / 4) break;
+      excess -= gain(best);
+      threads[best] = most;
+    }
+  }
+  return threads;
+}
+
+}  // namespace saccade::engine

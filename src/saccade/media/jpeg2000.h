@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "saccade/base/grey_picture.h"
+
+// DCMTK has no decoder for it, and FFmpeg has.
+namespace saccade::media {
+
+/// Whether the bytes close with the end marker, padded or not.
+bool ends_code_stream(std::span<const uint8_t> bytes);
+
+/// Its first component, perhaps shifted to the high bits. Nothing if it is damaged or of another size.
+std::optional<GreyPicture> decode_jpeg2000(std::span<const uint8_t> bytes, Size size);
+
+}  // namespace saccade::media
