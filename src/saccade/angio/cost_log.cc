@@ -10,8 +10,7 @@ void CostLog::add(const engine::ItemCost& cost, const engine::Layout& layout) {
   std::vector<std::string> on;
   for (size_t i = 0; i < layout.switches.size(); ++i) {
     const bool skips = std::ranges::count(layout.steps, std::optional(i), &engine::Layout::Step::when) > 0;
-    if ((cost.scenario >> i & 1) != 0 && (skips || i == layout.steps.front().varies_with))
-      on.push_back(layout.switches[i].name);
+    if ((cost.scenario >> i & 1) != 0 && skips) on.push_back(layout.switches[i].name);
   }
   Scenario& scenario = scenarios[on.empty() ? "search only" : join(on, ", ")];
   ++scenario.runs;

@@ -5,13 +5,17 @@ namespace {
 
 double likeness(double a, double b) { return std::min(a, b) / std::max(a, b); }
 
+bool is_shaped_like(const Couple& couple, const Couple& other, double least_likeness, double least_cosine) {
+  return likeness(couple.distance(), other.distance()) > least_likeness &&
+         std::abs(dot(couple.axis(), other.axis())) > least_cosine * couple.distance() * other.distance();
+}
+
+// Another balloon, of another length or lie, would smear the picture.
+bool could_be(const Couple& couple, const Couple& markers) { return is_shaped_like(couple, markers, 0.8, 0.8); }
+
 }  // namespace
 
-bool has_shape_of(const Couple& couple, const Couple& before) {
-  constexpr double kLeastCosine = 0.93;
-  return likeness(couple.distance(), before.distance()) > 0.87 &&
-         std::abs(dot(couple.axis(), before.axis())) > kLeastCosine * couple.distance() * before.distance();
-}
+bool has_shape_of(const Couple& couple, const Couple& before) { return is_shaped_like(couple, before, 0.87, 0.93); }
 
 std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,
                                    const std::optional<Couple>& awaited) {
@@ -22,11 +26,12 @@ std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gau
     for (size_t b = a + 1; b < spots.size(); ++b) {
       const Couple couple{spots[a], spots[b]};
       const double heights = likeness(spots[a].height, spots[b].height), areas = likeness(spots[a].area, spots[b].area);
+      if (awaited && !could_be(couple, *awaited)) continue;
       if (couple.distance() < gauge.nearest || couple.distance() > gauge.farthest || heights < 0.25 || areas < 0.35)
         continue;
       const double merit =
           std::min(couple.strength(), kStrongEnough) / kStrongEnough * couple.isolation() * std::sqrt(heights) * areas;
-      ranked.emplace_back(merit + (awaited && has_shape_of(couple, *awaited) ? 1 : 0), couple);
+      ranked.emplace_back(merit, couple);
     }
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });

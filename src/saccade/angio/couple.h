@@ -26,7 +26,7 @@ struct Couple {
 /// Whether a balloon could have gone from one to the other between two frames, wherever they are.
 bool has_shape_of(const Couple& couple, const Couple& before);
 
-/// Couple selection: the few likeliest pairs at the known distance. Those with the shape of `awaited` come first.
+/// Couple selection: the few likeliest pairs at the known distance. Once markers are known, only pairs much like them.
 std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,
                                    const std::optional<Couple>& awaited);
 

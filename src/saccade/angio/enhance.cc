@@ -61,7 +61,7 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                    kGrain * kGrain;
   PictureFiles files(options.pictures, side, video.header_rate);
 
-  Enhancer enhancer({video.size, result.gauge, bright_metal, options.needs_wire, side, options.memory},
+  Enhancer enhancer({video.size, result.gauge, bright_metal, options.strict, side, options.memory},
                     [&]() -> std::optional<Exposure> {
                       std::optional<Frame> frame = sequence.next();
                       while (frame && frame->time < options.range.start) frame = sequence.next();
@@ -84,7 +84,7 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
   }
 
   result.sightings = enhancer.follower().sightings();
-  result.saw_wireless_couple = enhancer.follower().saw_wireless_couple();
+  result.saw_doubtful_couple = enhancer.follower().saw_doubtful_couple();
   result.picture = enhancer.picture();
   result.warnings = sequence.warnings();
   const int64_t integrated = result.integrated_frames();
@@ -111,7 +111,7 @@ Enhancement enhance(const std::string& location, const EnhanceOptions& options, 
   Sequence again(location, options.reading);
   Enhancement inverse = enhance_as(again, !stated, options, forecaster);
   if (inverse.integrated_frames() > 0) return inverse;
-  result.saw_wireless_couple = result.saw_wireless_couple || inverse.saw_wireless_couple;
+  result.saw_doubtful_couple = result.saw_doubtful_couple || inverse.saw_doubtful_couple;
   return result;
 }
 

@@ -11,7 +11,7 @@ struct EnhanceOptions {
   TimeSpan range{0s, Seconds::max()};
   Sizes sizes;                       ///< A pixel size here overrides the file's.
   std::optional<bool> bright_metal;  ///< None: as the file says; if that finds nothing, the other way.
-  bool needs_wire = true;
+  bool strict = true;
   std::optional<int> side;  ///< None: the frame's, up to 1024.
   float memory = EnhancerOptions().memory;
   int threads = 1;
@@ -27,7 +27,7 @@ struct Enhancement {
   bool bright_metal = false;
   bool live = false;
   std::vector<Sighting> sightings;
-  bool saw_wireless_couple = false;
+  bool saw_doubtful_couple = false;
   Gauge gauge;
   GreyPicture picture;  ///< Blank, and not written, if no frame was integrated.
   CostLog costs;

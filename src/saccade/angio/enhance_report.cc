@@ -123,8 +123,9 @@ std::string why_no_markers(const Enhancement& result) {
   const std::string finding = result.video.name + ": no balloon markers were found, so there is no picture. ";
   if (result.frames() < Follower::kFramesToBeSure)
     return finding + std::format("It takes at least {} frames", Follower::kFramesToBeSure);
-  if (result.saw_wireless_couple)
-    return finding + "Two spots move together with no guide wire between them; --no-wire takes them for the markers";
+  if (result.saw_doubtful_couple)
+    return finding +
+           "Two like spots stand still, or have no guide wire between them; if they are the markers, give --no-checks";
   return finding + std::format(
                        "They were sought {:.0f} pixels wide and {:.0f} to {:.0f} apart; if yours differ, give "
                        "--marker-size, --marker-distance or --pixel-size",

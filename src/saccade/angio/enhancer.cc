@@ -13,6 +13,7 @@ using Wiring = engine::Wiring<Exposure>;
 constexpr engine::Switch<Exposure> kInRegion{"in region", &Exposure::in_region};
 constexpr engine::Switch<Exposure> kExpected{"markers expected", &Exposure::expected};
 constexpr engine::Switch<Exposure> kRidged{"ridges", &Exposure::ridged};
+constexpr engine::Switch<Exposure> kLost{"lost", &Exposure::lost};
 constexpr engine::Switch<Exposure> kRegistered{"registered", &Exposure::registered};
 
 template <template <class> class Kind>
@@ -140,16 +141,59 @@ class Register final : public FeatureStage {
   }
 };
 
+std::vector<Strip> strips_of(const Exposure& exposure, const Gauge& gauge) {
+  std::vector<Strip> strips;
+  strips.reserve(exposure.couples.size());
+  for (const Couple& couple : exposure.couples) strips.push_back(Strip::of(*exposure.smoothed, couple, gauge));
+  return strips;
+}
+
 class CheckWire final : public FeatureStage {
  public:
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "wire"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::smoothed, &Exposure::couples}, .writes = {&Exposure::wires}, .varies_with = kInRegion};
+    return {
+        .reads = {&Exposure::smoothed, &Exposure::couples}, .writes = {&Exposure::strips}, .varies_with = kInRegion};
+  }
+  void process(Exposure& exposure) override { exposure.strips = strips_of(exposure, options.gauge); }
+};
+
+class Verify final : public FeatureStage {
+ public:
+  using FeatureStage::FeatureStage;
+  [[nodiscard]] std::string_view name() const override { return "verify"; }
+  [[nodiscard]] Wiring wiring() const override {
+    return {.reads = {&Exposure::matches, &Exposure::strips}, .writes = {&Exposure::lost}, .when = kInRegion};
   }
   void process(Exposure& exposure) override {
-    for (const Couple& couple : exposure.couples)
-      exposure.wires.push_back(trace_wire(*exposure.smoothed, couple, options.gauge));
+    exposure.lost = !state.follower.keeps_markers(exposure.matches, exposure.strips);
+  }
+};
+
+/// The steps so far, once more and on the whole frame, so that a jolt loses no frame.
+class SearchAgain final : public ImageStage {
+ public:
+  using ImageStage::ImageStage;
+  [[nodiscard]] std::string_view name() const override { return "search again"; }
+  [[nodiscard]] Wiring wiring() const override { return {.when = kLost}; }
+  [[nodiscard]] double size(const Exposure& /*exposure*/) const override { return options.frame.area() / 1e6; }
+  [[nodiscard]] Footprint footprint(const Exposure& /*exposure*/) const override {
+    const Exposure whole{.region = {.size = options.frame}};
+    const Touch smoothed = field_touch("smoothed", whole), ridges = field_touch("ridges", whole);
+    return {{frame_touch(options.frame), smoothed}, {smoothed, ridges}, {smoothed, ridges}};
+  }
+  void run(Exposure& exposure, engine::Stripes& stripes) override {
+    const Gauge& gauge = options.gauge;
+    Field& smoothed = state.smoothed;
+    smoothed.cover({.size = options.frame});
+    smooth(exposure.frame.planes[0], gain(), gauge.blur(), options.kernels, stripes, smoothed);
+    detect_ridges(smoothed, gauge, options.kernels, stripes, state.ridges);
+    exposure.spots =
+        find_spots(smoothed, &state.ridges, survey(smoothed, gauge).noise, gauge, options.kernels, stripes);
+    exposure.couples = select_couples(exposure.spots, gauge, state.follower.markers());
+    exposure.matches = register_couples(smoothed, exposure.couples, state.follower.trails(), gauge);
+    exposure.strips = strips_of(exposure, gauge);
   }
 };
 
@@ -158,13 +202,13 @@ class Follow final : public FeatureStage {
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "follow"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::matches, &Exposure::wires},
+    return {.reads = {&Exposure::matches, &Exposure::strips},
             .writes = {&Exposure::registered, &Exposure::markers},
             .varies_with = kExpected};
   }
   void preface(Exposure& exposure) override { exposure.expected = state.follower.expects_markers(); }
   void process(Exposure& exposure) override {
-    const std::optional<Couple> markers = state.follower.follow(exposure.frame, exposure.matches, exposure.wires);
+    const std::optional<Couple> markers = state.follower.follow(exposure.frame, exposure.matches, exposure.strips);
     exposure.registered = markers.has_value();
     exposure.markers = markers.value_or(Couple());
   }
@@ -181,7 +225,7 @@ class EstimateRegion final : public FeatureStage {
     exposure.in_region = next_.has_value();
     exposure.region = next_.value_or(Region{.size = options.frame});
   }
-  void process(Exposure& exposure) override { next_ = exposure.next_region = state.follower.region(options.frame); }
+  void process(Exposure& exposure) override { next_ = exposure.next_region = state.follower.region(); }
 
  private:
   std::optional<Region> next_;
@@ -234,7 +278,7 @@ Enhancer::Enhancer(const EnhancerOptions& options, engine::Graph<Exposure>::Sour
     : state_{options,
              Field(options.frame),
              Field(options.frame),
-             Follower(options.gauge, options.needs_wire),
+             Follower(options.gauge, options.frame, options.strict),
              Integrator(options.side / 2, options.memory, options.gauge),
              GreyPicture({options.side, options.side})},
       graph_("enhance", "decode", std::move(source)) {
@@ -245,6 +289,8 @@ Enhancer::Enhancer(const EnhancerOptions& options, engine::Graph<Exposure>::Sour
   graph_.add<SelectCouples>(state_);
   graph_.add<CheckWire>(state_);
   graph_.add<Register>(state_);
+  graph_.add<Verify>(state_);
+  graph_.add<SearchAgain>(state_);
   graph_.add<Follow>(state_);
   graph_.add<EstimateRegion>(state_);
   graph_.add<Integrate>(state_);

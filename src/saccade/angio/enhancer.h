@@ -21,7 +21,8 @@ struct Exposure {
   std::vector<Spot> spots;
   std::vector<Couple> couples;
   std::vector<Match> matches;
-  std::vector<Wire> wires;
+  std::vector<Strip> strips;
+  bool lost = false;  ///< The markers are not in the region, so the whole frame is searched after all.
   bool registered = false;
   Couple markers;
   std::optional<Region> next_region;
@@ -36,7 +37,7 @@ struct EnhancerOptions {
   Size frame;
   Gauge gauge;
   bool bright_metal = false;
-  bool needs_wire = true;
+  bool strict = true;  ///< Markers must move, and have a wire between them.
   int side = 1024;     ///< Of the picture; a multiple of the grain.
   float memory = 1e6;  ///< In frames.
   kernels::XrayKernels kernels = kernels::vector_xray_kernels();

@@ -1,104 +1,140 @@
 #include "saccade/angio/follower.h"
 
+#include <utility>
+
 namespace saccade::angio {
 namespace {
 
-constexpr int kFramesToResume = 2;
-constexpr size_t kMostUntold = 16;
+constexpr int kFramesToResume = 3;
+constexpr size_t kMostUntold = 32;
 constexpr int kMostMissed = 2;
 constexpr float kMostDifference = 0.6F;
+constexpr float kStripWeight = 0.2F;
+
+bool has_wire(const Trail& trail) {
+  // A ridge nearly as dense as its ends is a vessel.
+  return trail.wire.strength >= 6.5F && trail.wire.evenness >= 0.4F && trail.wire.height < 0.45F;
+}
+
+bool moves_as_one(const Trail& trail) {
+  return trail.lesser_step.value() >= 0.5 && trail.lesser_step.value() >= 0.5 * trail.greater_step.value();
+}
 
 }  // namespace
 
-void Follower::extend_trails(const Frame& frame, std::span<const Match> matches, std::span<const Wire> wires) {
-  for (Trail& trail : trails_) ++trail.missed;
+// When a marker is hidden, some other spot may stand in for it. The wire then vanishes.
+bool Follower::continues(const Match& match, const Strip& strip) const {
+  if (!match.trail) return false;
+  const Trail& trail = trails_[*match.trail];
+  if (!trail.followed || !strict_) return true;
+  const float strength = Wire::in(strip).strength;
+  const Point drift = match.couple.axis() - trail.couple.axis();
+  return strength > 0.5 * trail.single_wire.value() || (strength > 3 && length(drift) < gauge_.diameter);
+}
+
+bool Follower::keeps_markers(std::span<const Match> matches, std::span<const Strip> strips) const {
   for (size_t i = 0; i < matches.size(); ++i) {
-    const Couple& couple = matches[i].couple;
-    Trail& trail = matches[i].trail ? trails_[*matches[i].trail] : trails_.emplace_back();
-    if (matches[i].trail) trail.step = (couple.middle() - trail.couple.middle()) / trail.missed;
-    trail.couple = couple;
-    trail.look = matches[i].look;
-    trail.missed = 0;
-    trail.strength.add(couple.strength());
-    trail.isolation.add(couple.isolation());
-    trail.wire.add(wires[i].strength);
-    trail.wire_height.add(wires[i].height);
-    if (trail.untold.size() == kMostUntold) trail.untold.erase(trail.untold.begin());
-    trail.untold.push_back({frame.index, frame.time, couple.first.centre, couple.second.centre});
+    if (matches[i].trail && trails_[*matches[i].trail].followed) return continues(matches[i], strips[i]);
   }
+  return false;
 }
 
-bool Follower::looks_like_markers(const Trail& trail, int more) const {
-  if (trail.missed > 0) return false;
+void Follower::extend(Trail& trail, const Frame& frame, const Match& match, Strip strip) const {
+  const Couple& couple = match.couple;
+  if (trail.frames() > 0) {
+    trail.step = (couple.middle() - trail.couple.middle()) / trail.missed;
+    const auto [lesser, greater] = std::minmax({length(couple.first.centre - trail.couple.first.centre),
+                                                length(couple.second.centre - trail.couple.second.centre)});
+    trail.lesser_step.add(lesser);
+    trail.greater_step.add(greater);
+  }
+  trail.couple = couple;
+  trail.look = match.look;
+  trail.difference = match.difference;
+  trail.missed = 0;
+  trail.strength.add(couple.strength());
+  trail.isolation.add(couple.isolation());
+  if (match.turned) strip.turn();
+  trail.strip.blend(strip, std::max(kStripWeight, 1.0F / trail.frames()));
+  if (looks_like_markers(trail)) {
+    trail.wire = Wire::in(trail.strip);
+    trail.single_wire.add(Wire::in(strip).strength);
+  }
+  if (trail.untold.size() == kMostUntold) trail.untold.erase(trail.untold.begin());
+  trail.untold.push_back({frame.index, frame.time, couple.first.centre, couple.second.centre});
+}
+
+bool Follower::looks_like_markers(const Trail& trail) const {
+  if (trail.missed > 0 || trail.frames() < 2) return false;
   if (trail.followed) return true;
-  if (!markers_)
-    return trail.frames() + more >= kFramesToBeSure && trail.strength.value() >= 7 && trail.isolation.value() >= 0.55;
-  // Another balloon, of another length or lie, would smear the picture.
-  const double stretch = trail.couple.distance() / markers_->distance();
-  const double cosine =
-      std::abs(dot(trail.couple.axis(), markers_->axis())) / trail.couple.distance() / markers_->distance();
-  return trail.frames() + more >= kFramesToResume && stretch > 0.8 && stretch < 1.25 && cosine > 0.8 &&
-         trail.strength.value() >= 6 && trail.isolation.value() >= 0.45;
+  if (!markers_) return trail.strength.value() >= 6.5 && trail.isolation.value() >= 0.5;
+  return trail.strength.value() >= 5.5 && trail.isolation.value() >= 0.4;
 }
 
-bool Follower::has_wire(const Trail& trail) const {
-  // A ridge nearly as dense as its ends is a vessel.
-  return !needs_wire_ ||
-         (trail.followed ? trail.wire.value() >= 3 : trail.wire.value() >= 4 && trail.wire_height.value() < 0.4);
+bool Follower::qualifies(const Trail& trail, int more) const {
+  if (!looks_like_markers(trail)) return false;
+  if (trail.followed) return !strict_ || trail.wire.strength >= 4;
+  return trail.frames() + more >= (markers_ ? kFramesToResume : kFramesToBeSure) &&
+         (!strict_ || (has_wire(trail) && moves_as_one(trail)));
+}
+
+void Follower::adopt(Trail& trail) {
+  const bool turned = markers_ && dot(trail.couple.axis(), markers_->axis()) < 0;
+  markers_ = trail.couple.facing(markers_.value_or(trail.couple));
+  longest_step_ = std::max(0.99 * longest_step_, length(trail.step));
+  for (Sighting& seen : std::exchange(trail.untold, {})) {
+    if (turned) std::swap(seen.first, seen.second);
+    if (sightings_.empty() || seen.frame > sightings_.back().frame) sightings_.push_back(seen);
+  }
+  sightings_.back().integrated = trail.difference <= kMostDifference;
+  for (Trail& other : trails_) other.followed = &other == &trail;
 }
 
 std::optional<Couple> Follower::follow(const Frame& frame, std::span<const Match> matches,
-                                       std::span<const Wire> wires) {
-  extend_trails(frame, matches, wires);
+                                       std::span<const Strip> strips) {
+  for (Trail& trail : trails_) ++trail.missed;
+  for (size_t i = 0; i < matches.size(); ++i)
+    extend(continues(matches[i], strips[i]) ? trails_[*matches[i].trail] : trails_.emplace_back(), frame, matches[i],
+           strips[i]);
+  std::erase_if(trails_, [](const Trail& trail) { return trail.missed > kMostMissed; });
+
   const auto merit = [&](const Trail& trail) {
-    return std::pair(trail.followed, trail.strength.value() * (needs_wire_ ? trail.wire.value() : 1));
+    return std::tuple(trail.followed, moves_as_one(trail), has_wire(trail),
+                      trail.strength.value() * trail.isolation.value());
   };
   Trail* best = nullptr;
   for (Trail& trail : trails_) {
-    if (!looks_like_markers(trail, 0)) continue;
-    if (!has_wire(trail)) {
-      saw_wireless_ = saw_wireless_ || (trail.frames() > 2 * kFramesToBeSure && length(trail.step) > 1);
-    } else if (best == nullptr || merit(trail) > merit(*best)) {
-      best = &trail;
-    }
+    if (qualifies(trail, 0) && (best == nullptr || merit(trail) > merit(*best))) best = &trail;
+    if (looks_like_markers(trail) && trail.frames() > 2 * kFramesToBeSure && has_wire(trail) != moves_as_one(trail))
+      saw_doubtful_ = true;
   }
-  std::optional<Couple> registered;
-  if (best != nullptr) {
-    const bool turned = markers_ && dot(best->couple.axis(), markers_->axis()) < 0;
-    markers_ = best->couple.facing(markers_.value_or(best->couple));
-    longest_step_ = std::max(0.99 * longest_step_, length(best->step));
-    for (Sighting& seen : std::exchange(best->untold, {})) {
-      if (turned) std::swap(seen.first, seen.second);
-      if (sightings_.empty() || seen.frame > sightings_.back().frame) sightings_.push_back(seen);
-    }
-    const auto match = std::ranges::find(matches, std::optional<size_t>(best - trails_.data()), &Match::trail);
-    sightings_.back().integrated = match->difference <= kMostDifference;
-    if (sightings_.back().integrated) registered = markers_;
-    for (Trail& trail : trails_) trail.followed = &trail == best;
-  }
-  std::erase_if(trails_, [](const Trail& trail) { return trail.missed > kMostMissed; });
-  return registered;
+  if (best == nullptr) return std::nullopt;
+  adopt(*best);
+  return sightings_.back().integrated ? markers_ : std::nullopt;
 }
 
 bool Follower::expects_markers() const {
-  return std::ranges::any_of(trails_,
-                             [&](const Trail& trail) { return looks_like_markers(trail, 1) && has_wire(trail); });
+  const Box view = Box::of(frame_).grown(-gauge_.ring());
+  return std::ranges::any_of(trails_, [&](const Trail& trail) {
+    return qualifies(trail, 1) && view.contains(trail.couple.first.centre + trail.step) &&
+           view.contains(trail.couple.second.centre + trail.step);
+  });
 }
 
-std::optional<Region> Follower::region(Size frame) const {
+std::optional<Region> Follower::region() const {
   constexpr int kGrain = 16;
   const auto trail = std::ranges::find(trails_, true, &Trail::followed);
-  if (trail == trails_.end() || trail->missed > 0 || !has_wire(*trail)) return std::nullopt;
+  if (trail == trails_.end() || !qualifies(*trail, 0) || !expects_markers()) return std::nullopt;
   const Couple& couple = trail->couple;
   const double margin =
-      2 * gauge_.ring() + std::max({10 * gauge_.millimetre, 1.5 * longest_step_, couple.distance() / 3});
+      2 * gauge_.ring() + std::max({12 * gauge_.millimetre, 1.5 * longest_step_, couple.distance() / 3});
   const auto side = [&](double span, int most) {
     return std::min(kGrain * static_cast<int>((std::abs(span) + 2 * margin) / kGrain + 1), most);
   };
-  const Size size{side(couple.axis().x, frame.width), side(couple.axis().y, frame.height)};
+  const Size size{side(couple.axis().x, frame_.width), side(couple.axis().y, frame_.height)};
   const Point centre = couple.middle() + trail->step / 2;
-  return Region{std::clamp(static_cast<int>(centre.x) - size.width / 2, 0, frame.width - size.width),
-                std::clamp(static_cast<int>(centre.y) - size.height / 2, 0, frame.height - size.height), size};
+  return Region{std::clamp(static_cast<int>(centre.x) - size.width / 2, 0, frame_.width - size.width),
+                std::clamp(static_cast<int>(centre.y) - size.height / 2, 0, frame_.height - size.height), size};
 }
 
 }  // namespace saccade::angio

@@ -1,19 +1,22 @@
 #pragma once
 
 #include "saccade/angio/registration.h"
-#include "saccade/angio/wire.h"
 
 namespace saccade::angio {
 
-/// Decides over several frames which couple is the markers, if any, and keeps to it.
+/// Decides over several frames which couple is the markers, if any, and keeps to it. Markers are two like spots that
+/// move together, with a wire between them.
 class Follower {
  public:
   static constexpr int kFramesToBeSure = 4;
 
-  Follower(const Gauge& gauge, bool needs_wire) : gauge_(gauge), needs_wire_(needs_wire) {}
+  /// Unless it is `strict`, it asks for neither motion nor a wire.
+  Follower(const Gauge& gauge, Size frame, bool strict) : gauge_(gauge), frame_(frame), strict_(strict) {}
 
-  /// There is a wire for each match. Gives the markers if they were registered to an earlier frame.
-  std::optional<Couple> follow(const Frame& frame, std::span<const Match> matches, std::span<const Wire> wires);
+  /// Whether the markers that are being followed are among the matches. There is a strip for each match.
+  [[nodiscard]] bool keeps_markers(std::span<const Match> matches, std::span<const Strip> strips) const;
+  /// Gives the markers if they were registered to an earlier frame.
+  std::optional<Couple> follow(const Frame& frame, std::span<const Match> matches, std::span<const Strip> strips);
 
   [[nodiscard]] std::span<const Trail> trails() const { return trails_; }
   /// As they were last seen.
@@ -21,26 +24,29 @@ class Follower {
   /// Whether the next frame is likely to be registered.
   [[nodiscard]] bool expects_markers() const;
   /// Region estimation: where to look in the next frame. Nothing for all of it.
-  [[nodiscard]] std::optional<Region> region(Size frame) const;
+  [[nodiscard]] std::optional<Region> region() const;
 
   /// Includes the frames that it took to become sure.
   [[nodiscard]] const std::vector<Sighting>& sightings() const { return sightings_; }
-  /// Whether a couple lacked only a wire.
-  [[nodiscard]] bool saw_wireless_couple() const { return saw_wireless_; }
+  /// Whether a couple on a wire never moved, or one that moved had no wire.
+  [[nodiscard]] bool saw_doubtful_couple() const { return saw_doubtful_; }
 
  private:
-  void extend_trails(const Frame& frame, std::span<const Match> matches, std::span<const Wire> wires);
+  [[nodiscard]] bool continues(const Match& match, const Strip& strip) const;
+  void extend(Trail& trail, const Frame& frame, const Match& match, Strip strip) const;
+  [[nodiscard]] bool looks_like_markers(const Trail& trail) const;
   /// Or would, after `more` frames like its last ones.
-  [[nodiscard]] bool looks_like_markers(const Trail& trail, int more) const;
-  [[nodiscard]] bool has_wire(const Trail& trail) const;
+  [[nodiscard]] bool qualifies(const Trail& trail, int more) const;
+  void adopt(Trail& trail);
 
   Gauge gauge_;
-  bool needs_wire_;
+  Size frame_;
+  bool strict_;
   std::vector<Trail> trails_;
   std::optional<Couple> markers_;
   double longest_step_ = 0;  ///< Of theirs lately.
   std::vector<Sighting> sightings_;
-  bool saw_wireless_ = false;
+  bool saw_doubtful_ = false;
 };
 
 }  // namespace saccade::angio

@@ -50,7 +50,9 @@ std::vector<Match> register_couples(const Field& smoothed, std::span<const Coupl
   for (const auto& [change, couple, trail] : options) {
     if (taken[trail] || matches[couple].trail) continue;
     taken[trail] = true;
-    matches[couple] = {.couple = couples[couple].facing(trails[trail].couple), .trail = trail};
+    matches[couple] = {.couple = couples[couple].facing(trails[trail].couple),
+                       .trail = trail,
+                       .turned = dot(couples[couple].axis(), trails[trail].couple.axis()) < 0};
   }
   for (Match& match : matches) {
     match.look = look_of(smoothed, match.couple, gauge);

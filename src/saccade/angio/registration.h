@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/angio/couple.h"
+#include "saccade/angio/wire.h"
 #include "saccade/forecast/ewma.h"
 
 namespace saccade::angio {
@@ -18,13 +18,20 @@ struct Sighting {
 
 /// A couple that has been seen in successive frames.
 struct Trail {
+  // As it was last seen.
   Couple couple;
   Look look{};
-  Point step;      ///< Of its middle, since the frame before.
-  int missed = 0;  ///< Frames since it was seen.
+  float difference = 1;
+  Point step;      ///< Of its middle.
+  int missed = 0;  ///< Frames since then.
 
-  forecast::Ewma strength{0.3}, isolation{0.3}, wire{0.3}, wire_height{0.3};
-  std::vector<Sighting> untold;  ///< The latest few, until it proves to be the markers.
+  // Over its latest frames.
+  forecast::Ewma strength{0.3}, isolation{0.3};
+  forecast::Ewma lesser_step{0.1}, greater_step{0.1};  ///< Of its two spots.
+  Strip strip;
+  Wire wire;
+  forecast::Ewma single_wire{0.3};  ///< Its strength in one frame.
+  std::vector<Sighting> untold;     ///< The latest few, until it proves to be the markers.
   bool followed = false;
 
   [[nodiscard]] int64_t frames() const { return strength.samples(); }
@@ -34,6 +41,7 @@ struct Match {
   Couple couple;  ///< Facing the way of its trail.
   Look look{};
   std::optional<size_t> trail;
+  bool turned = false;  ///< To face that way.
   /// The motion criterion: what is left of the temporal difference once the markers are aligned, from 0 for the same
   /// picture to 1 for an unrelated one.
   float difference = 1;

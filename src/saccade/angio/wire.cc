@@ -3,61 +3,69 @@
 namespace saccade::angio {
 namespace {
 
-constexpr double kWidestBow = 0.22;  // of the markers' distance
-constexpr int kMostStations = 48;
-constexpr int kMostLanes = 40;  // to each side
-constexpr int kFlank = 2;       // lanes from a wire to its surroundings
-constexpr float kMostSay = 3;   // of one station, in deviations
+constexpr double kWidestBow = 0.2;  // of the markers' distance
+constexpr int kFlank = 2;           // lanes from a wire to its surroundings
+constexpr float kMostSay = 5;       // of one station, in deviations
 
-/// How far each place of a strip along the couple stands over both of its flanks. A row for each station.
-struct Strip {
-  int stations = 0;
-  int side = 0;               ///< Lanes to each side of the straight line.
-  std::vector<float> shares;  ///< Of the way from the first marker, at each station.
-  std::vector<float> heights;
-};
+float noise_of(const Strip& strip) {
+  constexpr float kLeastNoise = 0.002F;
+  std::vector<float> magnitudes;
+  for (size_t i = 0; i < strip.heights.size(); i += 5) magnitudes.push_back(std::abs(strip.heights[i]));
+  return std::max(robust_deviation(magnitudes), kLeastNoise);
+}
 
-Strip sample_strip(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
-  const double distance = couple.distance();
-  const double clear = distance - 2 * gauge.ring();
-  Strip strip{std::clamp(static_cast<int>(clear / (3 * gauge.blur())), 4, kMostStations) / 2 * 2,
-              std::min(static_cast<int>(kWidestBow * distance / gauge.blur()) + 1, kMostLanes)};
-  const Point lane = Point{-couple.axis().y, couple.axis().x} * (gauge.blur() / distance);
-  std::vector<float> levels(2 * (strip.side + kFlank) + 1);
-  for (int station = 0; station < strip.stations; ++station) {
-    const float share = strip.shares.emplace_back((gauge.ring() + clear * (station + 0.5) / strip.stations) / distance);
-    const Point first = lerp(couple.first.centre, couple.second.centre, share) - lane * (strip.side + kFlank);
-    for (size_t i = 0; i < levels.size(); ++i) levels[i] = smoothed.at(first + lane * i);
-    for (size_t i = kFlank; i + kFlank < levels.size(); ++i)
-      strip.heights.push_back(levels[i] - (levels[i - kFlank] + levels[i + kFlank]) / 2);
+Wire measure(const Strip& strip, float noise, int bow, int twist) {
+  Wire wire;
+  std::array<float, 4> quarters{};
+  for (int station = 0; station < Strip::kStations; ++station) {
+    const float along = strip.clear * ((2.0F * station + 1) / Strip::kStations - 1);  // the markers are at -1 and 1
+    const float lane = Strip::kSide + 0.5F + (1 - along * along) * (bow + 2.5F * twist * along);
+    const float here = strip.heights[station * Strip::kLanes + static_cast<int>(lane)];
+    quarters[4 * station / Strip::kStations] += std::clamp(here, -kMostSay * noise, kMostSay * noise);
+    wire.height += here / Strip::kStations;
   }
-  return strip;
+  const float sum = std::reduce(quarters.begin(), quarters.end());
+  wire.strength = sum / Strip::kStations / noise * std::sqrt(strip.independent);
+  wire.evenness = sum > 0 ? 4 * std::ranges::min(quarters) / sum : 0;
+  return wire;
 }
 
 }  // namespace
 
-Wire trace_wire(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
-  const Strip strip = sample_strip(smoothed, couple, gauge);
-  std::vector<float> magnitudes;
-  for (size_t i = 0; i < strip.heights.size(); i += 4) magnitudes.push_back(std::abs(strip.heights[i]));
-  const float noise = std::max(robust_deviation(magnitudes), 0.002F * couple.height());
+Strip Strip::of(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
+  const double distance = couple.distance();
+  const double width = std::clamp(kWidestBow * distance / kSide, gauge.blur(), 1.5 * gauge.blur());
+  Strip strip;
+  strip.clear = 1 - 2 * gauge.ring() / distance;
+  strip.independent = std::min<double>(strip.clear * distance / (3.5 * gauge.blur()) + 1, kStations);
+  strip.widest_bow = std::min(static_cast<int>(kWidestBow * distance / width) + 1, kSide);
+  const Point lane = Point{-couple.axis().y, couple.axis().x} * (width / distance);
+  const float share = 1 / couple.height();
+  std::array<float, kLanes + 2 * kFlank> levels{};
+  for (int station = 0; station < kStations; ++station) {
+    const Point first =
+        couple.middle() + couple.axis() * (strip.clear * ((station + 0.5) / kStations - 0.5)) - lane * (kSide + kFlank);
+    for (size_t i = 0; i < levels.size(); ++i) levels[i] = smoothed.at(first + lane * i);
+    for (int i = 0; i < kLanes; ++i)
+      strip.heights[station * kLanes + i] = share * (levels[i + kFlank] - (levels[i] + levels[i + 2 * kFlank]) / 2);
+  }
+  return strip;
+}
 
+void Strip::blend(const Strip& later, float weight) {
+  for (size_t i = 0; i < heights.size(); ++i) heights[i] += weight * (later.heights[i] - heights[i]);
+  clear = later.clear;
+  independent = later.independent;
+  widest_bow = later.widest_bow;
+}
+
+Wire Wire::in(const Strip& strip) {
+  const float noise = noise_of(strip);
   Wire best;
-  const int lanes = 2 * strip.side + 1;
-  for (int twist = -strip.side / 4; twist <= strip.side / 4; ++twist) {
-    for (int bow = std::abs(twist) - strip.side; bow <= strip.side - std::abs(twist); ++bow) {
-      std::array<float, 2> halves{};
-      float height = 0;
-      for (int station = 0; station < strip.stations; ++station) {
-        const float t = strip.shares[station];
-        const float lane = strip.side + 4 * t * (1 - t) * (bow + 2.5F * twist * (2 * t - 1));
-        const float here =
-            strip.heights[station * lanes + static_cast<int>(lane + 0.5F)];  // NOLINT(bugprone-incorrect-roundings)
-        halves[2 * station < strip.stations ? 0 : 1] += std::clamp(here, -kMostSay * noise, kMostSay * noise);
-        height += here;
-      }
-      const float strength = 2 * std::min(halves[0], halves[1]) / noise / std::sqrt(strip.stations);
-      if (strength > best.strength) best = {strength, height / strip.stations / couple.height()};
+  for (int twist = -strip.widest_bow / 5; twist <= strip.widest_bow / 5; ++twist) {
+    for (int bow = std::abs(twist) - strip.widest_bow; bow <= strip.widest_bow - std::abs(twist); ++bow) {
+      const Wire wire = measure(strip, noise, bow, twist);
+      if (wire.strength > best.strength) best = wire;
     }
   }
   return best;

@@ -4,12 +4,32 @@
 
 namespace saccade::angio {
 
-struct Wire {
-  float strength = 0;  ///< Of its weaker half, in deviations. Noise alone gives about 2.
-  float height = 0;    ///< Over its surroundings, as a share of the markers'.
+/// How far each place between two markers stands over both of its flanks, as a share of the markers' height.
+/// A guide wire keeps its place in it from frame to frame, so the mean of several shows even a faint one.
+struct Strip {
+  static constexpr int kStations = 32;  ///< From the first marker to the second.
+  static constexpr int kSide = 20;      ///< Lanes to each side of the straight line.
+  static constexpr int kLanes = 2 * kSide + 1;
+
+  static Strip of(const Field& smoothed, const Couple& couple, const Gauge& gauge);
+  /// As it would be with the markers exchanged.
+  void turn() { std::ranges::reverse(heights); }
+  void blend(const Strip& later, float weight);
+
+  std::array<float, size_t{kStations} * kLanes> heights{};
+  float clear = 1;        ///< The share of the markers' distance that the stations span.
+  float independent = 1;  ///< How many stations are far enough apart to have noise of their own.
+  int widest_bow = 0;     ///< In lanes.
 };
 
-/// Guide-wire extraction: the best thin ridge that bends smoothly from one marker to the other.
-Wire trace_wire(const Field& smoothed, const Couple& couple, const Gauge& gauge);
+/// A thin ridge that bends smoothly from one marker to the other.
+struct Wire {
+  /// Guide-wire extraction: the best that the strip has.
+  static Wire in(const Strip& strip);
+
+  float height = 0;
+  float strength = 0;  ///< In deviations. The best curve through noise alone has about 3.
+  float evenness = 0;  ///< Its weakest quarter's share of that, times 4.
+};
 
 }  // namespace saccade::angio

@@ -89,7 +89,7 @@ struct EnhanceArguments {
   std::vector<std::string> pictures;
   std::string marker_distance, marker_size, pixel_size;
   std::string polarity = "auto";
-  bool no_wire = false;
+  bool no_checks = false;
   std::string start, end;
   std::optional<int> size, window;
   bool live = false;

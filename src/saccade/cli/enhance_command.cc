@@ -37,11 +37,12 @@ angio::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   options.sizes.marker_distance = marker_length(arguments.marker_distance);
   options.sizes.marker_diameter = marker_length(arguments.marker_size);
   if (arguments.polarity != "auto") options.bright_metal = arguments.polarity == "bright";
-  options.needs_wire = !arguments.no_wire;
+  options.strict = !arguments.no_checks;
   options.side = arguments.size;
   if (arguments.window) options.memory = *arguments.window;
   options.threads = arguments.input.threads > 0 ? arguments.input.threads : usable_cores();
-  options.reading = reader_options(arguments.input, 1);
+  options.reading =
+      reader_options(arguments.input, arguments.live ? 1 : ThreadBudget::in_turn(options.threads).decoding);
   if (const auto budget = required_quantity(arguments.budget, "ms", "8")) options.budget = *budget * 1ms;
   options.live = arguments.live || options.budget;
   options.pictures.assign(arguments.pictures.begin(), arguments.pictures.end());

@@ -16,7 +16,7 @@ void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json) {
   add(kMarkers, "--pixel-size", arguments.pixel_size, "MM", "At the heart [the file's, or that of a view 180 mm wide]");
   add(kMarkers, "--polarity", arguments.polarity, "", "How metal shows; auto tries both")
       ->transform(one_of({"auto", "dark", "bright"}));
-  command.add_flag("--no-wire", arguments.no_wire, "Take them even with no guide wire seen between them")
+  command.add_flag("--no-checks", arguments.no_checks, "Take them even if they stand still or no wire joins them")
       ->group(kMarkers);
   add("What", "--start", arguments.start, "TIME", "Such as 1.5, in seconds");
   add("What", "--end", arguments.end, "TIME", "Likewise; best before contrast is injected");
