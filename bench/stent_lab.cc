@@ -110,7 +110,7 @@ void replay(const Request& request) {
   std::ranges::generate(ring, [&] { return frame_of(GreyPicture(kSize)); });
   std::ifstream file(request.file, std::ios::binary);
   angio::Enhancer enhancer(
-      {kSize, angio::Gauge::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize)},
+      {kSize, angio::Gauge::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize, 15)},
       [&, next = 0]() mutable -> std::optional<angio::Exposure> {
         Frame frame = ring[next % kBuffers];
         frame.index = next++;

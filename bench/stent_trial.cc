@@ -100,7 +100,7 @@ Scene::Scene(uint32_t seed, int count, const std::string& backdrop)
 angio::EnhancerOptions Scene::options() const {
   const Size size = frames[0].size;
   return {size, angio::Gauge::of({.pixel_mm = phantom.pixel_mm(), .marker_distance = {{phantom.marker_distance_mm()}}},
-                                 size)};
+                                 size, 1s / frames[0].duration)};
 }
 
 Json Trial::run(const Scene& scene, forecast::Forecaster& forecaster) const {

@@ -59,10 +59,19 @@ YAML
   exec "$saccade" serve "$settings"
 }
 
+demo_enhance() {
+  local out=$root/build/demo
+  build release --target stent_lab
+  "${saccade%/*}/stent_lab" video --seeds 2 --frames 45 --file "$out/xray.mkv"
+  say "saccade enhance $out/xray.mkv -o $out/stent.png -o $out/stent.mp4 --report $out/stent.html"
+  exec "$saccade" enhance "$out/xray.mkv" -o "$out/stent.png" -o "$out/stent.mp4" --report "$out/stent.html"
+}
+
 demo() {
   local out=$root/build/demo video=${1:-} options=(--line "middle=0,0.6,1,0.6")
   mkdir -p "$out"
   [[ $video != serve ]] || demo_serve "${@:2}"
+  [[ $video != enhance ]] || demo_enhance
   if [[ -z $video ]]; then
     video=$out/vtest.avi
     options=(--line "middle=0.5,1,0.5,0" --classes person)

@@ -25,7 +25,7 @@ std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gau
   for (size_t a = 0; a < spots.size(); ++a) {
     for (size_t b = a + 1; b < spots.size(); ++b) {
       const Couple couple{spots[a], spots[b]};
-      const double heights = likeness(spots[a].height, spots[b].height), areas = likeness(spots[a].area, spots[b].area);
+      const double heights = likeness(spots[a].height, spots[b].height), areas = couple.likeness();
       if (awaited && !could_be(couple, *awaited)) continue;
       if (couple.distance() < gauge.nearest || couple.distance() > gauge.farthest || heights < 0.25 || areas < 0.35)
         continue;

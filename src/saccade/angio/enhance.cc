@@ -52,7 +52,7 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                      .sizes = sizes_for(sequence, options.sizes),
                      .bright_metal = bright_metal,
                      .live = options.live || video.live};
-  result.gauge = Gauge::of(result.sizes, video.size);
+  result.gauge = Gauge::of(result.sizes, video.size, video.header_rate);
   result.machine = forecast::Machine::detect();
   if (result.live && options.threads > 1)
     result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);

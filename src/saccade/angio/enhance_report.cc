@@ -69,7 +69,7 @@ std::string jpeg_for_page(const GreyPicture& picture) {
 Json enhancement_json(const Enhancement& result) {
   const Size size = result.video.size;
   Json markers = Json::array();
-  for (const auto& [frame, time, first, second, integrated] : result.sightings) {
+  for (const auto& [frame, time, first, second, wire, integrated] : result.sightings) {
     const auto unit = [&](Point point) {
       return Json{rounded((point.x + 0.5) / size.width, 5), rounded((point.y + 0.5) / size.height, 5)};
     };

@@ -264,7 +264,9 @@ class Zoom final : public ImageStage {
   }
   [[nodiscard]] double size(const Exposure& /*exposure*/) const override { return options.side * options.side / 1e6; }
   [[nodiscard]] Footprint footprint(const Exposure& /*exposure*/) const override {
-    return {{canvas_touch("means", options), {"picture", sizeof(uint16_t) * options.side * options.side}}};
+    const Touch backdrop{"backdrop", sizeof(float) * kBackdropCells * options.side / 2};
+    return {{backdrop},
+            {backdrop, canvas_touch("means", options), {"picture", sizeof(uint16_t) * options.side * options.side}}};
   }
   void run(Exposure& exposure, engine::Stripes& stripes) override {
     zoom(*exposure.canvas, state.integrator.millimetre(), options.kernels, stripes, state.picture);

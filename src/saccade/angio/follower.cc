@@ -8,12 +8,12 @@ namespace {
 constexpr int kFramesToResume = 3;
 constexpr size_t kMostUntold = 32;
 constexpr int kMostMissed = 2;
-constexpr float kMostDifference = 0.6F;
+constexpr float kMostDifference = 0.8F;
 constexpr float kStripWeight = 0.2F;
 
 bool has_wire(const Trail& trail) {
   // A ridge nearly as dense as its ends is a vessel.
-  return trail.wire.strength >= 6.5F && trail.wire.evenness >= 0.4F && trail.wire.height < 0.45F;
+  return trail.wire.strength >= 6.5F && trail.wire.unbroken && trail.wire.height < 0.45F;
 }
 
 bool moves_as_one(const Trail& trail) {
@@ -27,9 +27,10 @@ bool Follower::continues(const Match& match, const Strip& strip) const {
   if (!match.trail) return false;
   const Trail& trail = trails_[*match.trail];
   if (!trail.followed || !strict_) return true;
-  const float strength = Wire::in(strip).strength;
+  const Wire wire = Wire::in(strip);
   const Point drift = match.couple.axis() - trail.couple.axis();
-  return strength > 0.5 * trail.single_wire.value() || (strength > 3 && length(drift) < gauge_.diameter);
+  return length(drift) < gauge_.diameter ? wire.strength > std::min(3.0, trail.single_wire.value() / 2)
+                                         : wire.strength > trail.single_wire.value() / 2;
 }
 
 bool Follower::keeps_markers(std::span<const Match> matches, std::span<const Strip> strips) const {
@@ -43,8 +44,7 @@ void Follower::extend(Trail& trail, const Frame& frame, const Match& match, Stri
   const Couple& couple = match.couple;
   if (trail.frames() > 0) {
     trail.step = (couple.middle() - trail.couple.middle()) / trail.missed;
-    const auto [lesser, greater] = std::minmax({length(couple.first.centre - trail.couple.first.centre),
-                                                length(couple.second.centre - trail.couple.second.centre)});
+    const auto [lesser, greater] = steps_between(trail.couple, couple);
     trail.lesser_step.add(lesser);
     trail.greater_step.add(greater);
   }
@@ -54,21 +54,20 @@ void Follower::extend(Trail& trail, const Frame& frame, const Match& match, Stri
   trail.missed = 0;
   trail.strength.add(couple.strength());
   trail.isolation.add(couple.isolation());
+  trail.likeness.add(couple.likeness());
   if (match.turned) strip.turn();
   trail.strip.blend(strip, std::max(kStripWeight, 1.0F / trail.frames()));
-  if (looks_like_markers(trail)) {
-    trail.wire = Wire::in(trail.strip);
-    trail.single_wire.add(Wire::in(strip).strength);
-  }
   if (trail.untold.size() == kMostUntold) trail.untold.erase(trail.untold.begin());
-  trail.untold.push_back({frame.index, frame.time, couple.first.centre, couple.second.centre});
+  Sighting& seen = trail.untold.emplace_back(frame.index, frame.time, couple.first.centre, couple.second.centre);
+  if (!looks_like_markers(trail)) return;
+  seen.wire = Wire::in(strip).strength;
+  trail.single_wire.add(seen.wire);
+  if (trail.frames() > 1) trail.wire = Wire::in(trail.strip);
 }
 
 bool Follower::looks_like_markers(const Trail& trail) const {
-  if (trail.missed > 0 || trail.frames() < 2) return false;
-  if (trail.followed) return true;
-  if (!markers_) return trail.strength.value() >= 6.5 && trail.isolation.value() >= 0.5;
-  return trail.strength.value() >= 5.5 && trail.isolation.value() >= 0.4;
+  return trail.missed == 0 && (trail.followed || (trail.strength.value() >= (markers_ ? 5 : 6.5) &&
+                                                  trail.isolation.value() >= 0.5 && trail.likeness.value() >= 0.55));
 }
 
 bool Follower::qualifies(const Trail& trail, int more) const {
@@ -82,7 +81,10 @@ void Follower::adopt(Trail& trail) {
   const bool turned = markers_ && dot(trail.couple.axis(), markers_->axis()) < 0;
   markers_ = trail.couple.facing(markers_.value_or(trail.couple));
   longest_step_ = std::max(0.99 * longest_step_, length(trail.step));
+  // The trail may have begun on other spots, and jumped.
+  const float least_wire = strict_ ? trail.untold.back().wire / 2 : 0;
   for (Sighting& seen : std::exchange(trail.untold, {})) {
+    if (seen.wire < least_wire) continue;
     if (turned) std::swap(seen.first, seen.second);
     if (sightings_.empty() || seen.frame > sightings_.back().frame) sightings_.push_back(seen);
   }
@@ -99,7 +101,7 @@ std::optional<Couple> Follower::follow(const Frame& frame, std::span<const Match
   std::erase_if(trails_, [](const Trail& trail) { return trail.missed > kMostMissed; });
 
   const auto merit = [&](const Trail& trail) {
-    return std::tuple(trail.followed, moves_as_one(trail), has_wire(trail),
+    return std::tuple(has_wire(trail), moves_as_one(trail), trail.followed,
                       trail.strength.value() * trail.isolation.value());
   };
   Trail* best = nullptr;

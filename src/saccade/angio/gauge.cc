@@ -2,7 +2,7 @@
 
 namespace saccade::angio {
 
-Gauge Gauge::of(const Sizes& sizes, Size frame) {
+Gauge Gauge::of(const Sizes& sizes, Size frame, double frames_per_second) {
   constexpr double kUsualField = 180;  // mm across, in cardiac work
   constexpr double kForeshortened = 0.6, kStretched = 1.15;
   const double stated = sizes.pixel_mm ? 1 / *sizes.pixel_mm : frame.shorter() / kUsualField;
@@ -20,6 +20,8 @@ Gauge Gauge::of(const Sizes& sizes, Size frame) {
     gauge.farthest = 50 * most;
   }
   gauge.nearest = std::max(gauge.nearest, 3.0 * gauge.ring());
+  constexpr double kFastest = 220;  // mm a second: an artery, or a table that is moved
+  gauge.longest_step = gauge.millimetre * std::clamp(kFastest / frames_per_second, 13.0, 30.0);
   return gauge;
 }
 

@@ -21,11 +21,12 @@ struct Sizes {
 
 /// The same in pixels, with the gaps filled.
 struct Gauge {
-  static Gauge of(const Sizes& sizes, Size frame);
+  static Gauge of(const Sizes& sizes, Size frame, double frames_per_second);
 
   double millimetre = 0;
   double diameter = 0;               ///< Of a marker.
   double nearest = 0, farthest = 0;  ///< How far apart the two may appear.
+  double longest_step = 0;           ///< That they may take from frame to frame.
 
   /// A circle of this radius clears a marker.
   [[nodiscard]] int ring() const { return static_cast<int>(std::lround(1.4 * diameter)); }

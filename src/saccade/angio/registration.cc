@@ -3,12 +3,11 @@
 namespace saccade::angio {
 namespace {
 
-constexpr double kLongestStep = 25;  // mm in a frame: a fast heart at 7.5 frames a second
-
 Look look_of(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
   constexpr int kLanes = 7;
   constexpr int kStations = Look().size() / kLanes;
   const Point lane = Point{-couple.axis().y, couple.axis().x} * (gauge.diameter / 2 / couple.distance());
+
   Look look{};
   for (int station = 0; station < kStations; ++station) {
     const Point first =
@@ -25,11 +24,14 @@ Look look_of(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
 
 /// Nothing if it cannot be the same couple.
 std::optional<double> change_from(const Trail& trail, const Couple& couple, const Gauge& gauge) {
-  const double moved =
-      length(couple.middle() - trail.couple.middle()) / gauge.millimetre / kLongestStep / (trail.missed + 1);
+  const double moved = length(couple.middle() - trail.couple.middle()) / gauge.longest_step / (trail.missed + 1);
   const double faded = std::abs(std::log(couple.height() / trail.couple.height()));
   if (moved > 1 || faded > 1 || !has_shape_of(couple, trail.couple)) return std::nullopt;
-  return moved + faded + 5 * length(couple.facing(trail.couple).axis() - trail.couple.axis()) / couple.distance();
+  const Couple facing = couple.facing(trail.couple);
+  const auto [lesser, greater] = steps_between(trail.couple, facing);
+  // A marker that passes a clip must not be left behind for it.
+  const bool pinned = lesser < 0.2 * gauge.diameter && greater > 3 * lesser + 1;
+  return moved + faded + length(facing.axis() - trail.couple.axis()) / gauge.diameter / 2 + (pinned ? 2 : 0);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ struct Sighting {
   int64_t frame = 0;
   Seconds time{};
   Point first, second;
+  float wire = 0;  ///< Its strength in this frame alone.
   bool integrated = false;
 };
 
@@ -26,8 +27,8 @@ struct Trail {
   int missed = 0;  ///< Frames since then.
 
   // Over its latest frames.
-  forecast::Ewma strength{0.3}, isolation{0.3};
-  forecast::Ewma lesser_step{0.1}, greater_step{0.1};  ///< Of its two spots.
+  forecast::Ewma strength{0.3}, isolation{0.3}, likeness{0.3};
+  forecast::Ewma lesser_step{0.3}, greater_step{0.3};  ///< Of its two spots.
   Strip strip;
   Wire wire;
   forecast::Ewma single_wire{0.3};  ///< Its strength in one frame.

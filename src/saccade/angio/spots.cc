@@ -77,7 +77,7 @@ float clutter_around(const Field& smoothed, const Peak& peak, int ring) {
 }
 
 std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise, int ring,
-                            const std::array<Point, 8>& offsets) {
+                            const std::array<Point, 8>& offsets, std::span<const Point> ways) {
   const float* centre = smoothed.row(peak.y) + peak.x;
   const auto value = [&](Point offset) { return centre[std::lround(offset.y * smoothed.stride() + offset.x)]; };
   Point slope;
@@ -94,25 +94,29 @@ std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise
 
   Spot spot{.height = *centre - ground};
   if (spot.height <= 0) return std::nullopt;
+  // Its saddle: the highest level at which some straight way leads out to the ring. No wire is thin enough to slip by.
   double highest = 0;
-  for (const Point offset : offsets) {
-    const int x = static_cast<int>(offset.x), y = static_cast<int>(offset.y);
-    highest = std::max({highest, height_at(x, y), height_at(-x, -y)});
+  for (const Point way : ways) {
+    // With the slope left in, or the end of a catheter would stand out.
+    const auto at = [&](double share) -> double {
+      return centre[std::lrint(way.y * share) * smoothed.stride() + std::lrint(way.x * share)] - ground;
+    };
+    if (at(1) > highest) highest = std::max(highest, std::min({at(1), at(0.8), at(0.6)}));
   }
   spot.isolation = 1 - highest / spot.height;
   if (spot.isolation < kLeastIsolation) return std::nullopt;
   spot.strength = spot.height / std::max(clutter_around(smoothed, peak, ring), noise / 2);
   if (spot.strength < kLeastStrength) return std::nullopt;
 
-  // The centre of its cap, which the wire and whatever else reaches the ring lie below.
-  const double floor = std::max(0.5 * spot.height, highest);
+  // The centre of its cap, which lies over the wire and whatever else it touches.
+  const double floor = (spot.height + highest) / 2;
   double mass = 0;
   for (int y = 1 - ring; y < ring; ++y) {
     for (int x = 1 - ring; x < ring; ++x) {
       const double height = height_at(x, y);
-      if (height <= 0.5 * spot.height || x * x + y * y >= ring * ring) continue;
+      if (height <= floor || x * x + y * y >= ring * ring) continue;
       ++spot.area;
-      const double weight = std::max(height - floor, 0.0);
+      const double weight = height - floor;
       mass += weight;
       spot.centre = spot.centre + Point{1.0 * x, 1.0 * y} * weight;
     }
@@ -127,6 +131,11 @@ std::vector<Spot> find_spots(const Field& smoothed, const Field* ridges, float n
                              const kernels::XrayKernels& kernels, engine::Stripes& stripes) {
   const int ring = gauge.ring();
   const std::array<Point, 8> offsets = half_ring(ring);
+  std::vector<Point> ways(40);
+  for (size_t i = 0; i < ways.size(); ++i) {
+    const double angle = 2 * std::numbers::pi * i / ways.size();
+    ways[i] = Point{std::cos(angle), std::sin(angle)} * ring;
+  }
   std::vector<Peak> examined;
   std::vector<Spot> spots;
   for (const Peak& peak : find_peaks(smoothed, ridges, kLeastPeak * noise, ring, kernels, stripes)) {
@@ -135,7 +144,7 @@ std::vector<Spot> find_spots(const Field& smoothed, const Field* ridges, float n
     };
     if (std::ranges::any_of(examined, covers)) continue;
     examined.push_back(peak);
-    if (const std::optional<Spot> spot = examine(smoothed, peak, noise, ring, offsets)) spots.push_back(*spot);
+    if (const std::optional<Spot> spot = examine(smoothed, peak, noise, ring, offsets, ways)) spots.push_back(*spot);
     if (examined.size() == kMostExamined) break;
   }
   return spots;

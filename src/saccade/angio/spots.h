@@ -10,8 +10,8 @@ struct Spot {
   Point centre;
   float height = 0;     ///< Over its surroundings.
   float strength = 0;   ///< That, in deviations of the noise and texture around it.
-  float isolation = 0;  ///< The share of its height that it has over even the highest of its ring.
-  float area = 0;       ///< In pixels, at half its height.
+  float isolation = 0;  ///< The share of its height that it has over whatever it touches.
+  float area = 0;       ///< In pixels, halfway up that share.
 };
 
 /// Marker extraction: the highest few dozen spots. Without `ridges` many places on lines are examined, and may crowd

@@ -14,20 +14,16 @@ float noise_of(const Strip& strip) {
   return std::max(robust_deviation(magnitudes), kLeastNoise);
 }
 
-Wire measure(const Strip& strip, float noise, int bow, int twist) {
-  Wire wire;
-  std::array<float, 4> quarters{};
+using Profile = std::array<float, Strip::kStations>;
+
+Profile profile_of(const Strip& strip, int bow, int twist) {
+  Profile profile;
   for (int station = 0; station < Strip::kStations; ++station) {
     const float along = strip.clear * ((2.0F * station + 1) / Strip::kStations - 1);  // the markers are at -1 and 1
     const float lane = Strip::kSide + 0.5F + (1 - along * along) * (bow + 2.5F * twist * along);
-    const float here = strip.heights[station * Strip::kLanes + static_cast<int>(lane)];
-    quarters[4 * station / Strip::kStations] += std::clamp(here, -kMostSay * noise, kMostSay * noise);
-    wire.height += here / Strip::kStations;
+    profile[station] = strip.heights[station * Strip::kLanes + static_cast<int>(lane)];
   }
-  const float sum = std::reduce(quarters.begin(), quarters.end());
-  wire.strength = sum / Strip::kStations / noise * std::sqrt(strip.independent);
-  wire.evenness = sum > 0 ? 4 * std::ranges::min(quarters) / sum : 0;
-  return wire;
+  return profile;
 }
 
 }  // namespace
@@ -61,14 +57,26 @@ void Strip::blend(const Strip& later, float weight) {
 
 Wire Wire::in(const Strip& strip) {
   const float noise = noise_of(strip);
-  Wire best;
+  Profile best{};
+  float highest = 0;
   for (int twist = -strip.widest_bow / 5; twist <= strip.widest_bow / 5; ++twist) {
     for (int bow = std::abs(twist) - strip.widest_bow; bow <= strip.widest_bow - std::abs(twist); ++bow) {
-      const Wire wire = measure(strip, noise, bow, twist);
-      if (wire.strength > best.strength) best = wire;
+      const Profile profile = profile_of(strip, bow, twist);
+      float sum = 0;
+      for (const float height : profile) sum += std::clamp(height, -kMostSay * noise, kMostSay * noise);
+      if (sum > highest) best = profile;
+      highest = std::max(highest, sum);
     }
   }
-  return best;
+  constexpr int kStretch = 4;
+  std::array<float, Strip::kStations / kStretch> stretches{};
+  for (int station = 0; station < Strip::kStations; ++station)
+    stretches[station / kStretch] += best[station] / kStretch;
+  std::ranges::sort(stretches);
+  const float usual = stretches[stretches.size() / 2];
+  const float doubt = noise * std::sqrt(stretches.size() / strip.independent);
+  return {usual, highest / Strip::kStations / noise * std::sqrt(strip.independent),
+          stretches[0] + 1.5F * doubt >= 0.6F * usual};
 }
 
 }  // namespace saccade::angio

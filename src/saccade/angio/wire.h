@@ -28,8 +28,8 @@ struct Wire {
   static Wire in(const Strip& strip);
 
   float height = 0;
-  float strength = 0;  ///< In deviations. The best curve through noise alone has about 3.
-  float evenness = 0;  ///< Its weakest quarter's share of that, times 4.
+  float strength = 0;     ///< In deviations. The best curve through noise alone has about 3.
+  bool unbroken = false;  ///< No stretch of it is clearly fainter than the rest.
 };
 
 }  // namespace saccade::angio

@@ -5,7 +5,7 @@
 namespace saccade::angio {
 namespace {
 
-constexpr int kCells = 32;
+constexpr int kCells = kBackdropCells;
 constexpr double kBackdropBlur = 1.6;  // mm
 using Cells = std::array<std::array<float, kCells>, kCells>;
 

@@ -5,8 +5,10 @@
 
 namespace saccade::angio {
 
+inline constexpr int kBackdropCells = 32;  ///< Each way, in the estimate of what is wider.
+
 /// The canvas at twice its size, with dense things dark. What is much wider than a stent is taken out, and the rest is
-/// spread over the 16 bits by a curve that clips nothing. The canvas's side is a multiple of 32.
+/// spread over the 16 bits by a curve that clips nothing. The canvas's side is a multiple of the cells.
 void zoom(const Field& canvas, double millimetre, const kernels::XrayKernels& kernels, engine::Stripes& stripes,
           GreyPicture& picture);
 

@@ -6,8 +6,8 @@ namespace saccade::engine {
 namespace {
 
 constexpr Seconds kWaking = 0.08ms;  // of a sleeping thread
-constexpr double kHeadroom = 1.1;
-constexpr double kAim = 0.95;  // of the budget, since forecasts err
+constexpr double kHeadroom = 1.05;
+constexpr double kAim = 0.97;  // of the budget, since forecasts err
 
 }  // namespace
 
@@ -27,11 +27,17 @@ std::vector<int> Manager::partition(std::span<const WaveCost> waves, Seconds spe
   for (int most = 2; most <= options_.cores; ++most) {
     const auto gain = [&](size_t wave) { return latency(waves[wave], threads[wave]) - latency(waves[wave], most); };
     for (size_t round = 0; round < waves.size() && excess > 0s; ++round) {
-      size_t best = 0;
-      for (size_t wave = 1; wave < waves.size(); ++wave) best = gain(wave) > gain(best) ? wave : best;
-      if (gain(best) <= kWaking / 4) break;
-      excess -= gain(best);
-      threads[best] = most;
+      // The least that suffices, or else the most.
+      const auto merit = [&](size_t wave) {
+        return gain(wave) >= excess ? std::pair(1, -gain(wave)) : std::pair(0, gain(wave));
+      };
+      std::optional<size_t> best;
+      for (size_t wave = 0; wave < waves.size(); ++wave) {
+        if (gain(wave) > kWaking / 4 && (!best || merit(wave) > merit(*best))) best = wave;
+      }
+      if (!best) break;
+      excess -= gain(*best);
+      threads[*best] = most;
     }
   }
   return threads;

@@ -33,7 +33,7 @@ struct Forecaster {
   std::map<std::string, SwitchTable> switches;
   /// The logarithm of how much slower than its models the machine is now. This carries them to another machine, and
   /// keeps a step that seldom runs up to date.
-  Ewma pace{0.03};
+  Ewma pace{0.1};
 };
 
 }  // namespace saccade::forecast

@@ -7,6 +7,7 @@ namespace saccade::forecast {
 namespace {
 
 constexpr size_t kBlocksInCache = 32;
+constexpr double kProgramBytes = 128 << 10;  // code and small data, which no step declares
 
 /// Which blocks of which buffers were touched last. What lies above a block is what has entered the cache since.
 class Recency {
@@ -22,7 +23,7 @@ class Recency {
   explicit Recency(const Cache& cache) : cache_(cache) {}
 
   void touch(const Block& block, Traffic& traffic) {
-    double above = 0;
+    double above = kProgramBytes;
     auto found = blocks_.rbegin();
     for (; found != blocks_.rend() && (found->index != block.index || found->buffer != block.buffer); ++found)
       above += found->bytes;

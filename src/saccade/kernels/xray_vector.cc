@@ -15,6 +15,7 @@ constexpr hn::CappedTag<float, kXrayBlock> kFloats;
 constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
 constexpr hn::Rebind<uint16_t, decltype(kFloats)> kSamples;
 using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
 
 HWY_INLINE int lanes() { return static_cast<int>(hn::Lanes(kFloats)); }
 HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
@@ -79,9 +80,21 @@ HWY_INLINE Floats cubic(Floats a, Floats b, Floats c, Floats d, Floats t) {
   return hn::MulAdd(hn::Mul(t, all(0.5F)), hn::MulAdd(t, hn::MulAdd(t, third, second), rise), b);
 }
 
+HWY_INLINE Floats low_half(Ints pairs) { return hn::ConvertTo(kFloats, hn::And(pairs, hn::Set(kInts, 0xFFFF))); }
+
+/// Among the four samples from each byte offset. A gather fetches two of them.
+HWY_INLINE Floats cubic_at(const uint8_t* row, Ints offsets, Floats t) {
+  const auto* pairs = reinterpret_cast<const int32_t*>(row);
+  const Ints left = hn::GatherOffset(kInts, pairs, offsets), right = hn::GatherOffset(kInts, pairs + 1, offsets);
+  return cubic(low_half(left), low_half(hn::ShiftRight<16>(left)), low_half(right), low_half(hn::ShiftRight<16>(right)),
+               t);
+}
+
 void integrate_row(const Plane& plane, const Walk& walk, float memory, int count, float* HWY_RESTRICT means,
                    float* HWY_RESTRICT samples) {
   const auto stride = hn::Set(kInts, static_cast<int32_t>(plane.stride_bytes));
+  const std::array rows{plane.data, plane.data + plane.stride_bytes, plane.data + 2 * plane.stride_bytes,
+                        plane.data + 3 * plane.stride_bytes};
   for (int i = 0; i < count; i += lanes()) {
     const Floats steps = hn::Iota(kFloats, i);
     const Floats x = hn::MulAdd(steps, all(walk.step_x), all(walk.x));
@@ -92,16 +105,10 @@ void integrate_row(const Plane& plane, const Walk& walk, float memory, int count
     const Floats row = hn::Floor(hn::IfThenElse(inside, y, all(1)));
     const auto at = hn::Add(hn::Mul(hn::ConvertTo(kInts, hn::Sub(row, all(1))), stride),
                             hn::ShiftLeft<1>(hn::ConvertTo(kInts, hn::Sub(column, all(1)))));
-    // Each gather fetches two neighbouring samples.
-    const auto line = [&](int down) HWY_ATTR {
-      const auto* from = reinterpret_cast<const int32_t*>(plane.data + down * plane.stride_bytes);
-      const auto left = hn::GatherOffset(kInts, from, at), right = hn::GatherOffset(kInts, from + 1, at);
-      const auto low = [](auto pair) HWY_ATTR { return hn::ConvertTo(kFloats, hn::And(pair, hn::Set(kInts, 0xFFFF))); };
-      return cubic(low(left), low(hn::ShiftRight<16>(left)), low(right), low(hn::ShiftRight<16>(right)),
-                   hn::Sub(x, column));
-    };
-    const Floats value =
-        hn::MulAdd(cubic(line(0), line(1), line(2), line(3), hn::Sub(y, row)), all(walk.gain), all(walk.bias));
+    const Floats t = hn::Sub(x, column);
+    const Floats sample = cubic(cubic_at(rows[0], at, t), cubic_at(rows[1], at, t), cubic_at(rows[2], at, t),
+                                cubic_at(rows[3], at, t), hn::Sub(y, row));
+    const Floats value = hn::MulAdd(sample, all(walk.gain), all(walk.bias));
     const Floats mean = load(means + i), before = load(samples + i);
     const Floats after = hn::Min(hn::Add(before, all(1)), all(memory));
     hn::StoreU(hn::IfThenElse(inside, after, before), kFloats, samples + i);
@@ -109,18 +116,19 @@ void integrate_row(const Plane& plane, const Walk& walk, float memory, int count
   }
 }
 
-void zoom_row(const float* in, int count, uint16_t* HWY_RESTRICT out) {
+/// A quarter of the way from `own` to `next`, through the curve.
+HWY_INLINE auto tone(Floats before, Floats own, Floats next, Floats far) {
   constexpr auto kWeights = cubic_weights(0.25F);
-  const auto tone = [&](Floats before, Floats own, Floats next, Floats far) HWY_ATTR {
-    const Floats t = hn::MulAdd(
-        before, all(kWeights[0]),
-        hn::MulAdd(own, all(kWeights[1]), hn::MulAdd(next, all(kWeights[2]), hn::Mul(far, all(kWeights[3])))));
-    // One Newton step takes the estimate past 16 bits, at a fraction of the cost of a root and a division.
-    const Floats square = hn::MulAdd(t, t, all(1));
-    const Floats rough = hn::ApproximateReciprocalSqrt(square);
-    const Floats root = hn::Mul(rough, hn::NegMulAdd(hn::Mul(square, all(0.5F)), hn::Mul(rough, rough), all(1.5F)));
-    return hn::DemoteTo(kSamples, hn::NearestInt(hn::MulAdd(hn::Mul(t, root), all(32767.5F), all(32767.5F))));
-  };
+  const Floats outer = hn::MulAdd(before, all(kWeights[0]), hn::Mul(far, all(kWeights[3])));
+  const Floats t = hn::MulAdd(own, all(kWeights[1]), hn::MulAdd(next, all(kWeights[2]), outer));
+  // One Newton step takes the estimate past 16 bits, at a fraction of the cost of a root and a division.
+  const Floats square = hn::MulAdd(t, t, all(1));
+  const Floats rough = hn::ApproximateReciprocalSqrt(square);
+  const Floats root = hn::Mul(rough, hn::NegMulAdd(hn::Mul(square, all(0.5F)), hn::Mul(rough, rough), all(1.5F)));
+  return hn::DemoteTo(kSamples, hn::NearestInt(hn::MulAdd(hn::Mul(t, root), all(32767.5F), all(32767.5F))));
+}
+
+void zoom_row(const float* in, int count, uint16_t* HWY_RESTRICT out) {
   for (int x = 0; x < count; x += lanes()) {
     const Floats left = load(in + x - 1), own = load(in + x), right = load(in + x + 1);
     hn::StoreInterleaved2(tone(right, own, left, load(in + x - 2)), tone(left, own, right, load(in + x + 2)), kSamples,

@@ -105,6 +105,7 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
   encoder.color_primaries = AVCOL_PRI_BT709;
   encoder.color_trc = AVCOL_TRC_BT709;
   encoder.color_range = exact ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  if (exact) encoder.level = 3;  // with slices, which decode side by side
   encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
   check(avcodec_open2(&encoder, codec, nullptr), name);
   state_->scaler->flags = SWS_BILINEAR;
