@@ -1,50 +1,153 @@
-#include <gtest/gtest.h>
+#include "saccade/engine/graph.h"
 
+#include <gmock/gmock.h>
+
+#include <latch>
 #include <numeric>
+#include <set>
 
 #include "saccade/base/error.h"
-#include "saccade/engine/chain.h"
 
 namespace saccade::engine {
 namespace {
 
-struct Apply final : Operator<int> {
-  explicit Apply(std::function<void(int&)> to_each) : action(std::move(to_each)) {}
-  [[nodiscard]] std::string_view name() const override { return "apply"; }
-  void process(int& item) override { action(item); }
-  std::function<void(int&)> action;
+struct Sums {
+  int number = 0;
+  int doubled = 0, squared = 0, total = 0;
+  bool odd = false;
 };
 
-class ChainTest : public ::testing::TestWithParam<bool> {};
+struct Apply final : Operator<Sums> {
+  Apply(std::string_view called, Wiring<Sums> wired, std::function<void(Sums&)> to_each)
+      : label(called), ports(std::move(wired)), action(std::move(to_each)) {}
+  [[nodiscard]] std::string_view name() const override { return label; }
+  [[nodiscard]] Wiring<Sums> wiring() const override { return ports; }
+  void process(Sums& item) override { action(item); }
 
-TEST_P(ChainTest, PassesEveryItemThroughEveryStepInOrder) {
-  Chain<int> chain("numbers", [next = 0]() mutable { return next < 1000 ? std::optional(next++) : std::nullopt; });
+  std::string_view label;
+  Wiring<Sums> ports;
+  std::function<void(Sums&)> action;
+};
+
+Graph<Sums> counting_to(int end) {
+  return {"test", "numbers",
+          [end, next = 0]() mutable { return next < end ? std::optional(Sums{next++}) : std::nullopt; }};
+}
+
+void add(Graph<Sums>& graph, std::string_view name, const Wiring<Sums>& wiring,
+         const std::function<void(Sums&)>& action) {
+  graph.add<Apply>(name, wiring, action);
+}
+
+/// Has the steps seem dear, so that they are worth a second thread.
+forecast::Forecaster expecting_much(const std::vector<std::string>& steps) {
+  forecast::Forecaster forecaster;
+  for (const std::string& step : steps) forecaster.steps[step].cost.observe({1});
+  return forecaster;
+}
+
+class Readers : public ::testing::TestWithParam<int> {};
+
+TEST_P(Readers, PassEveryItemThroughEveryStepInOrder) {
+  Graph<Sums> graph = counting_to(1000);
   std::vector<int> seen;
-  chain.add<Apply>([](int& item) { ++item; });
-  chain.add<Apply>([&](int& item) { seen.push_back(item); });
-  chain.run(GetParam());
+  add(graph, "next", {.independent = true}, [](Sums& item) { item.total = item.number + 1; });
+  add(graph, "list", {}, [&](Sums& item) { seen.push_back(item.total); });
+  EXPECT_EQ(graph.run({.readers = GetParam()}).size(), 3U);
   std::vector<int> expected(1000);
   std::iota(expected.begin(), expected.end(), 1);
   EXPECT_EQ(seen, expected);
-  EXPECT_EQ(chain.costs().size(), 3U);
 }
 
-TEST_P(ChainTest, AFailingStepStopsAnEndlessSource) {
-  int produced = 0;
-  Chain<int> chain("endless", [&] { return std::optional(produced++); });
-  chain.add<Apply>([](int& item) {
-    if (item == 10) throw Error("step");
+TEST_P(Readers, StopSoonAfterAStepFailsOrSaysSo) {
+  for (const bool fails : {true, false}) {
+    std::atomic<int> read = 0;
+    Graph<Sums> graph = counting_to(1'000'000);
+    add(graph, "count", {.independent = true}, [&](Sums&) { ++read; });
+    add(graph, "end", {}, [&](Sums& item) {
+      if (item.number == 10) fails ? throw Error("step") : graph.stop();
+    });
+    if (fails) {
+      EXPECT_THROW(graph.run({.readers = GetParam()}), Error);
+    } else {
+      graph.run({.readers = GetParam()});
+    }
+    EXPECT_LT(read, 20);
+  }
+}
+
+TEST_P(Readers, ReportAFailureAfterTheItemsBeforeIt) {
+  Graph<Sums> graph = counting_to(100);
+  int seen = 0;
+  add(graph, "fail", {.independent = true}, [](Sums& item) {
+    if (item.number == 50) throw Error("reading");
   });
-  EXPECT_THROW(chain.run(GetParam()), Error);
-  EXPECT_LT(produced, 20);
+  add(graph, "count", {}, [&](Sums&) { ++seen; });
+  EXPECT_THROW(graph.run({.readers = GetParam()}), Error);
+  EXPECT_EQ(seen, 50);
 }
 
-TEST_P(ChainTest, AFailingSourceIsReported) {
-  Chain<int> chain("failing", []() -> std::optional<int> { throw Error("source"); });
-  EXPECT_THROW(chain.run(GetParam()), Error);
+INSTANTIATE_TEST_SUITE_P(Graph, Readers, ::testing::Values(0, 1, 3));
+
+TEST(Graph, RunsStepsThatShareNothingSideBySide) {
+  Graph<Sums> graph = counting_to(1);
+  std::latch both(2);
+  int total = 0;
+  add(graph, "double", {{&Sums::number}, {&Sums::doubled}},
+      [&](Sums& item) { both.arrive_and_wait(), item.doubled = 2; });
+  add(graph, "square", {{&Sums::number}, {&Sums::squared}},
+      [&](Sums& item) { both.arrive_and_wait(), item.squared = 4; });
+  add(graph, "sum", {{&Sums::doubled, &Sums::squared}, {&Sums::total}},
+      [&](Sums& item) { total = item.doubled + item.squared; });
+  add(graph, "overwrite", {{}, {&Sums::number}}, [](Sums& item) { item.number = 7; });
+  add(graph, "undeclared", {}, [](Sums&) {});
+  EXPECT_EQ(graph.layout().waves(), (std::vector<std::vector<size_t>>{{0, 1}, {2, 3}, {4}}));
+  forecast::Forecaster forecaster = expecting_much({"double", "square"});
+  graph.run({.forecaster = &forecaster, .manager = {.cores = 2}});
+  EXPECT_EQ(total, 6);
 }
 
-INSTANTIATE_TEST_SUITE_P(Pipelined, ChainTest, ::testing::Bool());
+TEST(Graph, SkipsAStepWhileItsSwitchIsOffAndLearnsToForeseeThat) {
+  Graph<Sums> graph = counting_to(40);
+  add(graph, "test", {{&Sums::number}, {&Sums::odd}}, [](Sums& item) { item.odd = item.number % 2 == 1; });
+  add(graph, "square", {{&Sums::number}, {&Sums::squared}, {{"odd", &Sums::odd}}},
+      [](Sums& item) { item.squared = 1; });
+  forecast::Forecaster forecaster;
+  int received = 0;
+  const auto check = [&](const Sums& item, const ItemCost& cost) {
+    ++received;
+    EXPECT_EQ(item.squared, item.number % 2);
+    ASSERT_EQ(cost.steps.size(), item.odd ? 2U : 1U);
+    if (item.number > 20) {
+      EXPECT_GT(cost.steps.back().cost.forecast, 0s);
+    }
+  };
+  graph.run({.forecaster = &forecaster}, {.receive = check});
+  EXPECT_EQ(received, 40);
+}
+
+TEST(Graph, HoldsEarlyItemsUntilTheBudgetIsUp) {
+  Graph<Sums> graph = counting_to(3);
+  add(graph, "nothing", {}, [](Sums&) {});
+  forecast::Forecaster forecaster;
+  Seconds least = 1h;
+  graph.run({.forecaster = &forecaster, .manager = {.delay = true, .budget = 5ms}},
+            {.receive = [&](Sums&, const ItemCost& cost) { least = std::min(least, cost.delayed_latency); }});
+  EXPECT_THAT(least, ::testing::AllOf(::testing::Ge(4.99ms), ::testing::Lt(1h)));
+}
+
+TEST(Stripes, CoverEveryRowOnceAndCarryAFailure) {
+  ThreadPool pool(3);
+  for (int rows = 0; rows < 100; ++rows) {
+    Stripes stripes(pool, 1 + rows % 4, {}, {});
+    std::vector<int> visits(rows);
+    stripes.over(rows, [&](int first, int end) {
+      std::for_each(visits.begin() + first, visits.begin() + end, [](int& row) { ++row; });
+    });
+    EXPECT_EQ(visits, std::vector<int>(rows, 1));
+    EXPECT_THROW(stripes.over(rows + 1, [](int, int) { throw Error("stripe"); }), Error);
+  }
+}
 
 }  // namespace
 }  // namespace saccade::engine
