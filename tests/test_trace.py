@@ -28,3 +28,11 @@ def test_counting_is_traced_and_its_report_has_forecasts(saccade, road, tmp_path
     saccade.run("count", road, "--perfetto", "t.json", "--report", "r.html")
     assert {("count", "decode"), ("count", "detect")} <= steps_in(tmp_path / "t.json")
     assert "forecast before each frame" in (tmp_path / "r.html").read_text()
+
+
+def test_the_server_is_traced_under_each_cameras_name(serve, road, tmp_path):
+    server = serve(f"cameras:\n  gate: {{source: {road}, loop: false}}\n", "--perfetto", "t.json")
+    server.await_state("gate", "ended")
+    server.stop()
+    steps = steps_in(tmp_path / "t.json")
+    assert ("gate", "detect") in steps and "engine" in dict(steps)

@@ -15,6 +15,11 @@ bool could_be(const Couple& couple, const Couple& markers) { return is_shaped_li
 
 }  // namespace
 
+bool is_pinned(const Couple& before, const Couple& after, const Gauge& gauge) {
+  const auto [lesser, greater] = steps_between(before, after);
+  return lesser < 0.2 * gauge.diameter && greater > 3 * lesser + 1;
+}
+
 bool has_shape_of(const Couple& couple, const Couple& before) { return is_shaped_like(couple, before, 0.87, 0.93); }
 
 std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,

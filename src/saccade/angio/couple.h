@@ -30,6 +30,9 @@ inline std::pair<double, double> steps_between(const Couple& a, const Couple& b)
   return std::minmax({length(a.first.centre - b.first.centre), length(a.second.centre - b.second.centre)});
 }
 
+/// Whether one spot stood still while the other moved, as when a marker has been left behind for a clip.
+bool is_pinned(const Couple& before, const Couple& after, const Gauge& gauge);
+
 /// Whether a balloon could have gone from one to the other between two frames, wherever they are.
 bool has_shape_of(const Couple& couple, const Couple& before);
 

@@ -11,26 +11,33 @@ constexpr int kMostMissed = 2;
 constexpr float kMostDifference = 0.8F;
 constexpr float kStripWeight = 0.2F;
 
-bool has_wire(const Trail& trail) {
-  // A ridge nearly as dense as its ends is a vessel.
-  return trail.wire.strength >= 6.5F && trail.wire.unbroken && trail.wire.height < 0.45F;
-}
-
 bool moves_as_one(const Trail& trail) {
-  return trail.lesser_step.value() >= 0.5 && trail.lesser_step.value() >= 0.5 * trail.greater_step.value();
+  // Clips move too when the table does, but they stood still before.
+  return trail.restless.value() > 0.6 && trail.lesser_step.value() >= 0.5 * trail.greater_step.value();
 }
 
 }  // namespace
 
-// When a marker is hidden, some other spot may stand in for it. The wire then vanishes.
-bool Follower::continues(const Match& match, const Strip& strip) const {
+bool Follower::has_wire(const Trail& trail) const {
+  // A fainter ridge is the grain of the anatomy, and one nearly as dense as its ends is a vessel.
+  const double faintest = std::max(0.035, 0.55 * wire_height_.value());
+  return trail.wire.strength >= 8.5F && trail.wire.unbroken && trail.wire.height > faintest &&
+         trail.wire.height < 0.45F;
+}
+
+// When a marker is hidden or passes a clip, another spot may stand in for it. The wire is then out of place.
+bool Follower::continues(const Match& match, Strip strip) const {
   if (!match.trail) return false;
   const Trail& trail = trails_[*match.trail];
   if (!trail.followed || !strict_) return true;
-  const Wire wire = Wire::in(strip);
-  const Point drift = match.couple.axis() - trail.couple.axis();
-  return length(drift) < gauge_.diameter ? wire.strength > std::min(3.0, trail.single_wire.value() / 2)
-                                         : wire.strength > trail.single_wire.value() / 2;
+  const double drift = length(match.couple.axis() - trail.couple.axis());
+  if (drift < gauge_.diameter / 2) return true;
+  if (match.turned) strip.turn();
+  if (!trail.wire.is_missing_from(strip)) return true;
+  // Or it has flexed.
+  const Wire flexed = Wire::in(strip);
+  return !is_pinned(trail.couple, match.couple, gauge_) && flexed.unbroken &&
+         flexed.strength > 0.75 * trail.single_wire.value();
 }
 
 bool Follower::keeps_markers(std::span<const Match> matches, std::span<const Strip> strips) const {
@@ -47,6 +54,7 @@ void Follower::extend(Trail& trail, const Frame& frame, const Match& match, Stri
     const auto [lesser, greater] = steps_between(trail.couple, couple);
     trail.lesser_step.add(lesser);
     trail.greater_step.add(greater);
+    trail.restless.add(lesser > 0.4 ? 1 : 0);
   }
   trail.couple = couple;
   trail.look = match.look;
@@ -73,13 +81,17 @@ bool Follower::looks_like_markers(const Trail& trail) const {
 bool Follower::qualifies(const Trail& trail, int more) const {
   if (!looks_like_markers(trail)) return false;
   if (trail.followed) return !strict_ || trail.wire.strength >= 4;
-  return trail.frames() + more >= (markers_ ? kFramesToResume : kFramesToBeSure) &&
-         (!strict_ || (has_wire(trail) && moves_as_one(trail)));
+  // For a few frames, two clips may line up with an artery. A faint wire has to last.
+  const int needed = strict_ && trail.wire.strength < 12 ? 2 * kFramesToBeSure
+                     : markers_                          ? kFramesToResume
+                                                         : kFramesToBeSure;
+  return trail.frames() + more >= needed && (!strict_ || (has_wire(trail) && moves_as_one(trail)));
 }
 
 void Follower::adopt(Trail& trail) {
   const bool turned = markers_ && dot(trail.couple.axis(), markers_->axis()) < 0;
   markers_ = trail.couple.facing(markers_.value_or(trail.couple));
+  wire_height_.add(trail.wire.height);
   longest_step_ = std::max(0.99 * longest_step_, length(trail.step));
   // The trail may have begun on other spots, and jumped.
   const float least_wire = strict_ ? trail.untold.back().wire / 2 : 0;

@@ -32,7 +32,8 @@ class Follower {
   [[nodiscard]] bool saw_doubtful_couple() const { return saw_doubtful_; }
 
  private:
-  [[nodiscard]] bool continues(const Match& match, const Strip& strip) const;
+  [[nodiscard]] bool continues(const Match& match, Strip strip) const;
+  [[nodiscard]] bool has_wire(const Trail& trail) const;
   void extend(Trail& trail, const Frame& frame, const Match& match, Strip strip) const;
   [[nodiscard]] bool looks_like_markers(const Trail& trail) const;
   /// Or would, after `more` frames like its last ones.
@@ -45,6 +46,7 @@ class Follower {
   std::vector<Trail> trails_;
   std::optional<Couple> markers_;
   double longest_step_ = 0;  ///< Of theirs lately.
+  forecast::Ewma wire_height_{0.03};
   std::vector<Sighting> sightings_;
   bool saw_doubtful_ = false;
 };

@@ -28,10 +28,8 @@ std::optional<double> change_from(const Trail& trail, const Couple& couple, cons
   const double faded = std::abs(std::log(couple.height() / trail.couple.height()));
   if (moved > 1 || faded > 1 || !has_shape_of(couple, trail.couple)) return std::nullopt;
   const Couple facing = couple.facing(trail.couple);
-  const auto [lesser, greater] = steps_between(trail.couple, facing);
-  // A marker that passes a clip must not be left behind for it.
-  const bool pinned = lesser < 0.2 * gauge.diameter && greater > 3 * lesser + 1;
-  return moved + faded + length(facing.axis() - trail.couple.axis()) / gauge.diameter / 2 + (pinned ? 2 : 0);
+  return moved + faded + length(facing.axis() - trail.couple.axis()) / gauge.diameter / 2 +
+         (is_pinned(trail.couple, facing, gauge) ? 2 : 0);
 }
 
 }  // namespace

@@ -57,26 +57,33 @@ void Strip::blend(const Strip& later, float weight) {
 
 Wire Wire::in(const Strip& strip) {
   const float noise = noise_of(strip);
-  Profile best{};
+  Wire wire;
   float highest = 0;
   for (int twist = -strip.widest_bow / 5; twist <= strip.widest_bow / 5; ++twist) {
     for (int bow = std::abs(twist) - strip.widest_bow; bow <= strip.widest_bow - std::abs(twist); ++bow) {
       const Profile profile = profile_of(strip, bow, twist);
       float sum = 0;
       for (const float height : profile) sum += std::clamp(height, -kMostSay * noise, kMostSay * noise);
-      if (sum > highest) best = profile;
+      if (sum > highest) wire = {bow, twist};
       highest = std::max(highest, sum);
     }
   }
   constexpr int kStretch = 4;
+  const Profile best = profile_of(strip, wire.bow, wire.twist);
   std::array<float, Strip::kStations / kStretch> stretches{};
   for (int station = 0; station < Strip::kStations; ++station)
     stretches[station / kStretch] += best[station] / kStretch;
   std::ranges::sort(stretches);
-  const float usual = stretches[stretches.size() / 2];
-  const float doubt = noise * std::sqrt(stretches.size() / strip.independent);
-  return {usual, highest / Strip::kStations / noise * std::sqrt(strip.independent),
-          stretches[0] + 1.5F * doubt >= 0.6F * usual};
+  wire.height = stretches[stretches.size() / 2];
+  wire.strength = highest / Strip::kStations / noise * std::sqrt(strip.independent);
+  wire.unbroken = stretches[0] + 1.5F * noise * std::sqrt(stretches.size() / strip.independent) >= 0.6F * wire.height;
+  return wire;
+}
+
+bool Wire::is_missing_from(const Strip& strip) const {
+  const Profile profile = profile_of(strip, bow, twist);
+  const float doubt = noise_of(strip) / std::sqrt(strip.independent);
+  return std::reduce(profile.begin(), profile.end()) / Strip::kStations + doubt < height / 2;
 }
 
 }  // namespace saccade::angio

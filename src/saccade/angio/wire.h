@@ -26,7 +26,10 @@ struct Strip {
 struct Wire {
   /// Guide-wire extraction: the best that the strip has.
   static Wire in(const Strip& strip);
+  /// Whether another strip clearly has less than half of it in the same place.
+  [[nodiscard]] bool is_missing_from(const Strip& strip) const;
 
+  int bow = 0, twist = 0;
   float height = 0;
   float strength = 0;     ///< In deviations. The best curve through noise alone has about 3.
   bool unbroken = false;  ///< No stretch of it is clearly fainter than the rest.

@@ -88,6 +88,10 @@ struct DicomReader::State {
     channels = whole(DCM_SamplesPerPixel, 1);
     planar = whole(DCM_PlanarConfiguration, 0) != 0;
     check_format(shown.c_str());
+    // DCMTK decodes nothing of a cut file, which has fewer fragments than frames. The first holds only offsets.
+    if (const DcmPixelSequence* sequence = fragments();
+        sequence != nullptr && static_cast<int64_t>(sequence->card()) <= info.frames)
+      data.putAndInsertString(DCM_NumberOfFrames, std::to_string(std::max(sequence->card(), 1UL) - 1).c_str());
   }
 
   void check_format(const std::string& shown) const {
@@ -109,10 +113,17 @@ struct DicomReader::State {
     return data.getOriginalXfer() == EXS_JPEG2000LosslessOnly || data.getOriginalXfer() == EXS_JPEG2000;
   }
 
+  /// Null unless it is compressed.
+  [[nodiscard]] DcmPixelSequence* fragments() const {
+    DcmPixelSequence* sequence = nullptr;
+    if (auto* own = dynamic_cast<DcmPixelData*>(pixels))
+      own->getEncapsulatedRepresentation(data.getOriginalXfer(), nullptr, sequence);
+    return sequence;
+  }
+
   /// The next frame's fragments, up to the one that ends its code stream.
   std::vector<uint8_t> take_fragments() {
-    DcmPixelSequence* sequence = nullptr;
-    dynamic_cast<DcmPixelData&>(*pixels).getEncapsulatedRepresentation(data.getOriginalXfer(), nullptr, sequence);
+    DcmPixelSequence* sequence = fragments();
     std::vector<uint8_t> bytes;
     fragment = std::max<Uint32>(fragment, 1);  // the first holds offsets
     for (DcmPixelItem* item = nullptr; sequence != nullptr && sequence->getItem(item, fragment).good();) {
