@@ -20,7 +20,7 @@ Gauge Gauge::of(const Sizes& sizes, Size frame, double frames_per_second) {
     gauge.farthest = 50 * most;
   }
   gauge.nearest = std::max(gauge.nearest, 3.0 * gauge.ring());
-  constexpr double kFastest = 220;  // mm a second: an artery, or a table that is moved
+  constexpr double kFastest = 250;  // mm a second: an artery, or a table that is moved
   gauge.longest_step = gauge.millimetre * std::clamp(kFastest / frames_per_second, 13.0, 30.0);
   return gauge;
 }

@@ -24,7 +24,8 @@ Look look_of(const Field& smoothed, const Couple& couple, const Gauge& gauge) {
 
 /// Nothing if it cannot be the same couple.
 std::optional<double> change_from(const Trail& trail, const Couple& couple, const Gauge& gauge) {
-  const double moved = length(couple.middle() - trail.couple.middle()) / gauge.longest_step / (trail.missed + 1);
+  const Point shift = (couple.middle() - trail.couple.middle()) / (trail.missed + 1);
+  const double moved = std::min(length(shift), length(shift - trail.step)) / gauge.longest_step;
   const double faded = std::abs(std::log(couple.height() / trail.couple.height()));
   if (moved > 1 || faded > 1 || !has_shape_of(couple, trail.couple)) return std::nullopt;
   const Couple facing = couple.facing(trail.couple);
