@@ -99,7 +99,9 @@ def bench_enhancement(runs: list[Record], figures: dict[str, float]) -> None:
         rows.append([name, *counts, f"{run['single_cnr']:.2f}", f"{run['enhanced_cnr']:.2f}"])
     print_table(rows)
     figures["markers_found"] = sum(run["found"] for run in runs) / sum(run["in_view"] for run in runs)
-    figures["cnr_gain"] = statistics.mean(run["enhanced_cnr"] / run["single_cnr"] if run["found"] else 0 for run in runs)
+    figures["cnr_gain"] = statistics.mean(
+        run["enhanced_cnr"] / run["single_cnr"] if run["found"] else 0 for run in runs
+    )
 
 
 def cachegrind(frames: Path, count: int) -> tuple[int, list[Record]]:

@@ -64,7 +64,16 @@ def test_every_way_of_storing_a_sequence_gives_the_same_picture(saccade, save, f
     overlaid = dicom(PIXELS)
     overlaid.PixelData = (PIXELS | 0x8000).tobytes()
     files.append(save(overlaid, "overlay.dcm"))
-    for tool in ("dcmcjpeg", "dcmcjpeg +fs 8 -ot", "dcmcjpls", "dcmcrle", "dcmconv +ti", "dcmconv +tb", "dcmconv +td", "dcmconv -F"):
+    for tool in (
+        "dcmcjpeg",
+        "dcmcjpeg +fs 8 -ot",
+        "dcmcjpls",
+        "dcmcrle",
+        "dcmconv +ti",
+        "dcmconv +tb",
+        "dcmconv +td",
+        "dcmconv -F",
+    ):
         files.append(tmp_path / f"{tool}.dcm")
         subprocess.run([*tool.split(), plain, files[-1]], check=True)
     (PIXELS * 16).tofile(tmp_path / "frames")

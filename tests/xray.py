@@ -36,5 +36,7 @@ def dicom(pixels, bits=12, photometric="MONOCHROME2", **attributes):
     image.set_pixel_data(pixels, photometric, bits)
     usual = {"SpecificCharacterSet": "ISO_IR 100", "PatientName": "Tést^Phantom", "PatientID": "7", "Modality": "XA"}
     usual |= {"StudyInstanceUID": uid.generate_uid(), "SeriesInstanceUID": uid.generate_uid(), "FrameTime": 20}
-    image.update(usual | {"ImagerPixelSpacing": [0.3, 0.3], "EstimatedRadiographicMagnificationFactor": 1.5} | attributes)
+    image.update(
+        usual | {"ImagerPixelSpacing": [0.3, 0.3], "EstimatedRadiographicMagnificationFactor": 1.5} | attributes
+    )
     return image

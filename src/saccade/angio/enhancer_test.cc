@@ -88,11 +88,12 @@ TEST(Enhancer, InventsNothing) {
 TEST(Enhancer, LetsTheMarkersGoAndTakesThemUpAgain) {
   PhantomOptions scene = small(4);
   scene.away = {10, 40};
+  scene.distractors = 0;
   const Trial trial(scene, 55);
   int in_view = 0;
   for (int i = 0; i < 55; ++i) in_view += trial.phantom.markers_in_view(i) ? 1 : 0;
   EXPECT_LT(in_view, 45);
-  EXPECT_GE(trial.within(1), in_view - 3);
+  EXPECT_GE(trial.within(1), in_view - 1);
   EXPECT_EQ(trial.within(3), std::ssize(trial.sightings()));
   EXPECT_EQ(trial.sightings().back().frame, 54);
 }

@@ -19,6 +19,7 @@ Planner::Planner(const Layout& layout, forecast::Forecaster& forecaster, const M
       forecaster_(forecaster),
       manager_(options),
       waves_(layout.waves()),
+      reading_(layout.reading.size()),
       sizes_(layout.steps.size()),
       forecasts_(layout.steps.size()),
       wave_costs_(waves_.size()),
@@ -126,13 +127,12 @@ int Planner::threads_for(size_t wave, Passage& item, Seconds spent) {
 ItemCost Planner::learn(Passage& item, std::span<const Seconds> reading, std::span<const StepRun> runs,
                         Seconds overhead) {
   ItemCost cost{.scenario = scenario_at(waves_.size(), item, 0), .budget = manager_.budget()};
-  std::vector<forecast::Forecaster::Run> seen;
-  const auto see = [&](const std::string& name, Seconds took) {
-    seen.push_back({.step = &forecaster_.steps[name], .took = took});
-    return Outcome{forecaster_.expected(*seen.back().step, 0, false), took};
-  };
-  for (size_t i = 0; i < reading.size(); ++i) cost.reading += see(layout_.reading[i], reading[i]);
-  cost.work = see(kOverhead, overhead);
+  for (size_t i = 0; i < reading.size(); ++i) {
+    cost.reading += {Seconds(reading_[i].expected()), reading[i]};
+    reading_[i].observe({reading[i].count()});
+  }
+  std::vector<forecast::Forecaster::Run> seen{{.step = &forecaster_.steps[kOverhead], .took = overhead}};
+  cost.work = {forecaster_.expected(*seen[0].step, 0, false), overhead};
   Seconds alone = overhead;
   for (size_t step = 0; step < runs.size(); ++step) {
     const auto& [ran, threads, elapsed, took] = runs[step];

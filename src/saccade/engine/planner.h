@@ -62,6 +62,8 @@ class Planner {
   std::vector<size_t> known_from_;  ///< For each switch, the wave after its last writer's.
   std::vector<std::array<Model*, 2>> models_;
   std::vector<forecast::SwitchTable*> tables_;
+  /// Not the forecaster's: they depend on the file, and say nothing of the machine's pace.
+  std::vector<forecast::CostModel> reading_;
   struct Occupation {
     std::vector<forecast::Footprint> footprints;
     std::vector<forecast::Traffic> traffic;

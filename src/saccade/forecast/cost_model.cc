@@ -18,11 +18,12 @@ constexpr double kLeastCost = 1e-9;
 constexpr double kSteadyWeight = 0.02;
 // One run moves the level by no more than this, times its weight: it may have been interrupted, or compiled a model.
 constexpr double kLargestPull = 0.5;
+constexpr int64_t kSettling = 8;  // runs, the first of which may be the odd one
 
 /// Gives the remainder.
 double follow(Ewma& level, double value) {
   const double remainder = level.samples() > 0 ? value - level.value() : 0;
-  level.add(level.samples() > 0 ? level.value() + std::clamp(remainder, -kLargestPull, kLargestPull) : value);
+  level.add(level.samples() > kSettling ? level.value() + std::clamp(remainder, -kLargestPull, kLargestPull) : value);
   return remainder;
 }
 
@@ -90,11 +91,12 @@ void CostModel::refit() {
   if (recent_.size() < std::max(kFewestSamples, fit_.samples)) return;
   const Line line = fit_line(recent_, fit_.line);
   std::vector<double> series;
+  series.reserve(recent_.size());
   for (const auto& [cost, size] : recent_) series.push_back(std::log(cost / line.at(size)));
   const Kind kind = kind_of(series);
   Ewma level(kind == Kind::kDrifting ? best_weight(series) : kSteadyWeight, forecast::quantile(series, 0.5));
-  std::vector<double> remainders;
-  for (const double value : series) remainders.push_back(follow(level, value));
+  std::vector<double> remainders = series;
+  for (double& value : remainders) value = follow(level, value);
   const size_t states = states_for(series);
   fit_ = {kind, line, level, kind == Kind::kConstant ? MarkovChain() : MarkovChain::fit(remainders, states),
           std::min(recent_.size(), kMostSamples)};

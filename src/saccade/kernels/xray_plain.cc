@@ -32,8 +32,10 @@ void plain_integrate_row(const Plane& plane, const Walk& walk, float memory, int
     const int column = static_cast<int>(x), row = static_cast<int>(y);
     const auto across = cubic_weights(x - column), down = cubic_weights(y - row);
     float value = 0;
-    for (int k = 0; k < 16; ++k)
-      value += down[k / 4] * across[k % 4] * wide_row(plane, row + k / 4 - 1)[column + k % 4 - 1];
+    for (int j = 0; j < 4; ++j) {
+      const uint16_t* line = wide_row(plane, row + j - 1) + column - 1;
+      for (int k = 0; k < 4; ++k) value += down[j] * across[k] * line[k];
+    }
     samples[i] = std::min(samples[i] + 1, memory);
     means[i] += (value * walk.gain + walk.bias - means[i]) / samples[i];
   }
