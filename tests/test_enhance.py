@@ -112,7 +112,21 @@ def test_says_when_there_are_no_markers_and_writes_nothing(saccade, save, tmp_pa
     assert "--no-checks" in saccade.run("enhance", save(dicom(sequence(wire=False))), status=1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["enhanced.png", "run.dcm"]
     assert (tmp_path / "enhanced.png").read_text() == "earlier"
-    assert worst_error(saccade.ask("enhance", "run.dcm", "--no-checks")) < 0.5
+    result = saccade.ask("enhance", "run.dcm", "--no-checks")
+    assert worst_error(result) < 0.5 and "may not be markers" in result["warnings"][0]
+
+
+def test_finds_the_markers_in_a_crowd_of_dots_and_in_repeated_frames(saccade, save):
+    dots = [(x, y) for x in range(30, 240, 24) for y in (25, 50, 230)]
+    result = saccade.ask("enhance", save(dicom(sequence(dots=dots))))
+    assert result["marker_frames"] == 16 and worst_error(result) < 0.5
+    assert saccade.ask("enhance", save(dicom(PIXELS.repeat(2, axis=0))))["marker_frames"] == 32
+
+
+def test_warns_when_two_couples_would_do(saccade, save):
+    assert "--marker-distance" in saccade.ask("enhance", save(dicom(sequence(third=True))))["warnings"][0]
+    result = saccade.ask("enhance", "run.dcm", "--marker-distance", "70px")
+    assert worst_error(result) < 0.5 and result["warnings"] == []
 
 
 def test_real_images_have_no_markers_until_some_are_laid_over_them(saccade, data, save, tmp_path):

@@ -11,13 +11,13 @@ def markers_at(frame, side):
     return middle - half, middle + half
 
 
-def absorption(frame, side, markers=True, wire=True):
+def absorption(frame, side, markers=True, wire=True, dots=(), third=False):
     a, b = markers_at(frame, side)
     y, x = np.mgrid[:side, :side]
     axis = (b - a) / np.linalg.norm(b - a)
     across = (y - a[1]) * axis[0] - (x - a[0]) * axis[1]
     total = 0.15 * wire * np.exp(-(across**2) / 2)
-    for point in (a, b):
+    for point in (a, b, *dots, *[b + (b - a) / 2] * third):
         total += 0.6 * markers * np.exp(-((x - point[0]) ** 2 + (y - point[1]) ** 2) / 8)
     return total
 

@@ -24,7 +24,7 @@ bool has_shape_of(const Couple& couple, const Couple& before) { return is_shaped
 
 std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gauge,
                                    const std::optional<Couple>& awaited) {
-  constexpr size_t kMostCouples = 16;
+  constexpr size_t kMostCouples = 24;
   constexpr float kStrongEnough = 15;
   std::vector<std::pair<double, Couple>> ranked;
   for (size_t a = 0; a < spots.size(); ++a) {
@@ -34,8 +34,10 @@ std::vector<Couple> select_couples(std::span<const Spot> spots, const Gauge& gau
       if (awaited && !could_be(couple, *awaited)) continue;
       if (couple.distance() < gauge.nearest || couple.distance() > gauge.farthest || heights < 0.25 || areas < 0.35)
         continue;
-      const double merit =
-          std::min(couple.strength(), kStrongEnough) / kStrongEnough * couple.isolation() * std::sqrt(heights) * areas;
+      // Markers lie on a wire, which sets them apart from a crowd of clips before any wire is traced.
+      const double threaded = std::clamp(std::min(spots[a].threaded, spots[b].threaded), 1.5F, 5.0F);
+      const double merit = std::min(couple.strength(), kStrongEnough) * std::min(couple.isolation(), 0.65F) *
+                           std::sqrt(heights * areas) * threaded * threaded;
       ranked.emplace_back(merit, couple);
     }
   }

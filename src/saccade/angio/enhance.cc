@@ -43,6 +43,26 @@ auto pacer(const StopFlag* stop) {
   };
 }
 
+void warn_of_doubts(Enhancement& result, const EnhanceOptions& options, Seconds end) {
+  const auto warn = [&](const std::string& text) { result.warnings.push_back(result.video.name + ": " + text); };
+  const int64_t integrated = result.integrated_frames();
+  const Seconds unseen = end - result.sightings.back().time;
+  if (!options.strict && 2 * result.doubts.unchecked_frames > integrated)
+    warn("the two spots stand still or have no wire between them, so they may not be markers");
+  if (result.doubts.rival_distance)
+    warn(std::format("two spots {:.0f} pixels apart could be the markers too; if they are, give --marker-distance",
+                     *result.doubts.rival_distance));
+  if (unseen * result.video.header_rate > kFewFrames * 1s) {
+    warn(std::format("the markers were last seen at {:.1f} s. If the view changes there, enhance the rest with --start",
+                     result.sightings.back().time.count()));
+  } else if (integrated < kFewFrames || 2 * integrated < result.frames()) {
+    warn(std::format("only {} of {} frames could be used. Check that the two dark spots in the picture are the markers",
+                     integrated, result.frames()));
+  }
+  if (options.budget > 1s / result.video.header_rate)
+    warn("the budget is longer than a frame lasts, so the frames' pace cannot be kept");
+}
+
 Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptions& options,
                        forecast::Forecaster& forecaster) {
   const media::VideoInfo& video = sequence.info();
@@ -53,6 +73,9 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                      .bright_metal = bright_metal,
                      .live = options.live || video.live};
   result.gauge = Gauge::of(result.sizes, video.size, video.header_rate);
+  if (result.gauge.nearest >= result.gauge.farthest)
+    throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes",
+                     video.name, result.gauge.diameter);
   result.machine = forecast::Machine::detect();
   if (result.live && options.threads > 1)
     result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);
@@ -70,8 +93,10 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                     });
   engine::Graph<Exposure>::Hooks hooks;
   if (options.live && !video.live) hooks.await = pacer(options.reading.stop);
+  Seconds end{};
   hooks.receive = [&, shown = false](const Exposure& exposure, const engine::ItemCost& cost) mutable {
     result.costs.add(cost, enhancer.graph().layout());
+    end = exposure.frame.time;
     shown = shown || exposure.registered;
     if (shown) files.add(enhancer.picture(), exposure.frame);
     if (options.progress) options.progress(exposure.frame.time, video.header_duration);
@@ -84,16 +109,13 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
   }
 
   result.sightings = enhancer.follower().sightings();
-  result.saw_doubtful_couple = enhancer.follower().saw_doubtful_couple();
+  result.doubts = enhancer.follower().doubts();
   result.picture = enhancer.picture();
   result.warnings = sequence.warnings();
   const int64_t integrated = result.integrated_frames();
   if (integrated == 0) return result;
-  files.finish(result.picture, sequence.dicom(), integrated);
-  if (integrated < kFewFrames || 2 * std::ssize(result.sightings) < result.frames())
-    result.warnings.push_back(std::format(
-        "{}: only {} of {} frames could be used. Check that the two dark spots in the picture are the markers",
-        video.name, integrated, result.frames()));
+  files.finish(result.picture, sequence.dicom(), std::min<int64_t>(integrated, options.memory));
+  warn_of_doubts(result, options, end);
   return result;
 }
 
@@ -101,17 +123,23 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
 
 Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster) {
   Sequence sequence(location, options.reading);
-  const bool stated = sequence.dicom() != nullptr && sequence.dicom()->info().inverted;
-  Enhancement result = enhance_as(sequence, options.bright_metal.value_or(stated), options, forecaster);
+  const bool bright = options.bright_metal.value_or(sequence.dicom() != nullptr && sequence.dicom()->info().inverted);
+  Enhancement result = enhance_as(sequence, bright, options, forecaster);
   std::error_code is_a_url;
-  if (result.integrated_frames() > 0 || options.bright_metal || result.live ||
-      !std::filesystem::is_regular_file(location, is_a_url) ||
-      (options.reading.stop != nullptr && options.reading.stop->requested()))
+  if (result.integrated_frames() > 0 || result.live || !std::filesystem::is_regular_file(location, is_a_url))
     return result;
-  Sequence again(location, options.reading);
-  Enhancement inverse = enhance_as(again, !stated, options, forecaster);
-  if (inverse.integrated_frames() > 0) return inverse;
-  result.saw_doubtful_couple = result.saw_doubtful_couple || inverse.saw_doubtful_couple;
+  for (const auto& [inverse, larger] : {std::pair(true, false), {false, true}, {true, true}}) {
+    EnhanceOptions changed = options;
+    if (larger) changed.sizes.marker_diameter = Length{2 * result.gauge.diameter, true};
+    const bool fits = !options.sizes.marker_diameter && result.gauge.farthest > 8 * result.gauge.ring();
+    if ((inverse && options.bright_metal) || (larger && !fits) ||
+        (options.reading.stop != nullptr && options.reading.stop->requested()))
+      continue;
+    Sequence again(location, options.reading);
+    Enhancement other = enhance_as(again, bright != inverse, changed, forecaster);
+    if (other.integrated_frames() > 0) return other;
+    result.doubts.near_miss = result.doubts.near_miss || other.doubts.near_miss;
+  }
   return result;
 }
 

@@ -10,7 +10,7 @@ struct EnhanceOptions {
   media::ReaderOptions reading;
   TimeSpan range{0s, Seconds::max()};
   Sizes sizes;                       ///< A pixel size here overrides the file's.
-  std::optional<bool> bright_metal;  ///< None: as the file says; if that finds nothing, the other way.
+  std::optional<bool> bright_metal;  ///< None: as the file says, or else the other way.
   bool strict = true;
   std::optional<int> side;  ///< None: the frame's, up to 1024.
   float memory = EnhancerOptions().memory;
@@ -27,7 +27,7 @@ struct Enhancement {
   bool bright_metal = false;
   bool live = false;
   std::vector<Sighting> sightings;
-  bool saw_doubtful_couple = false;
+  Doubts doubts;
   Gauge gauge;
   GreyPicture picture;  ///< Blank, and not written, if no frame was integrated.
   CostLog costs;
@@ -38,7 +38,8 @@ struct Enhancement {
   [[nodiscard]] int64_t integrated_frames() const { return std::ranges::count(sightings, true, &Sighting::integrated); }
 };
 
-/// Until the sequence ends or its reader is stopped. The forecaster goes on learning.
+/// Until the sequence ends or its reader is stopped. A file in which nothing is found is read again for the other
+/// polarity and for larger markers, unless those were given. The forecaster goes on learning.
 Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster);
 
 }  // namespace saccade::angio

@@ -112,18 +112,19 @@ std::string enhancement_summary(const Enhancement& result) {
   }
   if (result.live) {
     const std::vector<double> latencies = result.costs.milliseconds(&Entry::delayed_latency);
-    text +=
-        std::format("Latency {:.1f} ms on average, and under {:.1f} ms for 99% of frames; the budget is {:.1f} ms\n",
-                    forecast::mean(latencies), forecast::quantile(latencies, 0.99), result.costs.budget / 1ms);
+    text += std::format(
+        "Output latency {:.1f} ms on average, and under {:.1f} ms for 99% of frames; the budget is {:.1f} ms\n",
+        forecast::mean(latencies), forecast::quantile(latencies, 0.99), result.costs.budget / 1ms);
   }
   return text;
 }
 
 std::string why_no_markers(const Enhancement& result) {
-  const std::string finding = result.video.name + ": no balloon markers were found, so there is no picture. ";
+  const std::string finding = result.video.name + ": no balloon markers were found, so there is no picture. " +
+                              (result.live ? "Live, only one --polarity is tried. " : "");
   if (result.frames() < Follower::kFramesToBeSure)
     return finding + std::format("It takes at least {} frames", Follower::kFramesToBeSure);
-  if (result.saw_doubtful_couple)
+  if (result.doubts.near_miss)
     return finding +
            "Two like spots stand still, or have no guide wire between them; if they are the markers, give --no-checks";
   return finding + std::format(
@@ -152,7 +153,8 @@ std::string enhancement_page(const Enhancement& result, const forecast::Forecast
   const auto add = [&](const std::string& title, const std::vector<output::Series>& lines) {
     page.add_figure(title, output::step_chart(lines, every * step, frames.size() * step));
   };
-  add(std::format("CPU time of each frame, in milliseconds; forecast to {:.1f}%", 100 * result.costs.accuracy()),
+  add(std::format("CPU time of each frame, in milliseconds; forecasts were {:.1f}% accurate",
+                  100 * result.costs.accuracy()),
       {series("actual", [](const Entry& frame) { return frame.cpu.actual / 1ms; }),
        series("forecast before the frame", [](const Entry& frame) { return frame.cpu.forecast / 1ms; })});
   if (result.live) {

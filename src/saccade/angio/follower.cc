@@ -9,6 +9,7 @@ constexpr int kFramesToResume = 3;
 constexpr size_t kMostUntold = 32;
 constexpr int kMostMissed = 2;
 constexpr float kMostDifference = 0.8F;
+constexpr float kClearWire = 12;
 constexpr float kStripWeight = 0.2F;
 
 bool moves_as_one(const Trail& trail) {
@@ -20,7 +21,7 @@ bool moves_as_one(const Trail& trail) {
 
 bool Follower::has_wire(const Trail& trail) const {
   // A fainter ridge is the grain of the anatomy, and one nearly as dense as its ends is a vessel.
-  const double faintest = std::max(0.035, 0.55 * wire_height_.value());
+  const double faintest = std::max(trail.wire.strength < kClearWire ? 0.035 : 0.01, 0.55 * wire_height_.value());
   return trail.wire.strength >= 8.5F && trail.wire.unbroken && trail.wire.height > faintest &&
          trail.wire.height < 0.45F;
 }
@@ -49,9 +50,10 @@ bool Follower::keeps_markers(std::span<const Match> matches, std::span<const Str
 
 void Follower::extend(Trail& trail, const Frame& frame, const Match& match, Strip strip) const {
   const Couple& couple = match.couple;
-  if (trail.frames() > 0) {
+  const auto [lesser, greater] = steps_between(trail.couple, couple);
+  const bool repeated = match.difference < 0.002F && greater < 0.2;  // as when a video has more frames than the run
+  if (trail.frames() > 0 && !repeated) {
     trail.step = (couple.middle() - trail.couple.middle()) / trail.missed;
-    const auto [lesser, greater] = steps_between(trail.couple, couple);
     trail.lesser_step.add(lesser);
     trail.greater_step.add(greater);
     trail.restless.add(lesser > 0.4 ? 1 : 0);
@@ -82,9 +84,9 @@ bool Follower::qualifies(const Trail& trail, int more) const {
   if (!looks_like_markers(trail)) return false;
   if (trail.followed) return !strict_ || trail.wire.strength >= 4;
   // For a few frames, two clips may line up with an artery. A faint wire has to last.
-  const int needed = strict_ && trail.wire.strength < 12 ? 2 * kFramesToBeSure
-                     : markers_                          ? kFramesToResume
-                                                         : kFramesToBeSure;
+  const int needed = strict_ && trail.wire.strength < kClearWire ? 2 * kFramesToBeSure
+                     : markers_                                  ? kFramesToResume
+                                                                 : kFramesToBeSure;
   return trail.frames() + more >= needed && (!strict_ || (has_wire(trail) && moves_as_one(trail)));
 }
 
@@ -94,7 +96,7 @@ void Follower::adopt(Trail& trail) {
   wire_height_.add(trail.wire.height);
   longest_step_ = std::max(0.99 * longest_step_, length(trail.step));
   // The trail may have begun on other spots, and jumped.
-  const float least_wire = strict_ ? trail.untold.back().wire / 2 : 0;
+  const float least_wire = strict_ ? 0.8F * trail.untold.back().wire - 1.5F : 0;
   for (Sighting& seen : std::exchange(trail.untold, {})) {
     if (seen.wire < least_wire) continue;
     if (turned) std::swap(seen.first, seen.second);
@@ -120,9 +122,13 @@ std::optional<Couple> Follower::follow(const Frame& frame, std::span<const Match
   for (Trail& trail : trails_) {
     if (qualifies(trail, 0) && (best == nullptr || merit(trail) > merit(*best))) best = &trail;
     if (looks_like_markers(trail) && trail.frames() > 2 * kFramesToBeSure && has_wire(trail) != moves_as_one(trail))
-      saw_doubtful_ = true;
+      doubts_.near_miss = true;
   }
   if (best == nullptr) return std::nullopt;
+  for (const Trail& trail : trails_) {
+    if (strict_ && !markers_ && &trail != best && qualifies(trail, 0)) doubts_.rival_distance = trail.couple.distance();
+  }
+  doubts_.unchecked_frames += has_wire(*best) && moves_as_one(*best) ? 0 : 1;
   adopt(*best);
   return sightings_.back().integrated ? markers_ : std::nullopt;
 }

@@ -4,6 +4,12 @@
 
 namespace saccade::angio {
 
+struct Doubts {
+  bool near_miss = false;                ///< A couple on a wire never moved, or one that moved had no wire.
+  std::optional<double> rival_distance;  ///< Of another couple that would have done too.
+  int64_t unchecked_frames = 0;          ///< In which the markers stood still or had no wire.
+};
+
 /// Decides over several frames which couple is the markers, if any, and keeps to it. Markers are two like spots that
 /// move together, with a wire between them.
 class Follower {
@@ -28,8 +34,7 @@ class Follower {
 
   /// Includes the frames that it took to become sure.
   [[nodiscard]] const std::vector<Sighting>& sightings() const { return sightings_; }
-  /// Whether a couple on a wire never moved, or one that moved had no wire.
-  [[nodiscard]] bool saw_doubtful_couple() const { return saw_doubtful_; }
+  [[nodiscard]] const Doubts& doubts() const { return doubts_; }
 
  private:
   [[nodiscard]] bool continues(const Match& match, Strip strip) const;
@@ -48,7 +53,7 @@ class Follower {
   double longest_step_ = 0;  ///< Of theirs lately.
   forecast::Ewma wire_height_{0.03};
   std::vector<Sighting> sightings_;
-  bool saw_doubtful_ = false;
+  Doubts doubts_;
 };
 
 }  // namespace saccade::angio

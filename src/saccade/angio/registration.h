@@ -29,7 +29,7 @@ struct Trail {
   // Over its latest frames.
   forecast::Ewma strength{0.3}, isolation{0.3}, likeness{0.3};
   forecast::Ewma lesser_step{0.3}, greater_step{0.3};  ///< Of its two spots.
-  forecast::Ewma restless{0.02};                       ///< The share of frames in which both moved.
+  forecast::Ewma restless{0.1};                        ///< The share of frames in which both moved.
   Strip strip;
   Wire wire;
   forecast::Ewma single_wire{0.3};  ///< Its strength in one frame.

@@ -76,6 +76,20 @@ float clutter_around(const Field& smoothed, const Peak& peak, int ring) {
   return robust_deviation(heights);
 }
 
+/// From circles around the spot, on which a wire is a narrow peak on two opposite sides.
+float threading_of(const Field& smoothed, Point centre, std::span<const Point> ways) {
+  const size_t half = ways.size() / 2;
+  std::vector<float> sums(half);
+  for (const double reach : {1.2, 1.6, 2.0, 2.4}) {
+    for (size_t i = 0; i < half; ++i)
+      sums[i] += smoothed.at(centre + ways[i] * reach) + smoothed.at(centre - ways[i] * reach);
+  }
+  float highest = 0;
+  for (size_t i = 0; i < half; ++i)
+    highest = std::max(highest, sums[i] - (sums[(i + 2) % half] + sums[(i + half - 2) % half]) / 2);
+  return highest;
+}
+
 std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise, int ring,
                             const std::array<Point, 8>& offsets, std::span<const Point> ways) {
   const float* centre = smoothed.row(peak.y) + peak.x;
@@ -105,7 +119,8 @@ std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise
   }
   spot.isolation = 1 - highest / spot.height;
   if (spot.isolation < kLeastIsolation) return std::nullopt;
-  spot.strength = spot.height / std::max(clutter_around(smoothed, peak, ring), noise / 2);
+  const float clutter = std::max(clutter_around(smoothed, peak, ring), noise / 2);
+  spot.strength = spot.height / clutter;
   if (spot.strength < kLeastStrength) return std::nullopt;
 
   // The centre of its cap, which lies over the wire and whatever else it touches.
@@ -122,6 +137,7 @@ std::optional<Spot> examine(const Field& smoothed, const Peak& peak, float noise
     }
   }
   spot.centre = smoothed.region().corner() + Point{1.0 * peak.x, 1.0 * peak.y} + spot.centre / mass;
+  spot.threaded = threading_of(smoothed, spot.centre, ways) / (3 * clutter);
   return spot;
 }
 
@@ -131,7 +147,7 @@ std::vector<Spot> find_spots(const Field& smoothed, const Field* ridges, float n
                              const kernels::XrayKernels& kernels, engine::Stripes& stripes) {
   const int ring = gauge.ring();
   const std::array<Point, 8> offsets = half_ring(ring);
-  std::vector<Point> ways(40);
+  std::vector<Point> ways(56);
   for (size_t i = 0; i < ways.size(); ++i) {
     const double angle = 2 * std::numbers::pi * i / ways.size();
     ways[i] = Point{std::cos(angle), std::sin(angle)} * ring;

@@ -11,6 +11,7 @@ struct Spot {
   float height = 0;     ///< Over its surroundings.
   float strength = 0;   ///< That, in deviations of the noise and texture around it.
   float isolation = 0;  ///< The share of its height that it has over whatever it touches.
+  float threaded = 0;   ///< How clearly a thin line runs through it, in deviations. Noise alone gives about 2.
   float area = 0;       ///< In pixels, halfway up that share.
 };
 

@@ -14,7 +14,7 @@ void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json) {
       "Between the two, as 18mm or 100px [6 to 50 mm]");
   add(kMarkers, "--marker-size", arguments.marker_size, "LENGTH", "The width of one [1mm]");
   add(kMarkers, "--pixel-size", arguments.pixel_size, "MM", "At the heart [the file's, or that of a view 180 mm wide]");
-  add(kMarkers, "--polarity", arguments.polarity, "", "How metal shows; auto tries both")
+  add(kMarkers, "--polarity", arguments.polarity, "", "How metal shows; auto tries both, unless live")
       ->transform(one_of({"auto", "dark", "bright"}));
   command.add_flag("--no-checks", arguments.no_checks, "Take them even if they stand still or no wire joins them")
       ->group(kMarkers);
