@@ -74,8 +74,8 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                      .live = options.live || video.live};
   result.gauge = Gauge::of(result.sizes, video.size, video.header_rate);
   if (result.gauge.nearest >= result.gauge.farthest)
-    throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes",
-                     video.name, result.gauge.diameter);
+    throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes", video.name,
+                result.gauge.diameter);
   result.machine = forecast::Machine::detect();
   if (result.live && options.threads > 1)
     result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);
@@ -113,7 +113,9 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
   result.picture = enhancer.picture();
   result.warnings = sequence.warnings();
   const int64_t integrated = result.integrated_frames();
-  if (integrated == 0) return result;
+  // A glimpse in a long run is more likely chance than a balloon.
+  if (integrated < kFewFrames && 5 * integrated < result.frames()) result.sightings.clear();
+  if (result.sightings.empty()) return result;
   files.finish(result.picture, sequence.dicom(), std::min<int64_t>(integrated, options.memory));
   warn_of_doubts(result, options, end);
   return result;
