@@ -17,7 +17,9 @@ dependencies:
   - eigen=5.0
   - ffmpeg=8.1=lgpl*
   - libcurl=8
+  - libfaiss=1.10=cpu_openblas*
   - libhwy=1.4
+  - libopenblas=*=*openmp* # the other build starts threads that spin, in every run of the program
   - libopenvino=2026.0.0 # ./dev takes the headers of this same version from Intel's wheel
   - libopenvino-intel-cpu-plugin=2026.0.0
   - libopenvino-onnx-frontend=2026.0.0
@@ -28,7 +30,7 @@ dependencies:
   - onnxruntime-cpp=1.24=*cpu*
   - openssl=3
   - yaml-cpp=0.8
-  - zlib # DCMTK's CMake files name it
+  - zlib
   # Tests, benchmarks and linters
   - clang-22 # the headers that clang-tidy needs
   - clang-tools=22
