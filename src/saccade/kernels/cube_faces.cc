@@ -1,7 +1,6 @@
 #include "saccade/kernels/cube_faces.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -12,29 +11,13 @@ namespace saccade::kernels {
 namespace {
 
 constexpr int kLargestCubeSide = 4096;
-constexpr uint64_t kWholePixel = 256;
+constexpr size_t kWholePixel = 256;
 
 int checked_cube_side(int side) {
   if (side < 1 || side > kLargestCubeSide) {
     throw Error("a view's side must be from 1 to {} pixels, not {}", kLargestCubeSide, side);
   }
   return side;
-}
-
-uint64_t two_pixels(const uint32_t* left) {
-  static_assert(std::endian::native == std::endian::little);
-  uint64_t pair = 0;
-  std::memcpy(&pair, left, sizeof pair);
-  return pair;
-}
-
-/// Blends bytes 0 and 2 of four pixels at once, each in a 16-bit lane. They come out as bytes 1 and 3.
-uint32_t blend_even_bytes(uint64_t upper_pair, uint64_t lower_pair, uint64_t across, uint64_t down) {
-  constexpr uint64_t kLanes = 0x00FF'00FF'00FF'00FF;
-  constexpr uint64_t kHalves = 0x0080'0080'0080'0080;
-  const uint64_t pair = (upper_pair & kLanes) * (kWholePixel - down) + (lower_pair & kLanes) * down + kHalves;
-  // The upper half of this product is the sum of the two pixels, each times its weight.
-  return (((pair >> 8U) & kLanes) * ((kWholePixel - across) << 32U | across) + kHalves) >> 32U;
 }
 
 }  // namespace
@@ -48,13 +31,12 @@ CubeFaces::CubeFaces(std::vector<Heading> headings, int side)
   std::ranges::transform(headings, plans_.begin(), [&](Heading heading) { return plan_view(heading); });
 }
 
-std::vector<CubeFaces::Tap> CubeFaces::plan_view(Heading heading) const {
+WarpPlan CubeFaces::plan_view(Heading heading) const {
   using std::numbers::pi;
   if (!std::isfinite(heading.yaw_degrees + heading.pitch_degrees)) throw Error("a view's heading must be finite");
   const double sine = std::sin(heading.pitch_degrees * pi / 180);
   const double cosine = std::cos(heading.pitch_degrees * pi / 180);
-  std::vector<Tap> taps;
-  taps.reserve(view_.area());
+  WarpPlan plan;
   for (int row = 0; row < view_.height; ++row) {
     const double above_centre = 1 - (2.0 * row + 1) / view_.height;
     const double up = sine + above_centre * cosine;
@@ -68,11 +50,12 @@ std::vector<CubeFaces::Tap> CubeFaces::plan_view(Heading heading) const {
       const double y = std::clamp((0.5 - latitude / pi) * panorama_.height - 0.5, 0.0, panorama_.height - 1.0);
       const auto fine_x = static_cast<size_t>(std::lround(x * kWholePixel));
       const auto fine_y = static_cast<size_t>(std::lround(y * kWholePixel));
-      taps.push_back({static_cast<uint32_t>(fine_y / kWholePixel * stride_ + fine_x / kWholePixel % panorama_.width),
-                      static_cast<uint16_t>(fine_x % kWholePixel), static_cast<uint16_t>(fine_y % kWholePixel)});
+      plan.offsets.push_back(fine_y / kWholePixel * stride_ + fine_x / kWholePixel % panorama_.width);
+      plan.across.push_back(fine_x % kWholePixel);
+      plan.down.push_back(fine_y % kWholePixel);
     }
   }
-  return taps;
+  return plan;
 }
 
 void CubeFaces::load_panorama(const Frame& equirectangular) {
@@ -86,22 +69,10 @@ void CubeFaces::load_panorama(const Frame& equirectangular) {
   }
 }
 
-Frame CubeFaces::sample(const std::vector<Tap>& taps) const {
+Frame CubeFaces::sample(const WarpPlan& plan) const {
   const size_t area = view_.area();
   const auto planes = std::make_shared_for_overwrite<uint8_t[]>(3 * area);
-  // Locals, since a byte that is written might be any member for all that the compiler knows.
-  const uint32_t* upper_rows = pixels_.data();
-  const uint32_t* lower_rows = upper_rows + stride_;
-  uint8_t* red = planes.get();
-  for (const Tap tap : taps) {
-    const uint64_t upper = two_pixels(upper_rows + tap.offset);
-    const uint64_t lower = two_pixels(lower_rows + tap.offset);
-    const uint32_t red_and_blue = blend_even_bytes(upper, lower, tap.across, tap.down);
-    red[0] = red_and_blue >> 24U;
-    red[area] = blend_even_bytes(upper >> 8U, lower >> 8U, tap.across, tap.down) >> 8U;
-    red[2 * area] = red_and_blue >> 8U;
-    ++red;
-  }
+  warp(pixels_.data(), stride_, plan, {planes.get(), planes.get() + area, planes.get() + 2 * area});
   Frame view{.size = view_, .pixels = planes};
   for (size_t c = 0; c < 3; ++c) view.planes[c] = {planes.get() + c * area, view_.width, view_};
   return view;
@@ -111,8 +82,8 @@ std::vector<Frame> CubeFaces::project(const Frame& equirectangular) {
   load_panorama(equirectangular);
   std::vector<Frame> views;
   views.reserve(plans_.size());
-  for (const std::vector<Tap>& taps : plans_) {
-    Frame& view = views.emplace_back(sample(taps));
+  for (const WarpPlan& plan : plans_) {
+    Frame& view = views.emplace_back(sample(plan));
     view.time = equirectangular.time;
     view.duration = equirectangular.duration;
     view.index = equirectangular.index;

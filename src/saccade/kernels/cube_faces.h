@@ -5,6 +5,7 @@
 
 #include "saccade/base/frame.h"
 #include "saccade/kernels/frame_scaler.h"
+#include "saccade/kernels/warp.h"
 
 namespace saccade::kernels {
 
@@ -22,22 +23,16 @@ class CubeFaces {
   std::vector<Frame> project(const Frame& equirectangular);
 
  private:
-  /// The top left of the four pixels of the panorama around a place, and how far past it the place is, in 256ths.
-  struct Tap {
-    uint32_t offset;
-    uint16_t across, down;
-  };
-
-  [[nodiscard]] std::vector<Tap> plan_view(Heading heading) const;
+  [[nodiscard]] WarpPlan plan_view(Heading heading) const;
   void load_panorama(const Frame& equirectangular);
-  [[nodiscard]] Frame sample(const std::vector<Tap>& taps) const;
+  [[nodiscard]] Frame sample(const WarpPlan& plan) const;
 
   Size view_;
   Size panorama_;
   size_t stride_;
-  std::vector<std::vector<Tap>> plans_;
+  std::vector<WarpPlan> plans_;
   FrameScaler scaler_;
-  std::vector<uint32_t> pixels_;  ///< With a column and a row to spare, so that no tap needs a test for the edge.
+  std::vector<uint32_t> pixels_;  ///< With a column and a row to spare, so that no place needs a test for the edge.
 };
 
 }  // namespace saccade::kernels
