@@ -105,7 +105,7 @@ bool Decoder::advance() {
     std::swap(current_, arriving_);
     av_frame_unref(arriving_.get());
 
-    if (current_->decode_error_flags != 0 || (current_->flags & AV_FRAME_FLAG_CORRUPT) != 0) ++complaints_;
+    if (damaged()) ++complaints_;
     // Each field may be a packet of its own, so packets no longer tell how many frames were passed over.
     if ((current_->flags & AV_FRAME_FLAG_INTERLACED) != 0 && is_h26x(codec_->codec_id)) may_skip_ = false;
     duration_ = current_->duration > 0 ? Seconds(Ticks(current_->duration)) : step_;

@@ -42,6 +42,10 @@ class Decoder {
   [[nodiscard]] std::optional<Seconds> foresee(const AVPacket& packet) const;
   /// Whether damage was met since the last call.
   bool take_complaint() { return complaints_.exchange(0) > 0; }
+  /// Whether parts of the current picture were lost and had to be made up.
+  [[nodiscard]] bool damaged() const {
+    return current_->decode_error_flags != 0 || (current_->flags & AV_FRAME_FLAG_CORRUPT) != 0;
+  }
   /// Whether the current picture was decoded by hardware.
   [[nodiscard]] bool accelerated() const { return current_->hw_frames_ctx != nullptr; }
 

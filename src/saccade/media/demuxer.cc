@@ -1,5 +1,6 @@
 #include "saccade/media/demuxer.h"
 
+#include <cmath>
 #include <filesystem>
 #include <span>
 #include <string_view>
@@ -67,9 +68,13 @@ Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate,
                     (input_->pb == nullptr || avio_size(input_->pb) <= 0));
   // Cameras declare any rate, and change theirs at night.
   step_ = 1s / (camera_ && live_ ? 30 : rate > 0 && rate < 1000 ? rate : 25);
+  timeline_.emplace(step_, longest_gap());
+}
+
+Seconds Demuxer::longest_gap() const {
   // Broadcast clocks are reset freely. In other files a long gap is more likely a pause in recording.
   const bool resets = live_ || (input_->iformat->flags & AVFMT_TS_DISCONT) != 0;
-  timeline_.emplace(step_, std::max<Seconds>(resets ? 10s : 10min, 20 * step_));
+  return std::max<Seconds>(resets ? 10s : 10min, 20 * step_);
 }
 
 void Demuxer::open(const std::string& location, std::optional<double> rate) {
@@ -166,6 +171,41 @@ bool Demuxer::rewind() {
   if (!camera_ || !camera_->loop || live_ || !std::exchange(read_since_rewind_, false)) return false;
   const int64_t start = input_->start_time != AV_NOPTS_VALUE ? input_->start_time : 0;
   return avformat_seek_file(input_.get(), -1, INT64_MIN, start, start, 0) >= 0;
+}
+
+std::optional<Seconds> Demuxer::Packet::stamp_in_file() const {
+  const std::optional<Seconds> mended = from_ticks(data->pts != AV_NOPTS_VALUE ? data->pts : data->dts);
+  return mended ? std::optional(*mended - placement.shift) : std::nullopt;
+}
+
+bool Demuxer::seek(Seconds stamp, Side side) {
+  return seek_frame(std::llround(stamp / in_seconds(1, stream_->time_base)),
+                    side == Side::kBefore ? AVSEEK_FLAG_BACKWARD : 0);
+}
+
+bool Demuxer::seek_byte(int64_t byte) { return seek_frame(byte, AVSEEK_FLAG_BYTE); }
+
+bool Demuxer::seek_frame(int64_t target, int flags) {
+  if (input_->pb != nullptr && (input_->pb->seekable & AVIO_SEEKABLE_NORMAL) == 0) return false;
+  renew_deadline();
+  timeline_.emplace(step_, longest_gap());
+  return av_seek_frame(input_.get(), stream_->index, target, flags) >= 0;
+}
+
+std::optional<Seconds> Demuxer::indexed_jump() const {
+  const auto stamp = [&](int i) {
+    return in_seconds(avformat_index_get_entry(stream_, i)->timestamp, stream_->time_base);
+  };
+  for (int i = 1; i < avformat_index_get_entries_count(stream_); ++i) {
+    if (stamp(i) - stamp(i - 1) > longest_gap()) return stamp(i - 1);
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> Demuxer::mpeg_stream_bytes() const {
+  const std::string_view format = input_->iformat->name;
+  const int64_t bytes = format == "mpegts" || format == "mpeg" ? avio_size(input_->pb) : 0;
+  return bytes > 0 ? std::optional(bytes) : std::nullopt;
 }
 
 PacketTimeline::Placement Demuxer::mend(AVPacket& packet, Seconds arrival) {

@@ -33,9 +33,17 @@ class Demuxer {
     PacketPtr data;
     PacketTimeline::Placement placement;
     Seconds arrival{};  ///< Only for a camera.
+
+    /// Its stamp before it was mended.
+    [[nodiscard]] std::optional<Seconds> stamp_in_file() const;
   };
   /// Nothing at the end, after a failure, or once asked to stop.
   std::optional<Packet> read();
+  /// Moves to a keyframe on one side of a stamp in the file, if it can. Mended stamps then start from zero again.
+  enum class Side { kBefore, kAfter };
+  bool seek(Seconds stamp, Side side);
+  /// The same, to any place in a file that has mpeg_stream_bytes().
+  bool seek_byte(int64_t byte);
   /// Like the stop flag, from any thread.
   void cancel() { cancelled_ = true; }
   [[nodiscard]] bool stopped() const { return cancelled_ || (stop_ != nullptr && stop_->requested()); }
@@ -45,6 +53,12 @@ class Demuxer {
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
   /// The usual time between frames, by the header.
   [[nodiscard]] Seconds step() const { return step_; }
+  /// A longer time between packets is taken for a jump of the clock.
+  [[nodiscard]] Seconds longest_gap() const;
+  /// The stamp in the file before the first such gap in the container's index, as far as that is loaded.
+  [[nodiscard]] std::optional<Seconds> indexed_jump() const;
+  /// The size of a seekable MPEG transport or program stream, which can be read from any byte on.
+  [[nodiscard]] std::optional<int64_t> mpeg_stream_bytes() const;
   [[nodiscard]] bool live() const { return live_; }
   [[nodiscard]] bool has_sound() const;
   [[nodiscard]] std::string timecode() const;
@@ -71,6 +85,7 @@ class Demuxer {
   void renew_deadline();
   [[nodiscard]] bool overdue() const { return deadline_ && std::chrono::steady_clock::now() > *deadline_; }
   bool rewind();
+  bool seek_frame(int64_t target, int flags);
   [[nodiscard]] std::string cause(int status) const;
 
   std::string name_;
