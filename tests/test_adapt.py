@@ -84,6 +84,8 @@ def test_training_on_nothing_keeps_the_old_predictor(saccade, data, ffmpeg, tmp_
         (["count", "--accuracy", "95"], "from 0.5 to 1"),
         (["count", "--grid", "240p"], "not a grid"),
         (["count", "--model", "movenet-lightning"], "is no detector"),
+        (["count", "--model", "dinov2-small"], "describes pictures and is no detector"),
+        (["pose", "--pose-model", "yunet"], "finds faces and reads no poses"),
         (["pose", "--pose-model", "yolox-nano"], "reads no poses"),
         (["pose", "--keypoints", "clip.mkv"], "is an input"),
         (["train", "-o", "clip.mkv"], "is an input"),

@@ -55,7 +55,9 @@ void count(const CountArguments& arguments, bool json) {
   const std::vector<CountArguments> jobs = split_up(arguments, videos);
   if (jobs.size() == 1) return print(count_one(jobs.front(), std::nullopt), json);
 
-  install(models::find_model(arguments.watch.models.detector));
+  const models::Model detector = models::find_model(arguments.watch.models.detector);
+  models::require_detector(detector);
+  install(detector);
   const int threads = threads_for(arguments.watch.input);
   engine::TaskEngine engine({.workers = threads}, real_clock());
   const auto pool = std::make_shared<models::ModelPool>(8 * threads);

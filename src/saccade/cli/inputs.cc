@@ -53,11 +53,16 @@ ModelChoice::ModelChoice(const ModelArguments& arguments, adapt::Task task)
   if (detector_.manifest.head == models::Head::kMoveNet) {
     throw UsageError("{}: reads poses and is no detector; give it to 'saccade pose --pose-model'", arguments.detector);
   }
+  models::require_detector(detector_);
   if (task == adapt::Task::kPose) {
     options_.classes = {"person"};
     pose_model_ = models::find_model(arguments.pose_model);
-    if (pose_model_->manifest.head != models::Head::kMoveNet) {
+    const models::Head head = pose_model_->manifest.head;
+    if (models::detects_objects(head)) {
       throw UsageError("{}: is a detector and reads no poses; give it to --model", arguments.pose_model);
+    }
+    if (head != models::Head::kMoveNet) {
+      throw UsageError("{}: {} and reads no poses", arguments.pose_model, models::head_purpose(head));
     }
   }
   models::choose_classes(detector_.manifest.classes, options_.classes);  // a typing mistake should not cost a download

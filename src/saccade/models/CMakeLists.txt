@@ -10,6 +10,7 @@ endif()
 # Protobuf's messages gain a field under ThreadSanitizer, and would no longer match ONNX's library.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   set_source_files_properties(
-    detector_test.cc detr_export.cc graph_builder.cc graph_index.cc native_plan.cc native_session_test.cc network.cc yolox_tuning.cc
+    detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc face_finder_test.cc graph_builder.cc graph_index.cc
+    layer_builder.cc native_plan.cc native_session_test.cc network.cc yolox_tuning.cc
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

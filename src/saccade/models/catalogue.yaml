@@ -56,3 +56,25 @@
     sha256: 1ad4f8d6c2f776a9967db3993c9ca740bc350104f9d37c151dc183fc29a464ad
     bytes: 9413268
   head: movenet
+
+- name: dinov2-small
+  description: Describes pictures for search; converted to ONNX on arrival
+  licence: Apache-2.0
+  source:
+    hub: facebook/dinov2-small
+    revision: ed25f3a31f01632728cabb09d1542f84ab7b0056
+    file: model.safetensors
+    sha256: ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1
+    bytes: 88249960
+    export: dinov2-small
+  head: embedding
+  input: {size: 168x168}
+
+- name: yunet
+  description: Finds faces
+  licence: Apache-2.0
+  source:
+    url: https://github.com/ShiqiYu/libfacedetection.train/raw/02246e79b1e976c83d1e135a85e0628120c93769/onnx/yunet_n_dynamic.onnx
+    sha256: 104ee26c71d5c270ce79a6b3dced91c91013260d29a6bf18f9296c5b8c4c2b12
+    bytes: 322906
+  head: yunet

@@ -6,15 +6,13 @@
 #include "saccade/base/error.h"
 #include "saccade/kernels/frame_scaler.h"
 #include "saccade/models/heads.h"
+#include "saccade/models/model_input.h"
 #include "saccade/models/network.h"
 
 namespace saccade::models {
 namespace {
 
-constexpr int kLongestInputSide = 4096;
-constexpr float kPaddingGrey = 114.0F / 255;
-constexpr double kWeakShare = 0.3;        // of the confidence that starts a track
-constexpr double kGflopsPerThread = 1.5;  // below this, a thread costs more in waiting than it saves
+constexpr double kWeakShare = 0.3;  // of the confidence that starts a track
 
 /// Samples the middle of the box, where the object is more likely than its background.
 Look look_of(const kernels::RgbTarget& picture, const Box& box) {
@@ -54,9 +52,7 @@ class OnnxDetector final : public Detector {
       graph.pruned = tune && graph.network.tune_yolox(std::ssize(manifest.classes), traits_.classes.detected);
     });
     if (!contract_.any_size && graph_->network.declared_size()) contract_.size = graph_->network.declared_size();
-    if (contract_.size && std::max(contract_.size->width, contract_.size->height) > kLongestInputSide) {
-      throw Error("{}: its input is over the limit of {} pixels a side", file_.string(), kLongestInputSide);
-    }
+    if (contract_.size) check_input_size(*contract_.size, file_);
 
     reading_ = {.head = manifest.head,
                 .class_count = static_cast<int>(manifest.classes.size()),
@@ -72,7 +68,8 @@ class OnnxDetector final : public Detector {
     const InputLayout layout = plan_input(region.size(), shorter_side, contract_);
     std::vector<Detection> found;
     workshop_.run(
-        std::format("{} {}x{}", key_, layout.tensor.width, layout.tensor.height), [&] { return open(layout.tensor); },
+        std::format("{} {}x{}", key_, layout.tensor.width, layout.tensor.height),
+        [&] { return open_instance(graph_->network, layout.tensor, runtime_, threads_); },
         [&](Instance& instance) { found = run(instance, layout, frame, region); });
     return found;
   } catch (const std::exception& error) {
@@ -88,15 +85,9 @@ class OnnxDetector final : public Detector {
  private:
   using Instance = ModelPool::Instance;
 
-  [[nodiscard]] Instance open(Size tensor) const {
-    const Network::Sized sized = graph_->network.at_size(tensor);
-    const int threads = std::clamp(static_cast<int>(sized.gflops / kGflopsPerThread), 1, threads_);
-    return {open_session(sized.onnx, runtime_, threads), sized.gflops};
-  }
-
   std::vector<Detection> run(Instance& instance, const InputLayout& layout, const Frame& frame, const Box& region) {
     traits_.runtime = instance.session->runtime();
-    const kernels::RgbTarget picture = prepare_input(instance, layout);
+    const kernels::RgbTarget picture = prepare_input(instance, layout, contract_);
     scaler_.scale(frame, region, picture);
 
     reading_.input = layout.tensor;
@@ -118,21 +109,6 @@ class OnnxDetector final : public Detector {
       box = box.stretched(across, down).moved({region.left, region.top});
     }
     return found;
-  }
-
-  kernels::RgbTarget prepare_input(Instance& instance, const InputLayout& layout) const {
-    kernels::RgbTarget target{.size = layout.picture, .stride = static_cast<size_t>(layout.tensor.width)};
-    const bool needs_padding = std::exchange(instance.padded_around, layout.picture) != layout.picture;
-    for (size_t c = 0; c < 3; ++c) {
-      const size_t channel = contract_.bgr ? 2 - c : c;
-      const std::span<float> plane =
-          instance.session->input().subspan(channel * layout.tensor.area(), layout.tensor.area());
-      target.planes[c] = plane.data();
-      target.gain[c] = contract_.range / contract_.deviation[channel];
-      target.bias[c] = -contract_.mean[channel] / contract_.deviation[channel];
-      if (needs_padding) std::ranges::fill(plane, kPaddingGrey * target.gain[c] + target.bias[c]);
-    }
-    return target;
   }
 
   Path file_;
@@ -159,7 +135,13 @@ InputLayout plan_input(Size frame, int shorter_side, const InputContract& contra
   return {tensor, contract.stretch ? tensor : fit_within(frame, tensor)};
 }
 
+void require_detector(const Model& model) {
+  if (detects_objects(model.manifest.head)) return;
+  throw UsageError("{}: {} and is no detector", model.manifest.name, head_purpose(model.manifest.head));
+}
+
 std::unique_ptr<Detector> load_detector(const Model& model, const DetectorOptions& options) {
+  require_detector(model);
   return std::make_unique<OnnxDetector>(model, options);
 }
 

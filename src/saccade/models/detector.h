@@ -45,6 +45,9 @@ struct DetectorOptions {
   std::optional<Workshop> workshop;  ///< None: one of its own.
 };
 
+/// Throws if the model is of another kind. It need not be installed.
+void require_detector(const Model& model);
+
 std::unique_ptr<Detector> load_detector(const Model& model, const DetectorOptions& options);
 
 /// The input tensor's size, and the picture's within it.

@@ -5,8 +5,7 @@
 #include <format>
 #include <numbers>
 
-#include "saccade/models/graph_builder.h"
-#include "saccade/models/safetensors.h"
+#include "saccade/models/layer_builder.h"
 
 namespace saccade::models {
 namespace {
@@ -16,60 +15,42 @@ constexpr int64_t kAttentionHeads = 8;
 constexpr int64_t kQueries = 100;
 constexpr int kLayers = 6;
 
-class DetrExport {
+class DetrExport : private LayerBuilder {
  public:
-  explicit DetrExport(std::string_view safetensors) : weights_(safetensors) {}
+  using LayerBuilder::LayerBuilder;
 
   std::string run() {
     const Value features =
-        graph_.node("Conv", {backbone(graph_.input("pixel_values", {1, 3, 0, 0})),
-                             weight("model.input_projection.weight"), weight("model.input_projection.bias")});
+        node("Conv", {backbone(input("pixel_values", {1, 3, 0, 0})), weight("model.input_projection.weight"),
+                      weight("model.input_projection.bias")});
     const Value places = place_codes(features);
     const Value objects = decoder(encoder(transpose(reshape(features, {1, kWidth, -1}), {0, 2, 1}), places), places);
     Value boxes = relu(linear(objects, "bbox_predictor.layers.0"));
     boxes = linear(relu(linear(boxes, "bbox_predictor.layers.1")), "bbox_predictor.layers.2");
     linear(objects, "class_labels_classifier");
-    graph_.output("logits", {1, kQueries, 0});
-    graph_.node("Sigmoid", {boxes});
-    graph_.output("pred_boxes", {1, kQueries, 4});
-    return graph_.serialize();
+    output("logits", {1, kQueries, 0});
+    node("Sigmoid", {boxes});
+    output("pred_boxes", {1, kQueries, 4});
+    return serialize();
   }
 
  private:
-  using Value = GraphBuilder::Value;
-
-  Value weight(const std::string& name) {
-    const Safetensors::Tensor tensor = weights_.get(name);
-    return graph_.floats(tensor.shape, tensor.values);
-  }
-  Value add(const Value& a, const Value& b) { return graph_.node("Add", {a, b}); }
-  Value multiply(const Value& a, const Value& b) { return graph_.node("Mul", {a, b}); }
-  Value relu(const Value& x) { return graph_.node("Relu", {x}); }
-  Value reshape(const Value& x, const Shape& shape) { return graph_.node("Reshape", {x, graph_.integers(shape)}); }
-  Value transpose(const Value& x, const Shape& order) { return graph_.node("Transpose", {x}, {{"perm", order}}); }
-
-  Value linear(const Value& x, const std::string& name) {
-    return add(graph_.node("MatMul", {x, transpose(weight(name + ".weight"), {1, 0})}), weight(name + ".bias"));
-  }
-
-  Value normalize(const Value& x, const std::string& name) {
-    return graph_.node("LayerNormalization", {x, weight(name + ".weight"), weight(name + ".bias")});
-  }
+  Value relu(const Value& x) { return node("Relu", {x}); }
 
   Value convolve(const Value& x, const std::string& filter, const std::string& norm, int64_t stride) {
     const std::string prefix = "model.backbone.conv_encoder.model.";
-    const Safetensors::Tensor kernel = weights_.get(prefix + filter + ".weight");
-    std::vector inputs{graph_.node("Conv", {x, graph_.floats(kernel.shape, kernel.values)},
-                                   {{"strides", Shape(2, stride)}, {"pads", Shape(4, kernel.shape.back() / 2)}})};
+    const Safetensors::Tensor kernel = tensor(prefix + filter + ".weight");
+    std::vector inputs{node("Conv", {x, floats(kernel.shape, kernel.values)},
+                            {{"strides", Shape(2, stride)}, {"pads", Shape(4, kernel.shape.back() / 2)}})};
     for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"}) {
       inputs.push_back(weight(prefix + norm + part));
     }
-    return graph_.node("BatchNormalization", inputs);
+    return node("BatchNormalization", inputs);
   }
 
   Value backbone(const Value& picture) {
-    Value x = graph_.node("MaxPool", {relu(convolve(picture, "conv1", "bn1", 2))},
-                          {{"kernel_shape", Shape(2, 3)}, {"strides", Shape(2, 2)}, {"pads", Shape(4, 1)}});
+    Value x = node("MaxPool", {relu(convolve(picture, "conv1", "bn1", 2))},
+                   {{"kernel_shape", Shape(2, 3)}, {"strides", Shape(2, 2)}, {"pads", Shape(4, 1)}});
     constexpr std::array kBlocks{3, 4, 6, 3};
     for (size_t stage = 0; stage < kBlocks.size(); ++stage) {
       for (int block = 0; block < kBlocks[stage]; ++block) {
@@ -93,31 +74,23 @@ class DetrExport {
       rates.push_back(static_cast<float>(2 * std::numbers::pi / std::pow(10000, (i - i % 2) / (kWidth / 2.0))));
       phases.push_back(i % 2 == 0 ? 0 : std::numbers::pi_v<float> / 2);
     }
-    const Value ones =
-        add(graph_.node("ConstantOfShape", {graph_.node("Shape", {features}, {{"start", 2}})}), graph_.scalar(1));
+    const Value ones = add(node("ConstantOfShape", {node("Shape", {features}, {{"start", 2}})}), scalar(1));
     std::vector<Value> codes;
     for (const int axis : {0, 1}) {
-      const Value rank = graph_.node("CumSum", {ones, graph_.integer(axis)});
-      const Value share = reshape(graph_.node("Div", {rank, graph_.node("ReduceMax", {rank})}), {1, -1, 1});
-      const Value angle = add(multiply(share, graph_.floats({kWidth / 2}, rates)), graph_.floats({kWidth / 2}, phases));
-      codes.push_back(graph_.node("Sin", {angle}));
+      const Value rank = node("CumSum", {ones, integer(axis)});
+      const Value share = reshape(node("Div", {rank, node("ReduceMax", {rank})}), {1, -1, 1});
+      const Value angle = add(multiply(share, floats({kWidth / 2}, rates)), floats({kWidth / 2}, phases));
+      codes.push_back(node("Sin", {angle}));
     }
-    return graph_.node("Concat", codes, {{"axis", 2}});
+    return node("Concat", codes, {{"axis", 2}});
   }
 
   /// One attention step of `x`, with its skip connection and normalisation.
   Value attend(const Value& x, const Value& x_places, const Value& other, const Value& other_places,
                const std::string& name) {
-    const auto heads = [&](const Value& input, const char* projection, const Shape& order) {
-      return transpose(reshape(linear(input, name + projection), {1, -1, kAttentionHeads, kWidth / kAttentionHeads}),
-                       order);
-    };
-    const Value queries = multiply(heads(add(x, x_places), ".q_proj", {0, 2, 1, 3}),
-                                   graph_.scalar(1 / std::sqrt(1.0F * kWidth / kAttentionHeads)));
-    const Value keys = heads(add(other, other_places), ".k_proj", {0, 2, 3, 1});
-    const Value shares = graph_.node("Softmax", {graph_.node("MatMul", {queries, keys})});
-    const Value mixed = graph_.node("MatMul", {shares, heads(other, ".v_proj", {0, 2, 1, 3})});
-    const Value joined = reshape(transpose(mixed, {0, 2, 1, 3}), {1, -1, kWidth});
+    const Value queries = linear(add(x, x_places), name + ".q_proj");
+    const Value keys = linear(add(other, other_places), name + ".k_proj");
+    const Value joined = attention(queries, keys, linear(other, name + ".v_proj"), kWidth, kAttentionHeads);
     return normalize(add(x, linear(joined, name + ".out_proj")), name + "_layer_norm");
   }
 
@@ -135,7 +108,7 @@ class DetrExport {
 
   Value decoder(const Value& cells, const Value& places) {
     const Value queries = weight("model.query_position_embeddings.weight");
-    Value objects = graph_.floats({1, kQueries, kWidth}, std::vector<float>(kQueries * kWidth));
+    Value objects = floats({1, kQueries, kWidth}, std::vector<float>(kQueries * kWidth));
     for (int i = 0; i < kLayers; ++i) {
       const std::string layer = std::format("model.decoder.layers.{}.", i);
       objects = attend(objects, queries, objects, queries, layer + "self_attn");
@@ -143,9 +116,6 @@ class DetrExport {
     }
     return normalize(objects, "model.decoder.layernorm");
   }
-
-  Safetensors weights_;
-  GraphBuilder graph_;
 };
 
 }  // namespace

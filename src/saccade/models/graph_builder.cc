@@ -61,6 +61,9 @@ void set_attributes(onnx::NodeProto& node, const Attributes& attributes) {
     if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) {
       attribute.set_type(onnx::AttributeProto::INTS);
       attribute.mutable_ints()->Assign(list->begin(), list->end());
+    } else if (const auto* number = std::get_if<float>(&value)) {
+      attribute.set_type(onnx::AttributeProto::FLOAT);
+      attribute.set_f(*number);
     } else {
       attribute.set_type(onnx::AttributeProto::INT);
       attribute.set_i(std::get<int64_t>(value));

@@ -20,7 +20,7 @@ std::vector<int64_t> integers_of(const onnx::TensorProto& tensor);
 /// Declares a float tensor. A dimension of 0 is left open.
 void declare(onnx::ValueInfoProto& value, const std::string& name, const Shape& shape);
 
-using Attributes = std::map<std::string, std::variant<int64_t, std::vector<int64_t>>>;
+using Attributes = std::map<std::string, std::variant<int64_t, float, std::vector<int64_t>>>;
 void set_attributes(onnx::NodeProto& node, const Attributes& attributes);
 
 /// Writes an ONNX model node by node. Values are known by the names that its functions return.

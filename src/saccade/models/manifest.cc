@@ -19,8 +19,9 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
 const std::map<std::string, Head> kHeads{
-    {"yolox", Head::kYolox},    {"yolov5", Head::kYolov5}, {"yolov8", Head::kYolov8},  {"yolo11", Head::kYolov8},
-    {"yolov11", Head::kYolov8}, {"detr", Head::kDetr},     {"rt-detr", Head::kRtDetr}, {"movenet", Head::kMoveNet}};
+    {"yolox", Head::kYolox},         {"yolov5", Head::kYolov5}, {"yolov8", Head::kYolov8},  {"yolo11", Head::kYolov8},
+    {"yolov11", Head::kYolov8},      {"detr", Head::kDetr},     {"rt-detr", Head::kRtDetr}, {"movenet", Head::kMoveNet},
+    {"embedding", Head::kEmbedding}, {"yunet", Head::kYunet}};
 
 [[noreturn]] void fail(const Node& where, const std::string& message) { throw YAML::Exception(where.Mark(), message); }
 
@@ -79,13 +80,16 @@ std::optional<Node> find_key(const Node& map, std::string_view key) {
 /// What each kind of model's own export does.
 Manifest defaults_for(Head head) {
   Manifest manifest{.head = head, .classes = coco_classes(), .confidence = 0.35};
-  if (head == Head::kYolox) manifest.input = {.bgr = true, .range = 255, .any_size = true};
+  if (head == Head::kYolox || head == Head::kYunet) manifest.input = {.bgr = true, .range = 255, .any_size = true};
+  if (head == Head::kYunet) manifest.confidence = 0.8;
   if (head == Head::kRtDetr) {
     manifest.input = {.stretch = true, .size = Size{640, 640}};
     manifest.confidence = 0.5;
   }
-  if (head == Head::kDetr) {
+  if (head == Head::kDetr || head == Head::kEmbedding) {
     manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
+  }
+  if (head == Head::kDetr) {
     manifest.classes = coco_classes_by_id();
     manifest.confidence = 0.8;
   }
@@ -186,8 +190,16 @@ std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::s
 }
 
 std::string_view head_name(Head head) {
-  constexpr std::array kNames{"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet"};
+  constexpr std::array kNames{"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet", "embedding", "yunet"};
   return kNames[static_cast<size_t>(head)];
 }
+
+std::string_view head_purpose(Head head) {
+  if (head == Head::kMoveNet) return "reads poses";
+  if (head == Head::kEmbedding) return "describes pictures";
+  return head == Head::kYunet ? "finds faces" : "detects objects";
+}
+
+bool detects_objects(Head head) { return head != Head::kMoveNet && head != Head::kEmbedding && head != Head::kYunet; }
 
 }  // namespace saccade::models

@@ -10,7 +10,7 @@
 namespace saccade::models {
 
 /// How a model's outputs are laid out. docs/models.md gives the shapes.
-enum class Head { kYolox, kYolov5, kYolov8, kDetr, kRtDetr, kMoveNet };
+enum class Head { kYolox, kYolov5, kYolov8, kDetr, kRtDetr, kMoveNet, kEmbedding, kYunet };
 
 /// How a picture becomes the input tensor: ((0 to 1) x range - mean) / deviation, per channel of the tensor.
 struct InputContract {
@@ -49,5 +49,9 @@ Manifest parse_manifest(const std::string& yaml, const std::string& origin);
 std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::string& origin);
 
 std::string_view head_name(Head head);
+/// What such a model does, for messages: "reads poses".
+std::string_view head_purpose(Head head);
+/// Whether such a model can be loaded as a Detector.
+bool detects_objects(Head head);
 
 }  // namespace saccade::models

@@ -9,6 +9,7 @@ namespace {
 constexpr size_t kMostIdlePixels = 2'500'000;
 constexpr size_t kFewInstances = 8;
 constexpr Seconds kLongestIdle = 30s;
+constexpr double kGflopsPerThread = 1.5;  // below this, a thread costs more in waiting than it saves
 
 }  // namespace
 
@@ -43,6 +44,12 @@ void ModelPool::use(const std::string& key, const std::function<Instance()>& ope
     lent.splice(lent.end(), idle_, std::prev(idle_.end()));
   }
   lock.unlock();  // closing takes a while
+}
+
+ModelPool::Instance open_instance(const Network& network, Size input, const RuntimeOptions& runtime, int most_threads) {
+  const Network::Sized sized = network.at_size(input);
+  const int threads = std::max(1, std::min(static_cast<int>(sized.gflops / kGflopsPerThread), most_threads));
+  return {open_session(sized.onnx, runtime, threads), sized.gflops};
 }
 
 }  // namespace saccade::models

@@ -48,6 +48,9 @@ class ModelPool {
   std::list<Idle> idle_;  ///< The last used first.
 };
 
+/// The network at one input size, on as many of `most_threads` as its work can keep busy.
+ModelPool::Instance open_instance(const Network& network, Size input, const RuntimeOptions& runtime, int most_threads);
+
 /// Where a detector's models run.
 struct Workshop {
   std::shared_ptr<ModelPool> pool = std::make_shared<ModelPool>();

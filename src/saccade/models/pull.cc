@@ -3,6 +3,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/models/detr_export.h"
+#include "saccade/models/dinov2_export.h"
 #include "saccade/net/download.h"
 
 namespace saccade::models {
@@ -51,6 +52,13 @@ net::Download plan_download(const Source& source) {
   return download;
 }
 
+std::string export_onnx(const Manifest& manifest, std::string_view weights) {
+  const std::string& exporter = manifest.source->exporter;
+  if (exporter == "detr-resnet-50") return export_detr_resnet50(weights);
+  if (exporter == "dinov2-small") return export_dinov2_small(weights, manifest.input.size.value_or(Size()));
+  throw Error("{}: no export is named {}", manifest.name, quote(exporter));
+}
+
 }  // namespace
 
 bool hub_switch(const char* variable) {
@@ -73,7 +81,7 @@ void pull(const Model& model, const std::function<void(size_t)>& progress, const
   } catch (const Error& error) {
     throw Error("cannot download {}: {}", model.manifest.name, error.what());
   }
-  if (!source.exporter.empty()) bytes = export_detr_resnet50(*bytes);
+  if (!source.exporter.empty()) bytes = export_onnx(model.manifest, *bytes);
   std::error_code reported_by_the_write;
   fs::create_directories(model.file.parent_path(), reported_by_the_write);
   write_file(model.file, *bytes);

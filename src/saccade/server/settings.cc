@@ -53,7 +53,7 @@ models::Model read_model(const Field& field, const Path& folder, const char* oth
   const std::string name = field.text(otherwise);
   const bool beside = field && name.find_first_of("./") != std::string::npos;
   models::Model model = field.blamed([&] { return models::find_model(beside ? (folder / name).string() : name); });
-  if ((model.manifest.head == models::Head::kMoveNet) != for_poses)
+  if (for_poses ? model.manifest.head != models::Head::kMoveNet : !models::detects_objects(model.manifest.head))
     field.fail(for_poses ? "reads no poses" : "is no detector");
   return model;
 }

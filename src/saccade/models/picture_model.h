@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "saccade/models/detector.h"
+
+namespace saccade::models {
+
+/// Runs a model on whole frames, prepared as its manifest says. Safe for several threads at once.
+class PictureModel {
+ public:
+  /// Throws unless the model has this `head`.
+  PictureModel(const Model& model, Head head, int threads, Workshop workshop);
+
+  /// Its size is set if the file or the manifest allows only one.
+  [[nodiscard]] const InputContract& contract() const { return contract_; }
+
+  /// The outputs are valid only within `read`. Errors, `read`'s too, are given the file's name.
+  void run(const Frame& frame, Size tensor,
+           const std::function<void(std::span<const TensorView> outputs, const InputLayout& layout)>& read) const;
+
+ private:
+  Path file_;
+  InputContract contract_;
+  int threads_;
+  Workshop workshop_;
+  const Network* network_ = nullptr;  ///< The pool's.
+};
+
+}  // namespace saccade::models
