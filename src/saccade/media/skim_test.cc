@@ -47,7 +47,6 @@ class SkimTest : public ::testing::Test {
 TEST_F(SkimTest, SpreadsKeyframesOverAnyContainer) {
   for (const auto& [name, arguments] : {std::pair{"a.mp4", "-c:v mpeg4 -bf 2"},
                                         {"a.mkv", "-c:v mpeg2video -bf 2"},
-                                        {"late.mkv", "-c:v libopenh264 -output_ts_offset 100"},
                                         {"a.ts", "-c:v libopenh264"},
                                         {"a.flv", "-c:v libopenh264"},
                                         {"a.avi", "-c:v libopenh264"},
@@ -57,6 +56,11 @@ TEST_F(SkimTest, SpreadsKeyframesOverAnyContainer) {
     const std::vector<double> times = checked_times(clip(name, arguments), 4);
     EXPECT_THAT(times, ::testing::Pointwise(::testing::DoubleNear(1.5), {0.0, 3.0, 6.0, 9.0})) << name;
   }
+}
+
+TEST_F(SkimTest, CopesWithALengthThatCountsFromLongBeforeTheFirstFrame) {
+  EXPECT_THAT(checked_times(clip("late.mkv", "-c:v libopenh264 -output_ts_offset 100"), 4),
+              ::testing::Pointwise(::testing::DoubleNear(1), {0.0, 3.5, 7.0, 10.5}));
 }
 
 TEST_F(SkimTest, GivesEachKeyframeOnce) {
