@@ -8,6 +8,7 @@ find_package(ONNX REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec>=62 libavdevice libavformat libavutil libswscale)
@@ -32,6 +33,8 @@ function(saccade_import target)
 endfunction()
 
 saccade_import(Cairo HEADER cairo.h SUFFIXES cairo NAMES cairo)
+saccade_import(Faiss HEADER faiss/IndexIVFPQ.h NAMES faiss)
+saccade_import(FaissOpenMp HEADER omp.h NAMES gomp omp)  # to keep Faiss and its BLAS to one thread
 saccade_import(Mosquitto HEADER mosquitto.h NAMES mosquitto)
 saccade_import(Sqlite HEADER sqlite3.h NAMES sqlite3)
 saccade_import(OnnxRuntime HEADER onnxruntime_cxx_api.h
