@@ -30,7 +30,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels store index net forecast engine media models tracking output analytics shots angio adapt testing training watch live server cli)
+foreach(module base kernels store index net forecast engine media models tracking output analytics shots match angio adapt testing training watch library live server cli)
   add_subdirectory(src/saccade/${module})
 endforeach()
 
@@ -40,3 +40,5 @@ add_executable(histogram_bench EXCLUDE_FROM_ALL bench/histogram_bench.cc)
 target_link_libraries(histogram_bench PRIVATE saccade_kernels)
 add_executable(stent_lab EXCLUDE_FROM_ALL bench/stent_lab.cc bench/stent_trial.cc)
 target_link_libraries(stent_lab PRIVATE saccade_angio saccade_testing CLI11::CLI11)
+add_executable(sift_basis EXCLUDE_FROM_ALL bench/sift_basis.cc)
+target_link_libraries(sift_basis PRIVATE saccade_match Eigen3::Eigen)

@@ -16,6 +16,7 @@ dependencies:
   - dcmtk=3.7
   - eigen=5.0
   - ffmpeg=8.1=lgpl*
+  - icu
   - libcurl=8
   - libfaiss=1.10=cpu_openblas*
   - libhwy=1.4

@@ -31,7 +31,8 @@ int fail(const char* message, int status) {
 
 int run(int argc, char** argv) try {
   CLI::App app(
-      "Saccade counts, tracks and finds shots in video, spending computation only where it changes the answer.",
+      "Saccade counts, tracks and finds shots and copies in video, spending computation only where it changes the "
+      "answer.",
       "saccade");
   app.set_version_flag("--version", "saccade " + std::string(version()));
   app.require_subcommand(0, 1);
@@ -45,6 +46,7 @@ int run(int argc, char** argv) try {
   PoseArguments pose_arguments;
   ServeArguments serve_arguments;
   ShotsArguments shots_arguments;
+  LibraryArguments library_arguments;
   EnhanceArguments enhance_arguments;
   TrainArguments train_arguments;
   PreviewArguments preview_arguments;
@@ -55,6 +57,7 @@ int run(int argc, char** argv) try {
   add_pose(app, pose_arguments, json);
   add_serve(app, serve_arguments, json);
   add_shots(app, shots_arguments, json);
+  add_library(app, library_arguments, json);
   add_enhance(app, enhance_arguments, json);
   add_preview(app, preview_arguments, json);
   CLI::App& probe_command = add_command(app, "probe", "Read a video through and report its size, length and damage",

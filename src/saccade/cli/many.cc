@@ -5,6 +5,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/parallel.h"
 #include "saccade/base/text.h"
+#include "saccade/media/endings.h"
 
 namespace saccade::cli {
 namespace {
@@ -12,14 +13,6 @@ namespace {
 constexpr std::string_view kNameMark = "{name}";
 
 }  // namespace
-
-bool looks_like_video(const Path& file) {
-  static const std::set<std::string> kEndings{".3gp",  ".asf",  ".avi",  ".dav",  ".divx", ".dv",  ".flv",
-                                              ".h264", ".h265", ".hevc", ".m2ts", ".m2v",  ".m4v", ".mkv",
-                                              ".mov",  ".mp4",  ".mpeg", ".mpg",  ".mts",  ".mxf", ".ogv",
-                                              ".rmvb", ".ts",   ".vob",  ".webm", ".wmv",  ".y4m"};
-  return kEndings.contains(lower(file.extension().string()));
-}
 
 std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
   std::vector<std::string> videos;
@@ -35,7 +28,7 @@ std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
          entry != end; ++entry) {
       if (entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (std::error_code broken; looks_like_video(entry->path()) && !entry->is_directory(broken)) {
+      } else if (std::error_code broken; media::looks_like_video(entry->path()) && !entry->is_directory(broken)) {
         found.insert(entry->path());
       }
     }

@@ -12,8 +12,6 @@ namespace saccade::cli {
 /// Each folder is replaced by the videos in and below it, in order of name. Throws if one has none.
 std::vector<std::string> videos_in(const std::vector<std::string>& paths);
 
-bool looks_like_video(const Path& file);
-
 /// Gives each video outputs of its own.
 class OutputNames {
  public:

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "saccade/cli/commands.h"
+#include "saccade/cli/library_commands.h"
 
 // The command line's grammar.
 namespace saccade::cli {
@@ -34,6 +34,7 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json);
 void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json);
 void add_track(CLI::App& app, TrackArguments& arguments, bool& json);
 void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json);
+void add_library(CLI::App& app, LibraryArguments& arguments, bool& json);
 void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json);
 
 }  // namespace saccade::cli

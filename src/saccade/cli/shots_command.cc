@@ -2,6 +2,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/many.h"
+#include "saccade/media/endings.h"
 #include "saccade/shots/exports.h"
 #include "saccade/shots/pictures.h"
 #include "saccade/shots/splitter.h"
@@ -132,7 +133,7 @@ void find_shots(const ShotsArguments& arguments, bool json) {
       if (!folder->empty()) *folder = Path(*folder) / (names.name_of(videos[i]) + "-");
     }
     for (const std::string& file : {csv, edl, otio, chapters, html}) {
-      if (looks_like_video(file) && file != videos[i])
+      if (media::looks_like_video(file) && file != videos[i])
         throw UsageError("{}: is named as a video, but would be given text", file);
     }
     if (!many) continue;

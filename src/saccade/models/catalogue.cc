@@ -75,6 +75,13 @@ Model find_model(const std::string& name_or_path) {
   throw Error("{}: no such model or manifest; 'saccade models list' shows the known ones", name_or_path);
 }
 
+std::string version_of(const Model& model) {
+  constexpr size_t kLargestModel = size_t{2} << 30U;
+  const Manifest& manifest = model.manifest;
+  return std::format("{} {:.12}", manifest.name,
+                     manifest.source ? manifest.source->sha256 : sha256(read_file(model.file, kLargestModel)));
+}
+
 std::vector<Model> list_models(std::vector<std::string>& warnings) {
   std::vector<std::string> names;
   for (const Manifest& entry : catalogue()) names.push_back(entry.name);

@@ -22,6 +22,9 @@ struct Model {
 /// Names are looked up in $SACCADE_MODELS, then in the cache.
 Model find_model(const std::string& name_or_path);
 
+/// Differs when its results would: its name and the start of a checksum. It must be installed.
+std::string version_of(const Model& model);
+
 /// The catalogue, then the user's own models in those two folders. Faulty manifests go to `warnings`.
 std::vector<Model> list_models(std::vector<std::string>& warnings);
 

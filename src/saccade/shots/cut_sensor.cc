@@ -21,8 +21,9 @@ Sketch sample_sketch(std::span<const float> rgb, Size size) {
 
 }  // namespace
 
-bool CutSensor::is_cut(std::span<const float> rgb, Size size) {
-  const Sketch now = sample_sketch(rgb, size);
+bool CutSensor::is_cut(std::span<const float> rgb, Size size) { return is_cut(sample_sketch(rgb, size)); }
+
+bool CutSensor::is_cut(const Sketch& now) {
   if (now.blank()) return false;
   const float step = change(latest_.value_or(now), now);
   const bool cut = latest_ && step > 2 * unrest_ + 0.2F * (now.contrast + latest_->contrast) &&

@@ -11,6 +11,7 @@ class CutSensor {
  public:
   /// `rgb` is three planes of `size`, from 0 to 1.
   bool is_cut(std::span<const float> rgb, Size size);
+  bool is_cut(const Sketch& now);
 
  private:
   std::optional<Sketch> latest_;

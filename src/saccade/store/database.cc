@@ -34,6 +34,10 @@ Database::Database(const Path& file) : file_(file) { open(SQLITE_OPEN_READONLY);
 
 Database::Database(const Path& file, const Schema& schema) : file_(file) {
   open(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  sqlite3_busy_timeout(connection_.get(), static_cast<int>(schema.patience / 1ms));
+  int keep_log = schema.keep_log ? 1 : 0;
+  sqlite3_file_control(connection_.get(), nullptr, SQLITE_FCNTL_PERSIST_WAL, &keep_log);
+  run(std::format("PRAGMA page_size = {}", schema.page_bytes));
   if (integer("PRAGMA application_id") != schema.application_id && integer("SELECT count(*) FROM sqlite_schema") > 0)
     throw Error("{}: is a database of another kind", file.string());
   const int64_t found = integer("PRAGMA user_version");
@@ -98,6 +102,22 @@ void Database::transact(const std::function<void()>& work) {
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);  // a full disk may have done so already
     throw;
   }
+}
+
+void Database::in_snapshot(const std::function<void()>& work) {
+  run("SAVEPOINT snapshot");
+  try {
+    work();
+  } catch (...) {
+    sqlite3_exec(connection_.get(), "RELEASE snapshot", nullptr, nullptr, nullptr);  // the failure may have done so
+    throw;
+  }
+  run("RELEASE snapshot");
+}
+
+// A checkpoint syncs the log first. If it then finds no room in the file, the log still has it all.
+void Database::flush() {
+  sqlite3_wal_checkpoint_v2(connection_.get(), nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
 }
 
 }  // namespace saccade::store

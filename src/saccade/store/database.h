@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "saccade/base/files.h"
+#include "saccade/base/time.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -37,6 +38,11 @@ class Row {
 struct Schema {
   int32_t application_id = 0;
   std::span<const char* const> migrations;  ///< The first makes version 1, and so on. A released one never changes.
+  Seconds patience = 2s;                    ///< With another writer.
+  int page_bytes = 4096;                    ///< Of a new file.
+  /// The log's files stay when it is closed, so that it can be opened again on a full disk or without the right to
+  /// write.
+  bool keep_log = false;
 };
 
 /// A connection to an SQLite file, for one thread at a time. Failures throw Error with the file's name.
@@ -55,6 +61,11 @@ class Database {
   int64_t integer(const std::string& sql, const std::vector<Value>& values = {});
   /// All of it or, if it throws, none.
   void transact(const std::function<void()>& work);
+
+  /// Other connections' commits are not seen during it. May be inside a transaction, or another of its kind.
+  void in_snapshot(const std::function<void()>& work);
+  /// Makes what has been committed survive a power cut.
+  void flush();
 
  private:
   void open(int flags);

@@ -1,0 +1,87 @@
+#include <iostream>
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/cli/console.h"
+#include "saccade/cli/library_text.h"
+#include "saccade/library/add.h"
+
+namespace saccade::cli {
+namespace {
+
+Result result_of(const library::AddReport& report, const std::string& folder) {
+  Result result{.warnings = report.warnings};
+  std::vector<std::string> counts;
+  for (const auto& [name, count] : {std::pair("added", report.added),
+                                    {"duplicates", report.duplicates},
+                                    {"failed", report.failed},
+                                    {"unchanged", report.unchanged},
+                                    {"changed", report.changed},
+                                    {"moved", report.moved},
+                                    {"vanished", report.vanished},
+                                    {"offline", report.offline},
+                                    {"pending", report.pending}}) {
+    result.json[name] = count;
+    if (count > 0 || counts.empty())
+      counts.push_back(
+          std::format("{} {}", count, count == 1 && name == std::string("duplicates") ? "duplicate" : name));
+  }
+  result.json["seconds_left"] = report.estimate ? output::Json(output::rounded(*report.estimate)) : nullptr;
+  result.summary = std::format("{}: {}\n", folder, join(counts, ", "));
+  if (report.pending > 0)
+    result.summary += std::format("'saccade add {}' reads the rest{}\n", folder,
+                                  report.estimate ? ", in about " + clock_text(*report.estimate) : "");
+  if (report.vanished > 0)
+    result.summary += std::format("'saccade library remove {} --missing' forgets the vanished\n", folder);
+  return result;
+}
+
+}  // namespace
+
+void add_to_library(const LibraryArguments& arguments, bool json) {
+  using enum library::AddOptions::QuickPass;
+  const std::vector<Path> paths(arguments.paths.begin(), arguments.paths.end());
+  const library::Means means = means_for(arguments);
+  library::AddOptions options{.tags = tags_in(arguments),
+                              .panorama = arguments.panorama,
+                              .faces = arguments.faces,
+                              .face_model = arguments.face_model,
+                              .quick_pass = arguments.passes == "auto"   ? kIfLarge
+                                            : arguments.passes == "both" ? kAlways
+                                                                         : kOnly};
+  check_outputs(arguments.paths, {});
+  if (std::ranges::count(paths, Path()) > 0) throw UsageError("a PATH is empty");
+  // A mistyped path should not leave a library behind.
+  if (std::ranges::any_of(paths, [](const Path& path) { return library::facts_of(path).has_value(); }) ||
+      (paths.empty() && !arguments.descriptor.empty())) {
+    library::Library::create(arguments.library, arguments.descriptor, means);
+  } else if (!paths.empty() && !library::facts_of(arguments.library)) {
+    throw Error("{}: no such file or folder", paths.front().string());
+  }
+  library::Library library(arguments.library, means);
+
+  std::optional<ProgressBar> bar;
+  std::string doing;
+  options.progress = [&](const std::string& stage, double share, const std::string& detail) {
+    if (std::exchange(doing, stage) != stage) bar.emplace(stage);
+    bar->show(share, detail);
+  };
+  options.skimmed = [&](Seconds left) {
+    if (bar) bar->clear();
+    if (options.quick_pass != kOnly)
+      std::cerr << std::format("The library can be searched now. Reading it in full takes about {} more.\n",
+                               clock_text(left));
+  };
+  const library::AddReport report = library::add(library, paths, options);
+  bar.reset();
+
+  Result result = result_of(report, arguments.library);
+  const int seen = report.added + report.duplicates + report.unchanged + report.moved + report.pending +
+                   report.vanished + report.offline;
+  if (seen + report.failed == 0 && !means.stopped()) result.warnings.emplace_back("no videos or pictures were found");
+  print(std::move(result), json);
+  if (!report.unknown.empty()) throw Error("{}: no such file or folder", shown(report.unknown.front()));
+  if (seen == 0 && report.failed > 0) throw Error("nothing could be added");
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,118 @@
+#include "saccade/cli/options.h"
+#include "saccade/library/search.h"
+
+namespace saccade::cli {
+namespace {
+
+CLI::App& add_library_command(CLI::App& parent, const char* name, const char* purpose, const char* examples,
+                              LibraryArguments& arguments, bool& json) {
+  CLI::App& command = add_command(parent, name, purpose, examples, json);
+  command.add_option("LIBRARY", arguments.library, "The library's folder")->required()->type_name("");
+  return command;
+}
+
+void add_aggregation_switch(CLI::App& command, LibraryArguments& arguments) {
+  command.add_flag("--no-aggregation", arguments.no_aggregation, "Do not follow links from copy to copy")
+      ->group("What");
+}
+
+void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
+  CLI::App& command = add_library_command(app, "add", "Add videos and pictures to a library, which is made if need be",
+                                          "  saccade add library ~/Videos ~/Pictures\n"
+                                          "  saccade add library downloads --tag news\n"
+                                          "  saccade add library",
+                                          arguments, json);
+  const auto add = adder(command);
+  command.add_option("PATH", arguments.paths, "Files and folders [all that were added before]")->type_name("");
+  add("What", "--tag", arguments.tags, "TAG", "Tag these files; may be repeated");
+  command.add_flag("--360", arguments.panorama, "These are 360-degree (equirectangular) videos or pictures")
+      ->group("What");
+  CLI::Option* faces =
+      command.add_flag("--faces", arguments.faces, "Also index faces, for 'search --mode people'")->group("What");
+  add("What", "--face-model", arguments.face_model, "MODEL", "Describes the faces [dinov2-small]")->needs(faces);
+  add("What", "--descriptor", arguments.descriptor, "NAME",
+      "For a new library: sift, or a model such as dinov2-small [sift]");
+  add("Speed", "--passes", arguments.passes, "",
+      "A quick pass skims the videos first; auto makes one if there is much to read [auto]")
+      ->transform(one_of({"auto", "both", "quick"}));
+  add_threads(command, arguments.input);
+  run_traced(command, [&] { add_to_library(arguments, json); });
+}
+
+void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
+  CLI::App& command = add_library_command(app, "search", "Find where a clip or picture comes from, and its copies",
+                                          "  saccade search library clip.mp4\n"
+                                          "  saccade search library screenshot.png --tag news\n"
+                                          "  saccade search library portrait.jpg --mode people",
+                                          arguments, json);
+  const auto add = adder(command);
+  command.add_option("QUERY", arguments.input.video, "A video, a picture or a URL; without one, all that has the tags")
+      ->type_name("");
+  add("What", "--mode", arguments.mode, "",
+      "Any shared footage; only whole copies; the same scene too; the same faces; or a 360-degree query [copy]")
+      ->transform(one_of({library::kModeNames.begin(), library::kModeNames.end()}));
+  add("What", "--tag", arguments.tags, "TAG", "Only files with this tag; may be repeated");
+  add("What", "--limit", arguments.limit, "N", "The most matches to list [20]")->check(between(1, 100'000));
+  add_aggregation_switch(command, arguments);
+  add_threads(command, arguments.input);
+  command.callback([&] { search_library(arguments, json); });
+}
+
+void add_duplicates(CLI::App& app, LibraryArguments& arguments, bool& json) {
+  CLI::App& command = add_library_command(app, "dupes", "List a library's duplicates, and which of each group to keep",
+                                          "  saccade dupes library --csv duplicates.csv\n"
+                                          "  saccade dupes library --move-aside\n"
+                                          "  saccade dupes library --undo",
+                                          arguments, json);
+  CLI::Option* csv = adder(command)(kFiles, "--csv", arguments.csv, "FILE.csv", "A row for each file of each group");
+  CLI::Option* move =
+      command
+          .add_flag("--move-aside", arguments.move_aside, "Move all but the files to keep into a folder .saccade-aside")
+          ->group("Clean up");
+  command.add_flag("--undo", arguments.undo, "Bring back what was last moved aside")
+      ->excludes(csv, move)
+      ->group("Clean up");
+  command.callback([&] { list_duplicates(arguments, json); });
+}
+
+void add_upkeep(CLI::App& app, LibraryArguments& arguments, bool& json) {
+  CLI::App& parent = *app.add_subcommand("library", "Inspect, check and correct a library")->require_subcommand(1);
+  parent.footer("Examples:\n  saccade library info library\n  saccade library not-same library a.mp4 b.mp4");
+  const auto add = [&](const char* name, const char* purpose, const char* examples, auto action) -> CLI::App& {
+    return *add_library_command(parent, name, purpose, examples, arguments, json).callback([&, action] {
+      action(arguments, json);
+    });
+  };
+  add("info", "Show what a library holds, or all that it knows of one file",
+      "  saccade library info library\n  saccade library info library ~/Videos/film.mp4", describe_library)
+      .add_option("FILE", arguments.input.video, "One of its files")
+      ->type_name("");
+  add("check", "Read a library through, rebuild a damaged index, and list missing files",
+      "  saccade library check library", check_library);
+
+  CLI::App& remove = add("remove", "Forget files, and leave them on the disk",
+                         "  saccade library remove library ~/Videos/old\n  saccade library remove library --missing",
+                         remove_from_library);
+  remove.add_option("PATH", arguments.paths, "Files and folders")->type_name("");
+  remove.add_flag("--missing", arguments.missing, "Only those that have vanished, or are offline and in a PATH");
+
+  CLI::App& mark = add("not-same", "Mark two files as different, however alike they look",
+                       "  saccade library not-same library a.mp4 b.mp4", mark_in_library);
+  mark.add_option("FILES", arguments.paths, "The two files")->required()->expected(2)->type_name("");
+  mark.add_flag("--undo", arguments.undo, "Take the mark away");
+
+  add_aggregation_switch(add("plagiarism", "List later uploads of others' videos, by the dates in their sidecar files",
+                             "  saccade library plagiarism library", list_plagiarism),
+                         arguments);
+}
+
+}  // namespace
+
+void add_library(CLI::App& app, LibraryArguments& arguments, bool& json) {
+  add_adding(app, arguments, json);
+  add_searching(app, arguments, json);
+  add_duplicates(app, arguments, json);
+  add_upkeep(app, arguments, json);
+}
+
+}  // namespace saccade::cli

@@ -1,0 +1,62 @@
+#include "saccade/base/text.h"
+#include "saccade/cli/console.h"
+#include "saccade/cli/library_text.h"
+#include "saccade/library/results.h"
+#include "saccade/output/table.h"
+
+namespace saccade::cli {
+namespace {
+
+std::string notes_on(const match::Comparison& comparison) {
+  constexpr double kNoticeable = 0.05;
+  std::vector<std::string> notes = comparison.flags;
+  if (comparison.duplicate) notes.insert(notes.begin(), "duplicate");
+  if (const double speed = comparison.longest().speed; std::abs(speed - 1) > kNoticeable)
+    notes.push_back(std::format("{:.2f}x speed", speed));
+  if (comparison.pieces.size() > 1) notes.push_back(std::format("{} spans", comparison.pieces.size()));
+  return join(notes, ", ");
+}
+
+std::string summary_of(const library::Findings& findings) {
+  if (findings.matches.empty() && !findings.origin) return "No match\n";
+  std::vector<output::Row> rows{{"score", "file", "at", "in the query", "notes"}};
+  for (const library::Match& match : findings.matches) {
+    const match::Piece& piece = match.comparison.longest();
+    rows.push_back({std::format("{:.2f}", match.score), shown(match.entry),
+                    match.entry.location.duration > 0s ? span_text(piece.candidate) : "",
+                    findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match.comparison)});
+  }
+  std::string text = findings.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
+  if (const auto& origin = findings.origin) {
+    text += std::format("First seen on {}{}, as {}{}\n", day_text(*origin),
+                        origin->fields.contains("date") ? "" : " (the file's date)", shown(*origin),
+                        origin->text("page").empty() ? "" : ", at " + shown(origin->text("page")));
+  }
+  return text;
+}
+
+}  // namespace
+
+void search_library(const LibraryArguments& arguments, bool json) {
+  const library::SearchOptions options{
+      static_cast<library::Mode>(std::ranges::find(library::kModeNames, arguments.mode) - library::kModeNames.begin()),
+      tags_in(arguments), static_cast<size_t>(arguments.limit), !arguments.no_aggregation};
+  library::Library library(arguments.library, means_for(arguments));
+  const library::Findings findings = library::search(library, arguments.input.video, options);
+  print({json_of(findings), summary_of(findings), findings.warnings}, json);
+}
+
+void list_plagiarism(const LibraryArguments& arguments, bool json) {
+  library::Library library(arguments.library, means_for(arguments));
+  const std::vector<library::Plagiarism> pairs = library::find_plagiarism(library, !arguments.no_aggregation);
+  std::vector<output::Row> rows{{"score", "original", "by", "on", "copy", "by", "on"}};
+  for (const auto& [original, copy, score] : pairs) {
+    rows.push_back({std::format("{:.2f}", score), shown(original), shown(original.text("uploader")), day_text(original),
+                    shown(copy), shown(copy.text("uploader")), day_text(copy)});
+  }
+  print({json_of(pairs),
+         pairs.empty() ? "No plagiarism among the files whose sidecars give a date\n" : output::text_table(rows)},
+        json);
+}
+
+}  // namespace saccade::cli

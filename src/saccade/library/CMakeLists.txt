@@ -1,0 +1,5 @@
+saccade_module(library USES base kernels store index engine media models output match PRIVATE ICU::uc)
+saccade_embed(saccade_library schema_1.sql)
+
+set_source_files_properties(library_test.cc PROPERTIES
+  COMPILE_DEFINITIONS SACCADE_SAMPLE_LIBRARY="${CMAKE_CURRENT_SOURCE_DIR}/library_v1.db")

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "saccade/library/dupes.h"
+
+// The only code that touches users' files. It renames, and never replaces or deletes one.
+namespace saccade::library {
+
+/// Hidden, so that no later add looks into it.
+inline constexpr const char* kAsideFolder = ".saccade-aside";
+
+struct Moves {
+  std::vector<std::pair<Path, Path>> moved;  ///< From and to.
+  std::vector<std::string> warnings;
+};
+
+/// Moves all but each group's first file into kAsideFolder, in the folder that they were added from.
+Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups);
+
+/// Brings back what the latest move_aside() that is not yet undone moved, even if that was cut short.
+Moves undo_moving_aside(Library& library);
+
+}  // namespace saccade::library

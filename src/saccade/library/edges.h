@@ -1,0 +1,31 @@
+#pragma once
+
+#include "saccade/library/retrieval.h"
+
+// The similarity table.
+namespace saccade::library {
+
+struct Edge {
+  int64_t source = 0, target = 0;
+  double similarity = 0;
+  double cover = 0, target_cover = 0;  ///< The share of each that the other shows.
+  TimeSpan span;                       ///< From the first to the last of the source that the target shows.
+  bool duplicate = false;
+
+  /// A clip is much like its film, but the film is little like the clip.
+  [[nodiscard]] double weight() const { return similarity * cover; }
+};
+
+/// Both ways, for each hit that is a finished resource, still there, and not misleading.
+void write_edges(store::Database& database, int64_t resource, std::span<const Hit> hits);
+
+/// The weightiest first.
+std::vector<Edge> edges_from(store::Database& database, int64_t source);
+
+/// Those with an edge, or with several locations.
+std::vector<int64_t> related_resources(store::Database& database);
+
+/// From the first to the last moment of the pieces on one side.
+TimeSpan extent(const match::Comparison& comparison, match::Side side);
+
+}  // namespace saccade::library

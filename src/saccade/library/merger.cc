@@ -1,0 +1,53 @@
+#include "saccade/library/merger.h"
+
+#include <format>
+
+namespace saccade::library {
+namespace {
+
+constexpr std::array kKinds{Library::kKeyframes, Library::kFaces};
+
+std::string merge_apart(const Path& folder, const Means& means) try {
+  Library library(folder, means);
+  merge_indexes(library);
+  return "";
+} catch (const std::exception& error) {
+  return std::format("{}; searches are complete, but slower", error.what());
+}
+
+}  // namespace
+
+std::vector<std::string> merge_indexes(Library& library, bool thorough) {
+  std::vector<std::string> mended;
+  for (const char* kind : kKinds) {
+    index::VectorIndex* const index = library.index_of(kind);
+    const index::VectorIndex::Status status = index != nullptr ? index->status(thorough) : index::VectorIndex::Status();
+    if (status.merge_due && index->merge(library.means().stop) && !status.problem.empty())
+      mended.push_back(status.problem);
+  }
+  return mended;
+}
+
+bool Merger::is_due() {
+  return std::ranges::any_of(kKinds, [&](const char* kind) {
+    index::VectorIndex* const index = library_.index_of(kind);
+    return index != nullptr && index->status().merge_due;
+  });
+}
+
+void Merger::attend() {
+  constexpr int kCallsForEachLook = 16;
+  if (calls_++ % kCallsForEachLook != 0 || (merging_.valid() && merging_.wait_for(0s) != std::future_status::ready))
+    return;
+  if (merging_.valid()) failure_ = merging_.get();
+  if (failure_.empty() && is_due())
+    merging_ = std::async(std::launch::async, merge_apart, library_.folder(), library_.means());
+}
+
+std::vector<std::string> Merger::finish() {
+  if (merging_.valid()) failure_ = merging_.get();
+  if (!library_.means().stopped() && is_due()) failure_ = merge_apart(library_.folder(), library_.means());
+  return failure_.empty() ? std::vector<std::string>() : std::vector{failure_};
+}
+
+}  // namespace saccade::library

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "saccade/library/retrieval.h"
+#include "saccade/models/embedder.h"
+#include "saccade/models/face_finder.h"
+
+namespace saccade::library {
+
+/// The faces in a video. One that stays much the same is listed once, for as long as it does.
+struct Sightings {
+  struct Face {
+    TimeSpan span;
+    std::vector<float> vector;
+  };
+  std::vector<Face> faces;
+  Seconds duration{};
+};
+
+/// Finds, stores and looks up faces. The library must outlive it.
+class People {
+ public:
+  /// With the model that the library's faces were described by. Throws if it has none.
+  explicit People(Library& library);
+  /// For adding. An empty `model` is the library's, or else the default.
+  People(Library& library, const std::string& model);
+
+  /// Looks once a second. For any thread. Throws on a stop.
+  Sightings watch(const std::string& location);
+  /// Replaces those that the resource had.
+  void store(int64_t resource, const Sightings& sightings);
+  [[nodiscard]] bool has_stored(int64_t resource) const;
+  /// `among` is a sorted list of the only stored faces to consider.
+  std::vector<Hit> find(const Sightings& sightings, const std::vector<int64_t>* among);
+
+ private:
+  People(Library& library, const models::Model& model);
+
+  Library& library_;
+  std::string version_;
+  models::FaceFinder finder_;
+  models::Embedder embedder_;
+};
+
+}  // namespace saccade::library

@@ -1,0 +1,94 @@
+#include "saccade/library/reading.h"
+
+#include "saccade/base/error.h"
+#include "saccade/base/text.h"
+#include "saccade/media/skim.h"
+
+namespace saccade::library {
+namespace {
+
+constexpr const char* kReadingVersion = "reading 1";
+
+Fields fields_of(const media::VideoInfo& video, const match::Viewing& whole) {
+  const Box& window = whole.window;
+  const auto field = [](decltype(Field::value) value) { return Field{std::move(value), kReadingVersion}; };
+  Fields fields{{"width", field(1.0 * video.size.width)},
+                {"height", field(1.0 * video.size.height)},
+                {"codec", field(video.codec)},
+                {"sound", field(video.has_sound)},
+                // The lines of a 16:9 picture with as many pixels as this has inside its borders.
+                {"clarity", field(std::round(std::sqrt(window.area() * video.size.area() * 9 / 16)))}};
+  if (window.area() < 1) {
+    const std::array sides{window.left, window.top, window.right, window.bottom};
+    fields["window"] = field(std::vector<float>(sides.begin(), sides.end()));
+  }
+  return fields;
+}
+
+void check_length(const std::string& name, Seconds length) {
+  if (length > kLongestVideo) throw Error("{}: is over the limit of {} hours", name, kLongestVideo / 1h);
+}
+
+void check_stop(const std::string& name, const StopFlag* stop) {
+  if (stop != nullptr && stop->requested()) throw Error("{}: interrupted", name);
+}
+
+}  // namespace
+
+std::vector<kernels::Heading> cube_headings(int turns) {
+  std::vector<kernels::Heading> headings;
+  for (int step = 0; step < 4 * turns; ++step) headings.push_back({90.0 * step / turns, 0});
+  headings.insert(headings.end(), {{0, 90}, {0, -90}});
+  return headings;
+}
+
+Reading read_whole(const std::string& location, const ReadingOptions& options) {
+  constexpr int kFaceSide = 160, kEnoughLines = 128;
+  constexpr double kQueryKeyframes = 90;
+  constexpr Seconds kThinnedFrom = 20min;
+  media::VideoReader reader(location, {.threads = options.threads, .stop = options.stop});
+  const media::VideoInfo& video = reader.info();
+  if (video.live) throw Error("{}: is a live source, which has no end", video.name);
+  const Seconds expected = video.header_duration.value_or(0s);
+  // A header may be wrong, but seldom by much; a picture's length is made up.
+  check_length(video.name, expected / 2);
+
+  match::Viewer::Options viewing{.colour = options.colour};
+  if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
+  std::vector<match::Viewer> viewers(1 + options.headings.size(), match::Viewer(viewing));
+  std::optional<kernels::CubeFaces> cube;
+  if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
+  for (Seconds time = 0s;;) {
+    reader.set_demand(
+        {match::Viewer::kRate / (std::max(time, expected) > kThinnedFrom ? 2 : 1), (cube ? 2 : 1) * kEnoughLines});
+    const std::optional<Frame> frame = reader.next();
+    if (!frame) break;
+    check_length(video.name, time = frame->time);
+    viewers.front().add(*frame);
+    for (auto viewer = viewers.begin(); const Frame& face : cube ? cube->project(*frame) : std::vector<Frame>())
+      (++viewer)->add(face);
+    if (options.progress && expected > 0s) options.progress(std::min(1.0, time / expected));
+  }
+  check_stop(video.name, options.stop);
+
+  media::ReadTally tally = reader.tally();
+  Reading reading{.warnings = std::move(tally.warnings)};
+  for (match::Viewer& viewer : viewers) reading.viewings.push_back(viewer.finish(tally.duration));
+  reading.fields = fields_of(video, reading.viewings.front());
+  return reading;
+}
+
+Reading read_skimming(const Path& file, const ReadingOptions& options) {
+  constexpr int kSkimmedFrames = 12;
+  const media::Skim skim = media::skim(file, kSkimmedFrames, options.stop);
+  check_stop(file, options.stop);
+  match::Viewer viewer({.longest_stretch = 0s, .colour = options.colour});
+  for (const Frame& frame : skim.frames) viewer.add(frame);
+  const Seconds duration = std::max(skim.video.header_duration.value_or(0s), skim.frames.back().time);
+  Reading reading{{viewer.finish(duration)}};
+  reading.viewings.front().view.duration = duration;
+  reading.fields = fields_of(skim.video, reading.viewings.front());
+  return reading;
+}
+
+}  // namespace saccade::library

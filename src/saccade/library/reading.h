@@ -1,0 +1,38 @@
+#pragma once
+
+#include "saccade/kernels/cube_faces.h"
+#include "saccade/library/fields.h"
+#include "saccade/match/viewer.h"
+
+namespace saccade::library {
+
+inline constexpr Seconds kLongestVideo = 12h;
+
+struct ReadingOptions {
+  int threads = 1;
+  const StopFlag* stop = nullptr;
+  bool colour = false;
+  bool query = false;  ///< Its keyframes are the denser, the shorter it is.
+  /// Further views to cut from a 360-degree picture.
+  std::vector<kernels::Heading> headings;
+  std::function<void(double share)> progress;
+};
+
+/// The six faces of a cube; with `turns` over 1, also those of cubes turned to angles in between.
+std::vector<kernels::Heading> cube_headings(int turns = 1);
+
+/// What one pass over a file gives.
+struct Reading {
+  std::vector<match::Viewing> viewings;  ///< The whole picture, then one for each heading.
+  Fields fields;                         ///< Of this file: its size, codec, clarity and so on.
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] Seconds duration() const { return viewings.front().view.duration; }
+};
+
+/// Both throw if the file cannot be read, and on a stop.
+Reading read_whole(const std::string& location, const ReadingOptions& options);
+/// Only a few frames, found by seeking. It has no views but the whole picture.
+Reading read_skimming(const Path& file, const ReadingOptions& options);
+
+}  // namespace saccade::library

@@ -1,0 +1,149 @@
+#include "saccade/library/results.h"
+
+#include <format>
+
+#include "saccade/output/table.h"
+
+namespace saccade::library {
+namespace {
+
+using output::Json;
+using output::rounded;
+
+Json span_json(const match::Piece& piece) {
+  return {{"start", rounded(piece.candidate.start)},
+          {"end", rounded(piece.candidate.end)},
+          {"query_start", rounded(piece.query.start)},
+          {"query_end", rounded(piece.query.end)},
+          {"speed", rounded(piece.speed, 2)}};
+}
+
+Json match_json(const Match& match) {
+  const match::Comparison& comparison = match.comparison;
+  const Aggregate& all = match.aggregate;
+  Json json{{"path", match.entry.location.path.string()}, {"score", rounded(match.score, 3)}};
+  json.update(span_json(comparison.longest()));
+  json.update({{"similarity", rounded(comparison.similarity, 3)},
+               {"query_cover", rounded(comparison.query_cover, 3)},
+               {"cover", rounded(comparison.candidate_cover, 3)},
+               {"duplicate", comparison.duplicate},
+               {"flags", comparison.flags},
+               {"spans", Json::array()}});
+  for (const match::Piece& piece : comparison.pieces) json["spans"].push_back(span_json(piece));
+  json.update(json_of(match.entry));
+  json["group"] = {{"files", all.files},
+                   {"likes", std::llround(all.likes)},
+                   {"clarity", std::lround(all.clarity)},
+                   {"pages", all.pages},
+                   {"tags", all.tags},
+                   {"origin", all.origin.location.path.string()},
+                   {"first_seen", date_text(all.origin.date())}};
+  return json;
+}
+
+}  // namespace
+
+std::string date_text(Seconds unix_time) {
+  return std::format("{:%FT%TZ}", std::chrono::sys_seconds(std::chrono::floor<std::chrono::seconds>(unix_time)));
+}
+
+Json json_of(const Entry& entry) {
+  const Location& location = entry.location;
+  Json json{{"path", location.path.string()},
+            {"id", location.id},
+            {"state", kPresenceNames[static_cast<size_t>(entry.presence)]},
+            {"bytes", location.facts.bytes},
+            {"duration", rounded(location.duration)},
+            {"date", date_text(entry.date())},
+            {"dated_by", entry.fields.contains("date") ? "sidecar" : "file"},
+            {"tags", entry.fields.tags()}};
+  for (const char* name : {"width", "height", "clarity", "likes"}) {
+    if (entry.fields.contains(name)) json[name] = std::llround(entry.number(name));
+  }
+  for (const char* name : {"codec", "sound", "title", "uploader", "page"}) {
+    if (entry.fields.contains(name)) json[name] = entry.fields.at(name).json();
+  }
+  return json;
+}
+
+Json json_of(const Findings& findings) {
+  Json json{{"query_duration", rounded(findings.query_duration)},
+            {"matches", Json::array()},
+            {"origin", nullptr},
+            {"first_seen", nullptr}};
+  for (const Match& match : findings.matches) json["matches"].push_back(match_json(match));
+  if (findings.origin)
+    json.update({{"origin", json_of(*findings.origin)}, {"first_seen", date_text(findings.origin->date())}});
+  return json;
+}
+
+Json json_of(const Duplicates& duplicates) {
+  Json json{{"groups", Json::array()}, {"spare_bytes", duplicates.spare_bytes()}, {"contains", Json::array()}};
+  for (const DuplicateGroup& group : duplicates.groups) {
+    Json paths, files;
+    for (const Entry& file : group.files) {
+      paths.push_back(file.location.path.string());
+      files.push_back(json_of(file));
+    }
+    json["groups"].push_back({{"keep", paths.front()},
+                              {"paths", paths},
+                              {"reason", group.reason},
+                              {"spare_bytes", group.spare_bytes},
+                              {"files", files}});
+  }
+  for (const auto& [whole, part, span, cover] : duplicates.contains) {
+    json["contains"].push_back({{"path", whole.location.path.string()},
+                                {"part", part.location.path.string()},
+                                {"start", rounded(span.start)},
+                                {"end", rounded(span.end)},
+                                {"cover", rounded(cover, 3)}});
+  }
+  return json;
+}
+
+Json json_of(const std::vector<Plagiarism>& pairs) {
+  Json json{{"pairs", Json::array()}};
+  for (const auto& [original, copy, score] : pairs)
+    json["pairs"].push_back({{"original", json_of(original)}, {"copy", json_of(copy)}, {"score", rounded(score, 3)}});
+  return json;
+}
+
+Json json_of(const Summary& summary) {
+  Json json{{"files", summary.files},
+            {"videos", summary.videos},
+            {"pictures", summary.pictures},
+            {"pending", summary.unfinished},
+            {"duration", rounded(summary.duration)},
+            {"bytes", summary.bytes},
+            {"descriptor", summary.descriptor},
+            {"keyframes", summary.keyframes},
+            {"in_base_index", summary.in_base},
+            {"face_model", summary.face_model},
+            {"faces", summary.faces},
+            {"links", summary.links},
+            {"not_same", summary.marks},
+            {"moved_aside", summary.moved_aside},
+            {"roots", Json::array()},
+            {"tags", Json::object()}};
+  for (const Path& root : summary.roots) json["roots"].push_back(root.string());
+  for (const auto& [tag, count] : summary.tags) json["tags"][tag] = count;
+  return json;
+}
+
+std::string csv_of(const Duplicates& duplicates) {
+  const output::Row columns{"group",  "action",   "path",  "bytes", "width",
+                            "height", "duration", "codec", "date",  "reason"};
+  std::string csv = output::csv_line(columns);
+  for (int number = 1; const DuplicateGroup& group : duplicates.groups) {
+    for (const Entry& file : group.files) {
+      const bool keep = &file == &group.files.front();
+      Json record = json_of(file);
+      record.update({{"group", number}, {"action", keep ? "keep" : "spare"}, {"reason", keep ? group.reason : ""}});
+      csv += output::csv_line(output::row_of(record, columns));
+    }
+    ++number;
+  }
+  return csv;
+}
+
+}  // namespace saccade::library

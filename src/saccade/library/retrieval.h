@@ -1,0 +1,31 @@
+#pragma once
+
+#include "saccade/library/resources.h"
+#include "saccade/match/compare.h"
+
+namespace saccade::library {
+
+/// A resource that shares something with a query.
+struct Hit {
+  Resource resource;
+  match::Comparison comparison;
+};
+
+struct RetrievalOptions {
+  size_t enough = 16;                           ///< Hits after which no more are sought.
+  bool scenes = false;                          ///< Also what only shows the same scene.
+  const std::vector<int64_t>* among = nullptr;  ///< A sorted list of the only keyframes to consider.
+  bool finished_only = false;
+  int64_t ignored = 0;  ///< A resource.
+};
+
+/// Looks up the described viewings' keyframes, and compares the views that they lead to, the most promising first,
+/// until several in a row have come to nothing. Gives one hit for each resource, misleading ones included.
+std::vector<Hit> retrieve(Library& library, std::span<const match::Viewing> viewings, const RetrievalOptions& options,
+                          std::vector<std::string>& warnings);
+
+/// The same, but if nothing is found for a picture or a short clip, it is tried at each quarter turn.
+std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::Viewing> viewings,
+                                     const RetrievalOptions& options, std::vector<std::string>& warnings);
+
+}  // namespace saccade::library

@@ -1,0 +1,150 @@
+#include "saccade/library/search.h"
+
+#include "saccade/base/error.h"
+#include "saccade/library/people.h"
+#include "saccade/library/reading.h"
+
+namespace saccade::library {
+namespace {
+
+using Tagged = std::optional<std::set<int64_t>>;
+
+/// `sql` gives a location's rows.
+std::optional<std::vector<int64_t>> rows_of(store::Database& database, const Tagged& locations,
+                                            const std::string& sql) {
+  if (!locations) return std::nullopt;
+  std::set<int64_t> rows;
+  for (const int64_t location : *locations)
+    database.run(sql, {location}, [&](const store::Row& row) { rows.insert(row.integer(0)); });
+  return std::vector(rows.begin(), rows.end());
+}
+
+std::vector<Hit> whole_resources(store::Database& database, const std::set<int64_t>& locations, size_t most) {
+  std::vector<Hit> hits;
+  std::set<int64_t> seen;
+  for (const int64_t id : locations) {
+    const std::optional<Location> location = location_numbered(database, id);
+    if (hits.size() == most) break;
+    if (!location || location->dead || !seen.insert(location->resource).second) continue;
+    hits.push_back({{location->resource, location->finished}, {{{.candidate = {0s, location->duration}}}, 1, 1, 1}});
+  }
+  return hits;
+}
+
+std::vector<Hit> find_footage(Library& library, const std::string& query, const SearchOptions& options,
+                              const Tagged& tagged, Findings& findings) {
+  constexpr int kCubeTurns = 3;
+  match::Descriptor& descriptor = library.descriptor();
+  Reading reading = read_whole(query, {.threads = library.means().threads,
+                                       .stop = library.means().stop,
+                                       .colour = descriptor.traits().colour,
+                                       .query = true,
+                                       .headings = options.mode == Mode::kPanorama ? cube_headings(kCubeTurns)
+                                                                                   : std::vector<kernels::Heading>()});
+  findings.query_duration = reading.duration();
+  findings.warnings = std::move(reading.warnings);
+  for (match::Viewing& viewing : reading.viewings) match::describe(viewing, descriptor);
+  if (reading.viewings.front().view.keyframes.empty())
+    findings.warnings.emplace_back("the query shows too little detail to search by");
+
+  const auto among = rows_of(library.database(), tagged,
+                             "SELECT keyframes.id FROM locations JOIN views USING (resource) JOIN keyframes ON view = "
+                             "views.id WHERE locations.id = ?");
+  const bool similar = options.mode == Mode::kSimilar;
+  std::vector<Hit> hits = retrieve_any_way_up(
+      library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, findings.warnings);
+  std::erase_if(hits, [&](const Hit& hit) {
+    return options.mode == Mode::kDuplicate ? !hit.comparison.duplicate : hit.comparison.misleading && !similar;
+  });
+  return hits;
+}
+
+std::vector<Hit> find_hits(Library& library, const std::string& query, const SearchOptions& options,
+                           const Tagged& tagged, Findings& findings) {
+  if (query.empty()) return whole_resources(library.database(), tagged.value_or(std::set<int64_t>()), options.limit);
+  if (options.mode != Mode::kPeople) return find_footage(library, query, options, tagged, findings);
+  const auto among = rows_of(library.database(), tagged,
+                             "SELECT faces.id FROM locations JOIN faces USING (resource) WHERE locations.id = ?");
+  People people(library);
+  const Sightings seen = people.watch(query);
+  findings.query_duration = seen.duration;
+  if (seen.faces.empty()) findings.warnings.emplace_back("no face was found in the query");
+  return people.find(seen, among ? &*among : nullptr);
+}
+
+/// What is known of a match's group can only decide between those that are nearly as good.
+double rank(const Match& match, bool aggregation) {
+  constexpr double kShareOfEach = 0.015, kMostLikes = 1e6, kBestClarity = 2160;
+  const match::Comparison& comparison = match.comparison;
+  const Aggregate& all = match.aggregate;
+  const double popularity = std::min(1.0, std::log1p(all.likes) / std::log(kMostLikes));
+  const double clarity = std::min(1.0, std::sqrt(all.clarity / kBestClarity));
+  const double first = aggregation && all.origin.location.id == match.entry.location.id ? 1 : 0;
+  return comparison.similarity * (0.6 + 0.4 * comparison.query_cover) *
+         (1 - kShareOfEach * (3 - popularity - clarity - first));
+}
+
+/// The earliest of what shows about as much of the query as any match does. Without aggregation, the best match.
+std::optional<Entry> origin_of(const std::vector<Match>& matches, bool aggregation) {
+  if (matches.empty()) return std::nullopt;
+  const Entry* origin = &matches.front().aggregate.origin;
+  for (const Match& match : matches) {
+    const bool as_much = match.comparison.query_cover >= matches.front().comparison.query_cover / 2;
+    if (aggregation && as_much && match.aggregate.origin.date() < origin->date()) origin = &match.aggregate.origin;
+  }
+  return *origin;
+}
+
+void warn_of_state(Library& library, Findings& findings) {
+  for (const Match& match : findings.matches) {
+    if (match.entry.presence == Presence::kChanged)
+      findings.warnings.push_back(
+          std::format("{}: has changed since it was added", match.entry.location.path.string()));
+  }
+  if (const int64_t waiting = count_unfinished(library.database()))
+    findings.warnings.push_back(
+        std::format("{} of the videos have only been skimmed so far, so short clips of them may be missed", waiting));
+}
+
+}  // namespace
+
+Findings search(Library& library, const std::string& query, const SearchOptions& options) {
+  store::Database& database = library.database();
+  if (query.empty() && options.tags.empty()) throw UsageError("name a video or picture to search for, or a tag");
+  const Tagged tagged = options.tags.empty() ? Tagged() : locations_tagged(database, options.tags);
+  Findings findings;
+  const std::vector<Hit> hits = find_hits(library, query, options, tagged, findings);
+  std::error_code is_a_url;
+  const std::string digest = is_regular_file(Path(query), is_a_url) ? sampled_digest(query) : "";
+
+  database.in_snapshot([&] {
+    const Marks marks(database);
+    for (const auto& [resource, comparison] : hits) {
+      std::vector<Entry> entries = entries_of(database, resource.id);
+      std::erase_if(entries, [&](const Entry& entry) {
+        return (tagged && !tagged->contains(entry.location.id)) ||
+               (digest != entry.location.digest && marks.differ(digest, entry.location.digest));
+      });
+      std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.presence, entry.date()); });
+      entries.resize(std::min(entries.size(), options.limit));
+      for (Entry& entry : entries) {
+        Match match{.comparison = comparison};
+        match.aggregate = aggregate(database, entry, marks, extent(comparison, match::Side::kCandidate),
+                                    options.aggregation ? 10 : 0);
+        match.entry = std::move(entry);
+        match.score = rank(match, options.aggregation);
+        findings.matches.push_back(std::move(match));
+      }
+    }
+  });
+  std::ranges::stable_sort(findings.matches, std::greater(),
+                           [](const Match& match) { return std::pair(match.score, match.entry.number("clarity")); });
+  if (!query.empty() && options.mode != Mode::kPeople && options.mode != Mode::kSimilar)
+    findings.origin = origin_of(findings.matches, options.aggregation);
+  std::erase_if(findings.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });
+  findings.matches.resize(std::min(findings.matches.size(), options.limit));
+  warn_of_state(library, findings);
+  return findings;
+}
+
+}  // namespace saccade::library

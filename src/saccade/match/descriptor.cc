@@ -1,0 +1,60 @@
+#include "saccade/match/descriptor.h"
+
+#include "saccade/match/sift_pool.h"
+#include "saccade/models/embedder.h"
+
+namespace saccade::match {
+namespace {
+
+class SiftDescriptor final : public Descriptor {
+ public:
+  [[nodiscard]] const Traits& traits() const override { return traits_; }
+  std::vector<float> describe(const Picture& /*picture*/, std::span<const SiftFeature> features) override {
+    return pool_sift(features);
+  }
+
+ private:
+  Traits traits_{.version = "sift 1", .dimensions = kPooledSiftLength, .lead = 0.25F, .alike = 0.45F};
+};
+
+class NeuralDescriptor final : public Descriptor {
+ public:
+  NeuralDescriptor(const models::Model& model, int threads)
+      : embedder_(model, threads),
+        traits_{.version = models::version_of(model),
+                .dimensions = embedder_.dimensions(),
+                .colour = true,
+                .lead = 0.5F,
+                .alike = 0.75F} {}
+
+  [[nodiscard]] const Traits& traits() const override { return traits_; }
+  std::vector<float> describe(const Picture& picture, std::span<const SiftFeature> /*features*/) override {
+    return embedder_.embed(picture.colour, picture.size);
+  }
+
+ private:
+  models::Embedder embedder_;
+  Traits traits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Descriptor> sift_descriptor() { return std::make_unique<SiftDescriptor>(); }
+
+std::unique_ptr<Descriptor> neural_descriptor(const models::Model& model, int threads) {
+  return std::make_unique<NeuralDescriptor>(model, threads);
+}
+
+void describe(Viewing& viewing, Descriptor& descriptor) {
+  for (const Portrait& portrait : viewing.portraits) {
+    const std::vector<SiftFeature> features = sift_features(portrait.picture);
+    Keyframe keyframe{portrait.time, descriptor.describe(portrait.picture, features), landmarks_of(features)};
+    for (Landmark& landmark : keyframe.landmarks) {
+      landmark.place = {std::lerp(portrait.region.left, portrait.region.right, landmark.place.x),
+                        std::lerp(portrait.region.top, portrait.region.bottom, landmark.place.y)};
+    }
+    if (!keyframe.vector.empty()) viewing.view.keyframes.push_back(std::move(keyframe));
+  }
+}
+
+}  // namespace saccade::match

@@ -1,0 +1,101 @@
+#include "saccade/match/evidence.h"
+
+namespace saccade::match {
+namespace {
+
+using Looks = std::span<const Look* const>;
+
+Image background_of(Looks looks) {
+  Image sum = Image::Zero(looks[0]->grey.rows(), looks[0]->grey.cols());
+  for (const Look* look : looks) sum += look->grey;
+  return (sum - sum.mean()) / looks.size();
+}
+
+/// What the background does not explain at any exposure. Noise is cut off, and so is what would drown all else.
+Image foreground(const Image& grey, const Image& background, float gain = 1) {
+  constexpr float kNoise = 2, kLoudest = 14;
+  const float exposure = (grey * background).sum() / (background.square().sum() + 1);
+  const Image rest = gain * (grey - grey.mean() - exposure * background);
+  return (rest - rest.cwiseMax(-kNoise).cwiseMin(kNoise)).cwiseMax(-kLoudest).cwiseMin(kLoudest);
+}
+
+/// 1 where the two have detail, and it agrees less than `least` over all the frames; else 0.
+Image differing(Looks a, Looks b, float least) {
+  constexpr double kNeighbourhood = 1.3;
+  constexpr float kFaint = 0.25F;
+  Image excess = Image::Zero(a[0]->grey.rows(), a[0]->grey.cols());
+  for (size_t i = 0; i < a.size(); ++i)
+    excess += a[i]->pattern * b[i]->pattern - least * (a[i]->pattern.square() + b[i]->pattern.square()) / 2;
+  return (blurred(excess, kNeighbourhood) * excess.size() / a.size() < -kFaint * least).cast<float>();
+}
+
+double centre_share(const Image& mask) {
+  const Eigen::Index top = mask.rows() / 5, left = mask.cols() / 5;
+  return mask.block(top, left, mask.rows() - 2 * top, mask.cols() - 2 * left).mean();
+}
+
+}  // namespace
+
+Motion& Motion::operator+=(const Motion& other) {
+  query += other.query;
+  candidate += other.candidate;
+  shared += other.shared;
+  anywhere += other.anywhere;
+  hidden_centre += other.hidden_centre;
+  frames += other.frames;
+  return *this;
+}
+
+bool Motion::still() const { return anywhere <= 12.0 * frames; }
+
+bool Motion::confirms() const {
+  constexpr double kLeastEnergy = 60, kLeastAgreement = 0.7, kLeastInView = 0.15;
+  return agreement() >= kLeastAgreement && shared >= std::max(kLeastEnergy, kLeastInView * anywhere);
+}
+
+bool Motion::contradicts() const { return !still() && agreement() < 0.4; }
+
+Motion compare_motion(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
+  constexpr float kCovered = 0.35F, kMostGain = 3;
+  if (pairs.empty()) return {};
+  std::vector<const Look*> seen, stored;
+  float seen_contrast = 1, stored_contrast = 1;
+  for (const ThumbnailPair pair : pairs) {
+    seen_contrast += seen.emplace_back(&overlay.query(pair.query))->contrast;
+    stored_contrast += stored.emplace_back(&overlay.candidate(pair.candidate))->contrast;
+  }
+  const Image covered = differing(seen, stored, kCovered);
+  const Image seen_background = background_of(seen), stored_background = background_of(stored);
+  const float gain = std::clamp(stored_contrast / seen_contrast, 1 / kMostGain, kMostGain);
+  Motion motion{.hidden_centre = centre_share(covered) * pairs.size(), .frames = static_cast<int>(pairs.size())};
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const Image a = foreground(seen[i]->grey, seen_background, gain),
+                b = foreground(stored[i]->grey, stored_background);
+    motion.query += (a.square() * (1 - covered)).sum();
+    motion.candidate += (b.square() * (1 - covered)).sum();
+    motion.shared += (a * b * (1 - covered)).sum();
+    motion.anywhere += std::max(a.square().sum(), b.square().sum());
+  }
+  return motion;
+}
+
+double differing_centre(const Look& a, const Look& b, float least) {
+  return centre_share(differing(std::array{&a}, std::array{&b}, least));
+}
+
+bool shows_another_moment(const Look& picture, const Look& frame, Looks others) {
+  constexpr float kFixedCamera = 0.6F, kBusy = 0.5F, kLeastEnergy = 80, kLeastAgreement = 0.45F;
+  const Image background = background_of(others);
+  if (similarity(frame, Look::of(background)) < kFixedCamera) return false;
+  // Where nothing ever moves, a difference is an edit.
+  Image unrest = Image::Zero(background.rows(), background.cols());
+  for (const Look* other : others) unrest += foreground(other->grey, background).square() / others.size();
+  const Image busy = (unrest > kBusy).cast<float>();
+  const Image a = foreground(picture.grey, background, frame.contrast / (picture.contrast + 1e-3F)) * busy;
+  const Image b = foreground(frame.grey, background) * busy;
+  const float a_energy = a.square().sum(), b_energy = b.square().sum();
+  return std::max(a_energy, b_energy) > kLeastEnergy &&
+         (a * b).sum() <= kLeastAgreement * std::sqrt(a_energy * b_energy);
+}
+
+}  // namespace saccade::match

@@ -1,0 +1,115 @@
+#include "saccade/match/viewer.h"
+
+#include "saccade/match/sift.h"
+
+namespace saccade::match {
+namespace {
+
+constexpr double kStoredRate = 3;
+constexpr Size kStoredFrame{32, 24};
+// A picture has no motion to be told by, so it keeps more detail.
+constexpr Size kSeenPicture{96, 72};
+constexpr Size kStoredPicture{64, 48};
+
+/// `box` in the coordinates in which `window` runs from 0 to 1.
+Box within(const Box& box, const Box& window) {
+  return box.moved({-window.left, -window.top}).stretched(1 / window.width(), 1 / window.height());
+}
+
+}  // namespace
+
+Strip Viewing::strip_to_store() const {
+  Strip stored;
+  for (const Seconds time : samples) {
+    const Picture& seen = view.strip.picture(view.strip.nearest(time));
+    stored.add(time, seen.resampled(view.is_picture() ? kStoredPicture : kStoredFrame));
+  }
+  return stored;
+}
+
+Viewing Viewing::turned() const {
+  const auto turn = [](const Box& box) { return Box{1 - box.bottom, box.left, 1 - box.top, box.right}; };
+  Viewing result{{1 / view.aspect, view.duration}, {}, samples, turn(window)};
+  for (int i = 0; i < view.strip.count(); ++i)
+    result.view.strip.add(view.strip.time(i), view.strip.picture(i).turned());
+  for (const Portrait& portrait : portraits)
+    result.portraits.push_back({portrait.time, portrait.picture.turned(), turn(portrait.region)});
+  return result;
+}
+
+Picture Viewer::render(kernels::FrameScaler& scaler, const Frame& frame, Size size, const Box& window, bool colour) {
+  const Size whole{static_cast<int>(size.width / window.width()), static_cast<int>(size.height / window.height())};
+  pixels_.resize(size.area());
+  scaler.render(kernels::thinned(frame, colour ? scaled(whole, 2) : whole), size, pixels_,
+                window.stretched(frame.size.width, frame.size.height));
+  return Picture::of(pixels_, size, colour);
+}
+
+void Viewer::add(const Frame& frame) {
+  if (glances_.empty() && !first_) {
+    first_ = frame;
+    return;
+  }
+  if (first_) take(*std::exchange(first_, std::nullopt), shots::Sketch::kSize);
+  take(frame, shots::Sketch::kSize);
+}
+
+void Viewer::take(const Frame& frame, Size size) {
+  constexpr Size kBorderProbe{128, 96};
+  const auto slot = [](Seconds time) { return std::floor(time.count() * kStoredRate + 0.01); };
+  const bool stored = viewing_.samples.empty() || slot(frame.time) > slot(viewing_.samples.back());
+  frame_size_ = frame.size;
+  if (stored) borders_.add(render(border_scaler_, frame, kBorderProbe, {0, 0, 1, 1}));
+  glances_.push_back({frame.time, render(strip_scaler_, frame, size, borders_.window()), borders_.window()});
+  if (!stored) return;
+  viewing_.samples.push_back(frame.time);
+  consider_as_keyframe(frame, glances_.back().picture,
+                       size == shots::Sketch::kSize && cuts_.is_cut(shots::Sketch::of(pixels_)));
+}
+
+void Viewer::consider_as_keyframe(const Frame& frame, const Picture& thumbnail, bool cut) {
+  constexpr Seconds kShortestStretch = 1.2s, kShortestShot = 0.6s;
+  constexpr double kDrift = 10;  // grey levels
+  if (stretch_) {
+    const Seconds age = frame.time - stretch_->start;
+    if (age >= options_.longest_stretch || (cut && age >= kShortestShot) ||
+        (age >= kShortestStretch && distance(stretch_->first, thumbnail) > kDrift))
+      end_stretch();
+  }
+  const double entropy = thumbnail.entropy();
+  if (!stretch_) stretch_ = {frame.time, thumbnail, frame, entropy};
+  if (entropy > stretch_->entropy) {
+    stretch_->best = frame;
+    stretch_->entropy = entropy;
+  }
+}
+
+void Viewer::end_stretch() {
+  constexpr double kLeastEntropy = 0.4;
+  constexpr double kMostOblong = 8;
+  const Stretch stretch = *std::exchange(stretch_, std::nullopt);
+  if (stretch.entropy < kLeastEntropy) return;
+  const Box window = borders_.window();
+  const double aspect = std::clamp(window.width() * frame_size_.width / (window.height() * frame_size_.height),
+                                   1 / kMostOblong, kMostOblong);
+  const Size size{static_cast<int>(std::sqrt(kSiftArea * aspect)), static_cast<int>(std::sqrt(kSiftArea / aspect))};
+  viewing_.portraits.push_back(
+      {stretch.best.time, render(portrait_scaler_, stretch.best, size, window, options_.colour), window});
+}
+
+Viewing Viewer::finish(Seconds duration) {
+  if (first_) take(*first_, kSeenPicture);
+  end_stretch();
+  const Box window = viewing_.window = borders_.window();
+  viewing_.view.aspect = window.width() * frame_size_.width / (window.height() * frame_size_.height);
+  viewing_.view.duration = first_ ? 0s : duration;
+  for (Glance& glance : glances_) {
+    if (glance.window != window)
+      glance.picture = glance.picture.resampled(glance.picture.size, within(window, glance.window), borders_.level());
+    viewing_.view.strip.add(glance.time, std::move(glance.picture));
+  }
+  for (Portrait& portrait : viewing_.portraits) portrait.region = within(portrait.region, window);
+  return std::move(viewing_);
+}
+
+}  // namespace saccade::match

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+
+#include "saccade/kernels/frame_scaler.h"
+#include "saccade/match/borders.h"
+#include "saccade/match/view.h"
+#include "saccade/shots/cut_sensor.h"
+
+namespace saccade::match {
+
+/// A keyframe before it is described.
+struct Portrait {
+  Seconds time{};
+  Picture picture;
+  Box region;  ///< The part of the view that it shows, from 0 to 1.
+};
+
+/// A view as it comes from a file, in more detail than is stored.
+struct Viewing {
+  View view;  ///< Without keyframes, until the portraits are described.
+  std::vector<Portrait> portraits;
+  std::vector<Seconds> samples;  ///< The times of the frames to store.
+  Box window;                    ///< The view within the frame, from 0 to 1.
+
+  /// Sparser and smaller than the view's.
+  [[nodiscard]] Strip strip_to_store() const;
+  /// A quarter turn clockwise, to be described anew.
+  [[nodiscard]] Viewing turned() const;
+};
+
+/// Takes a video's frames in order. Each stretch of a shot that looks alike gives one keyframe: the frame with the
+/// most entropy.
+class Viewer {
+ public:
+  /// The frames a second that it should be given.
+  static constexpr double kRate = 12;
+
+  struct Options {
+    Seconds longest_stretch = 8s;
+    bool colour = false;
+  };
+  explicit Viewer(const Options& options) : options_(options) {}
+
+  void add(const Frame& frame);
+  /// After at least one frame.
+  Viewing finish(Seconds duration);
+
+ private:
+  struct Glance {
+    Seconds time;
+    Picture picture;
+    Box window;
+  };
+  struct Stretch {
+    Seconds start;
+    Picture first;
+    Frame best;
+    double entropy = 0;
+  };
+
+  Picture render(kernels::FrameScaler& scaler, const Frame& frame, Size size, const Box& window, bool colour = false);
+  void take(const Frame& frame, Size size);
+  void consider_as_keyframe(const Frame& frame, const Picture& thumbnail, bool cut);
+  void end_stretch();
+
+  Options options_;
+  kernels::FrameScaler border_scaler_, strip_scaler_, portrait_scaler_;
+  std::vector<uint32_t> pixels_;
+  Borders borders_;
+  shots::CutSensor cuts_;
+  std::optional<Frame> first_;  ///< Until it is known whether it is the only one.
+  Size frame_size_;
+  std::vector<Glance> glances_;
+  std::optional<Stretch> stretch_;
+  Viewing viewing_;
+};
+
+}  // namespace saccade::match
