@@ -27,7 +27,8 @@ std::string summary_of(const library::Findings& findings) {
                     findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match.comparison)});
   }
   std::string text = findings.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
-  if (const auto& origin = findings.origin) {
+  const std::optional<library::Entry>& origin = findings.origin;
+  if (origin && (origin->fields.contains("date") || findings.matches.size() != 1)) {
     text += std::format("First seen on {}{}, as {}{}\n", day_text(*origin),
                         origin->fields.contains("date") ? "" : " (the file's date)", shown(*origin),
                         origin->text("page").empty() ? "" : ", at " + shown(origin->text("page")));

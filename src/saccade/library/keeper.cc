@@ -13,6 +13,7 @@ struct Criterion {
 double log_bytes(const Entry& entry) { return std::log1p(entry.location.facts.bytes); }
 
 constexpr std::array kCriteria{
+    Criterion{"it has no damage", [](const Entry& entry) { return entry.fields.contains("flawed") ? 0.0 : 1.0; }, 0},
     Criterion{"the highest resolution", [](const Entry& entry) { return std::log1p(entry.number("clarity")); }, 0.04},
     Criterion{"the longest", [](const Entry& entry) { return entry.location.duration.count(); }, 1},
     Criterion{"it has sound", [](const Entry& entry) { return entry.fields.get<bool>("sound") == true ? 1.0 : 0.0; },

@@ -8,6 +8,7 @@ namespace saccade::library {
 namespace {
 
 constexpr const char* kReadingVersion = "reading 1";
+constexpr int kSkimmedFrames = 12;
 
 Fields fields_of(const media::VideoInfo& video, const match::Viewing& whole) {
   const Box& window = whole.window;
@@ -49,9 +50,12 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
   media::VideoReader reader(location, {.threads = options.threads, .stop = options.stop});
   const media::VideoInfo& video = reader.info();
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
-  const Seconds expected = video.header_duration.value_or(0s);
-  // A header may be wrong, but seldom by much; a picture's length is made up.
-  check_length(video.name, expected / 2);
+  Seconds expected = video.header_duration.value_or(0s);
+  if (expected > kLongestVideo) {
+    // A clock that is reset makes a header promise a day, so only frames are believed.
+    check_length(video.name, media::skim(location, kSkimmedFrames, options.stop).frames.back().time);
+    expected = 0s;
+  }
 
   match::Viewer::Options viewing{.colour = options.colour};
   if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
@@ -75,16 +79,18 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
   Reading reading{.warnings = std::move(tally.warnings)};
   for (match::Viewer& viewer : viewers) reading.viewings.push_back(viewer.finish(tally.duration));
   reading.fields = fields_of(video, reading.viewings.front());
+  if (!reading.warnings.empty()) reading.fields["flawed"] = {true, kReadingVersion};
   return reading;
 }
 
 Reading read_skimming(const Path& file, const ReadingOptions& options) {
-  constexpr int kSkimmedFrames = 12;
   const media::Skim skim = media::skim(file, kSkimmedFrames, options.stop);
   check_stop(file, options.stop);
   match::Viewer viewer({.longest_stretch = 0s, .colour = options.colour});
   for (const Frame& frame : skim.frames) viewer.add(frame);
-  const Seconds duration = std::max(skim.video.header_duration.value_or(0s), skim.frames.back().time);
+  check_length(file, skim.frames.back().time);
+  const Seconds promised = skim.video.header_duration.value_or(0s);
+  const Seconds duration = std::max(promised > kLongestVideo ? 0s : promised, skim.frames.back().time);
   Reading reading{{viewer.finish(duration)}};
   reading.viewings.front().view.duration = duration;
   reading.fields = fields_of(skim.video, reading.viewings.front());

@@ -34,7 +34,7 @@ int64_t milliseconds_in(Seconds time) { return std::llround(time / 1ms); }
 
 int64_t write_resource(store::Database& database, std::span<const match::Viewing> viewings, bool finished) {
   const match::View& whole = viewings.front().view;
-  const size_t most_landmarks = whole.is_picture() ? 64 : 28;
+  const size_t most_landmarks = whole.is_picture() ? 64 : 22;
   const int64_t id = database.integer("INSERT INTO resources VALUES (NULL, ?, ?, ?, ?) RETURNING id",
                                       {int64_t{finished}, int64_t{viewings.size() > 1}, whole.duration.count(),
                                        finished ? int64_t{match::fingerprints_near(whole).front()} : -1});

@@ -106,9 +106,8 @@ class ClipAligner {
            (std::abs(trail.piece.speed - 1) < 0.01 ? 1.03 : 1);
   }
 
-  [[nodiscard]] std::vector<Trail> trails_under(const Warp& warp, TimeSpan window,
+  [[nodiscard]] std::vector<Trail> trails_under(Overlay overlay, TimeSpan window,
                                                 std::span<const TimeSpan> stretches) const {
-    Overlay overlay(query_, candidate_, warp);
     if (!overlay.usable()) return {};
     std::vector<TimeLine> lines = find_time_lines(overlay, query_, window, candidate_, stretches);
     // In footage that repeats itself, the plainest line may not be among the best few.
@@ -129,6 +128,21 @@ class ClipAligner {
     return refine(query_, candidate_, trail.piece.warp, spread).warp;
   }
 
+  /// Without what seems to lie over the picture all along the trail. That could hide all that tells two recordings of
+  /// one scene apart, so only shared motion counts.
+  [[nodiscard]] std::vector<Trail> trails_uncovered(const Trail& trail, TimeSpan window,
+                                                    std::span<const TimeSpan> stretches) const {
+    constexpr float kLeastCover = 0.04F, kMostCover = 0.55F, kLeastSimilarity = 0.72F;
+    Overlay overlay(query_, candidate_, trail.piece.warp);
+    overlay.leave_out(find_cover(overlay, trail.pairs));
+    if (overlay.cover().mean() < kLeastCover || overlay.cover().mean() > kMostCover) return {};
+    std::vector<Trail> trails = trails_under(std::move(overlay), window, stretches);
+    std::erase_if(trails, [&](const Trail& found) {
+      return !convinces(found) || !found.piece.moving || found.similarity < kLeastSimilarity;
+    });
+    return trails;
+  }
+
   bool align(TimeSpan window) {
     constexpr double kMoved = 0.012, kClear = 0.85;
     const std::vector<Lead> leads = leads_in(window);
@@ -137,7 +151,7 @@ class ClipAligner {
     const std::vector<TimeSpan> stretches = stretches_for(leads);
     std::vector<Trail> trails;
     const auto try_warp = [&](const Warp& warp) {
-      std::vector<Trail> found = trails_under(warp, window, stretches);
+      std::vector<Trail> found = trails_under({query_, candidate_, warp}, window, stretches);
       if (!found.empty() && (trails.empty() || merit(found[0]) > merit(trails[0]))) trails = std::move(found);
     };
     for (const Warp& warp : warps) {
@@ -146,7 +160,11 @@ class ClipAligner {
     if (trails.empty()) return false;
     if (const Warp warp = refined_along(trails[0]); distance(warp, trails[0].piece.warp) > kMoved) try_warp(warp);
     same_scene_ = trails[0].motion.frames >= 12;
+    std::vector<Trail> uncovered;
+    if (trails[0].similarity < kClear && trails[0].pairs.size() > 1)
+      uncovered = trails_uncovered(trails[0], window, stretches);
     std::erase_if(trails, [&](const Trail& trail) { return !convinces(trail); });
+    if (!uncovered.empty() && (trails.empty() || merit(uncovered[0]) > merit(trails[0]))) trails = std::move(uncovered);
     if (!trails.empty()) keep(trails);
     return !trails.empty();
   }

@@ -4,7 +4,7 @@
 namespace saccade::match {
 namespace {
 
-constexpr float kPromisingFrame = 0.4F, kSameFrame = 0.68F;
+constexpr float kPromisingFrame = 0.4F, kSameFrame = 0.68F, kSameEdges = 0.55F;
 
 /// Looks through one side's thumbnails for one of the other's.
 class FrameSearch {
@@ -100,7 +100,12 @@ std::optional<Piece> align_frame(const View& query, const View& candidate, std::
   if (best.fit.similarity < kSameFrame || search.is_another_moment(best)) return std::nullopt;
 
   Overlay overlay(query, candidate, best.fit.warp);
-  if (overlay.query(best.pair.query).bare() && !(query.is_picture() && candidate.is_picture())) return std::nullopt;
+  const Look& seen = overlay.query(best.pair.query);
+  if (getenv("MATCH_DEBUG"))
+    fprintf(stderr, "frame sim %.3f edges %.3f area %.2f\n", best.fit.similarity,
+            least_agreement(seen, overlay.candidate(best.pair.candidate)), best.fit.warp.shared_area());
+  if (least_agreement(seen, overlay.candidate(best.pair.candidate)) < kSameEdges) return std::nullopt;
+  if (seen.bare() && !(query.is_picture() && candidate.is_picture())) return std::nullopt;
   const FramePair frame{query.strip.time(best.pair.query), candidate.strip.time(best.pair.candidate),
                         best.fit.similarity};
   const Seconds before = std::min(frame.query, frame.candidate);

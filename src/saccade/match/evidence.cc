@@ -34,6 +34,41 @@ double centre_share(const Image& mask) {
   return mask.block(top, left, mask.rows() - 2 * top, mask.cols() - 2 * left).mean();
 }
 
+constexpr float kCovered = 0.35F;
+
+struct LookPairs {
+  LookPairs(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
+    for (const ThumbnailPair pair : pairs) {
+      seen.push_back(&overlay.query(pair.query));
+      stored.push_back(&overlay.candidate(pair.candidate));
+    }
+  }
+  std::vector<const Look*> seen, stored;
+};
+
+std::vector<Motion> motion_by_frame(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
+  constexpr float kMostGain = 3;
+  const auto [seen, stored] = LookPairs(overlay, pairs);
+  float seen_contrast = 1, stored_contrast = 1;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    seen_contrast += seen[i]->contrast;
+    stored_contrast += stored[i]->contrast;
+  }
+  Image covered = differing(seen, stored, kCovered);
+  if (overlay.cover().size() > 0) covered = covered.max(overlay.cover());
+  const Image seen_background = background_of(seen), stored_background = background_of(stored);
+  const float gain = std::clamp(stored_contrast / seen_contrast, 1 / kMostGain, kMostGain);
+  std::vector<Motion> frames;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const Image a = foreground(seen[i]->grey, seen_background, gain),
+                b = foreground(stored[i]->grey, stored_background);
+    frames.push_back({(a.square() * (1 - covered)).sum(), (b.square() * (1 - covered)).sum(),
+                      (a * b * (1 - covered)).sum(), std::max(a.square().sum(), b.square().sum()),
+                      centre_share(covered), 1});
+  }
+  return frames;
+}
+
 }  // namespace
 
 Motion& Motion::operator+=(const Motion& other) {
@@ -56,27 +91,53 @@ bool Motion::confirms() const {
 bool Motion::contradicts() const { return !still() && agreement() < 0.4; }
 
 Motion compare_motion(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
-  constexpr float kCovered = 0.35F, kMostGain = 3;
+  constexpr double kOutlying = 4;
   if (pairs.empty()) return {};
-  std::vector<const Look*> seen, stored;
-  float seen_contrast = 1, stored_contrast = 1;
-  for (const ThumbnailPair pair : pairs) {
-    seen_contrast += seen.emplace_back(&overlay.query(pair.query))->contrast;
-    stored_contrast += stored.emplace_back(&overlay.candidate(pair.candidate))->contrast;
+  const std::vector<Motion> frames = motion_by_frame(overlay, pairs);
+  Motion all;
+  std::vector<double> mismatches;
+  for (const Motion& frame : frames) {
+    all += frame;
+    mismatches.push_back(frame.mismatch());
   }
-  const Image covered = differing(seen, stored, kCovered);
-  const Image seen_background = background_of(seen), stored_background = background_of(stored);
-  const float gain = std::clamp(stored_contrast / seen_contrast, 1 / kMostGain, kMostGain);
-  Motion motion{.hidden_centre = centre_share(covered) * pairs.size(), .frames = static_cast<int>(pairs.size())};
+  // A flash or a cut may fall on one side's sample and beside the other's.
+  std::ranges::sort(mismatches);
+  const double most = std::max(kOutlying * mismatches[mismatches.size() / 2], mismatches[mismatches.size() * 2 / 3]);
+  if (mismatches.back() <= most || all.confirms()) return all;
+  std::vector<ThumbnailPair> usual;
   for (size_t i = 0; i < pairs.size(); ++i) {
-    const Image a = foreground(seen[i]->grey, seen_background, gain),
-                b = foreground(stored[i]->grey, stored_background);
-    motion.query += (a.square() * (1 - covered)).sum();
-    motion.candidate += (b.square() * (1 - covered)).sum();
-    motion.shared += (a * b * (1 - covered)).sum();
-    motion.anywhere += std::max(a.square().sum(), b.square().sum());
+    if (frames[i].mismatch() <= most) usual.push_back(pairs[i]);
   }
+  Motion motion{.anywhere = all.anywhere, .hidden_centre = all.hidden_centre, .frames = all.frames};
+  for (const Motion& frame : motion_by_frame(overlay, usual)) motion += {frame.query, frame.candidate, frame.shared};
   return motion;
+}
+
+Image find_cover(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
+  constexpr float kLeastDifference = 12, kShareOfContrast = 0.45F, kTouched = 0.15F;
+  const LookPairs looks(overlay, pairs);
+  const Image seen = background_of(looks.seen), stored = background_of(looks.stored);
+  Image clear = 1 - differing(looks.seen, looks.stored, kCovered);
+  for (int round = 0; round < 3; ++round) {
+    const auto mean = [&](const Image& image) { return (image * clear).sum() / (clear.sum() + 1e-3F); };
+    const Image a = seen - mean(seen), b = stored - mean(stored);
+    const Image rest = a - b * mean(a * b) / (mean(b.square()) + 1);
+    clear = (rest.abs() <= std::max(kLeastDifference, kShareOfContrast * std::sqrt(mean(a.square())))).cast<float>();
+  }
+  return (blurred(1 - clear, 0.7) > kTouched).cast<float>();
+}
+
+float least_agreement(const Look& a, const Look& b) {
+  const Eigen::Index rows = a.pattern.rows() - 1, columns = a.pattern.cols() - 1;
+  float least = 1;
+  for (const auto [top, left, bottom, right] : {std::array{0, 0, 0, 1}, {0, 0, 1, 0}, {0, 0, 1, 1}, {0, 1, 1, 0}}) {
+    const auto steps = [&](const Look& look) -> Image {
+      return look.pattern.block(top, left, rows, columns) - look.pattern.block(bottom, right, rows, columns);
+    };
+    const Image one = steps(a), other = steps(b);
+    least = std::min(least, (one * other).sum() / std::sqrt(one.square().sum() * other.square().sum() + 1e-9F));
+  }
+  return least;
 }
 
 double differing_centre(const Look& a, const Look& b, float least) {

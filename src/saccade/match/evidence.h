@@ -17,6 +17,7 @@ struct Motion {
 
   /// From -1 to 1.
   [[nodiscard]] double agreement() const { return shared / std::sqrt(query * candidate + 1); }
+  [[nodiscard]] double mismatch() const { return query + candidate - 2 * shared; }
   /// Too little moves to speak against a copy.
   [[nodiscard]] bool still() const;
   /// Enough moves, and alike enough, to prove one.
@@ -25,6 +26,12 @@ struct Motion {
 };
 
 Motion compare_motion(Overlay& overlay, std::span<const ThumbnailPair> pairs);
+
+/// 1 where a banner or logo lies over one of the two throughout; else 0.
+Image find_cover(Overlay& overlay, std::span<const ThumbnailPair> pairs);
+
+/// How well their edges agree, in the direction in which they agree least. Any two horizons agree in one.
+float least_agreement(const Look& a, const Look& b);
 
 /// The share of the middle of two pictures in which their detail agrees less than `least`.
 double differing_centre(const Look& a, const Look& b, float least);

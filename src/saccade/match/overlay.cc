@@ -4,12 +4,21 @@
 
 namespace saccade::match {
 
-Look Look::of(Image grey) {
+Look Look::of(Image grey, const Image& cover) {
   constexpr double kBand = 1.6, kNeighbourhood = 2.2;
+  if (cover.size() > 0) {
+    // Filled from around it, so that its edge makes no detail.
+    constexpr float kFar = 1e-3F;
+    const Image clear = 1 - cover;
+    const float mean = (grey * clear).sum() / (clear.sum() + kFar);
+    const Image fill = (blurred(grey * clear, kBand) + kFar * mean) / (blurred(clear, kBand) + kFar);
+    grey = grey * clear + fill * cover;
+  }
   const float contrast = deviation(grey);
   Image pattern = grey - blurred(grey, kBand);
   const float noise = std::max(0.8F, 0.06F * contrast);
   pattern *= (blurred(pattern.square(), kNeighbourhood) + noise * noise).rsqrt();
+  if (cover.size() > 0) pattern *= 1 - cover;
   pattern /= std::sqrt(pattern.square().sum() + 1e-3F);
   return {std::move(grey), std::move(pattern), contrast};
 }
@@ -50,7 +59,13 @@ Look Overlay::look_at(const Picture& picture, const Warp& from_grid) const {
     Point at = to_pixels({0, 1.0 * y});
     for (int x = 0; x < grid_.width; ++x, at = at + to_pixels.across) grey(y, x) = sample(smooth, at.x, at.y);
   }
-  return Look::of(std::move(grey));
+  return Look::of(std::move(grey), cover_);
+}
+
+void Overlay::leave_out(Image cover) {
+  cover_ = std::move(cover);
+  query_looks_.clear();
+  candidate_looks_.clear();
 }
 
 const Look& Overlay::query(int index) {

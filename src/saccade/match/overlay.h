@@ -17,7 +17,8 @@ struct Look {
 
   static constexpr float kLeastContrast = 3;
 
-  static Look of(Image grey);
+  /// `cover` is empty, or 1 where the picture is to be left out and else 0.
+  static Look of(Image grey, const Image& cover = {});
   [[nodiscard]] bool blank() const { return contrast < kLeastContrast; }
   /// Nearly all of one level, as a logo on black is.
   [[nodiscard]] bool bare() const;
@@ -41,6 +42,10 @@ class Overlay {
   [[nodiscard]] bool usable() const { return grid_.area() > 0; }
   [[nodiscard]] const Warp& warp() const { return warp_; }
 
+  /// From now on, leaves out the pixels of the grid where `cover` is 1.
+  void leave_out(Image cover);
+  [[nodiscard]] const Image& cover() const { return cover_; }
+
   const Look& query(int index);
   const Look& candidate(int index);
   float similarity(ThumbnailPair pair) { return match::similarity(query(pair.query), candidate(pair.candidate)); }
@@ -57,6 +62,7 @@ class Overlay {
   Warp warp_;
   Warp grid_to_candidate_;
   Size grid_;
+  Image cover_;
   std::unordered_map<int, Look> query_looks_, candidate_looks_;
 };
 

@@ -31,12 +31,20 @@ const Block& cosines() {
   return kCosines;
 }
 
+/// Fine waves are sent more coarsely, since comparing blurs them anyway.
+const Block& coarseness() {
+  static const Block kCoarseness = Block::NullaryExpr([](Eigen::Index down, Eigen::Index across) -> float {
+    return 1 + static_cast<float>(down * down + across * across) / 32;
+  });
+  return kCoarseness;
+}
+
 Spectrum spectrum_of(const Image& image) {
   Spectrum spectrum(image.size() / Block::SizeAtCompileTime, Block::SizeAtCompileTime);
   for (int i = 0, across = image.cols() / kBlock; i < spectrum.rows(); ++i) {
     const Block levels = image.block<kBlock, kBlock>(i / across * kBlock, i % across * kBlock) - 128;
     const Block waves = cosines().lazyProduct(levels).eval().lazyProduct(cosines().transpose());
-    spectrum.row(i) = waves.reshaped().transpose();
+    spectrum.row(i) = waves.cwiseQuotient(coarseness()).reshaped().transpose();
   }
   return spectrum;
 }
@@ -44,7 +52,7 @@ Spectrum spectrum_of(const Image& image) {
 Picture picture_from(const Spectrum& spectrum, Size size) {
   Picture picture{size, std::vector<uint8_t>(size.area())};
   for (int i = 0, across = size.width / kBlock; i < spectrum.rows(); ++i) {
-    const Block waves = spectrum.row(i).reshaped(kBlock, kBlock);
+    const Block waves = spectrum.row(i).reshaped(kBlock, kBlock) * coarseness().array();
     const Block levels = cosines().transpose().lazyProduct(waves).eval().lazyProduct(cosines());
     uint8_t* corner = &picture.luma[(i / across * size.width + i % across) * kBlock];
     for (int y = 0; y < kBlock; ++y) {
@@ -103,7 +111,10 @@ std::string encode_run(std::span<const Picture> pictures) {
     const bool fresh = wanted.abs().sqrt().sum() <= (wanted - known).abs().sqrt().sum();
     if (fresh) known.setZero();
     const Spectrum change = wanted - known;
-    const float step = std::ceil(std::max(std::clamp(deviation(image) / 5, 3.F, 9.F), change.abs().maxCoeff() / 127));
+    // Where much moves, fine differences decide nothing.
+    const float unrest = &picture == pictures.data() ? 0 : std::min(15.F, 1.2F * std::sqrt(change.square().mean()));
+    const float step =
+        std::ceil(std::max({std::clamp(deviation(image) / 5, 3.F, 9.F), unrest, change.abs().maxCoeff() / 127}));
     const Quanta quanta = (change / step + kRounding * change.sign()).cast<int8_t>();
     known += step * quanta.cast<float>();
     bytes += static_cast<char>(fresh ? -step : step);
