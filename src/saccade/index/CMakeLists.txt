@@ -1,1 +1,1 @@
-saccade_module(index USES base store PRIVATE Faiss FaissOpenMp Eigen3::Eigen ZLIB::ZLIB)
+saccade_module(index USES base store PRIVATE Faiss FaissOpenMp Eigen3::Eigen)

@@ -25,7 +25,10 @@ bool within_bounds(std::span<const float> values) {
 }  // namespace
 
 BaseReader::BaseReader(std::string_view bytes, const Shelf& shelf)
-    : name_(shelf.base.string()), slot_bytes_(slot_bytes(code_bytes_for(shelf.dimensions))), checked_(kCells) {
+    : name_(shelf.base.string()),
+      code_bytes_(code_bytes_for(shelf.dimensions)),
+      slot_bytes_(slot_bytes(code_bytes_)),
+      checked_(kCells) {
   std::string_view rest = bytes;
   std::memcpy(&header_, take<char>(rest, sizeof header_, name_).data(), sizeof header_);
   if (header_.magic != kBaseMagic) throw LostBase("{}: is not a vector index", name_);
@@ -62,9 +65,11 @@ std::string_view BaseReader::bytes_of_list(size_t cell) const {
 
 void BaseReader::prefetch(size_t cell) const {
   constexpr size_t kLine = 64;
-  constexpr size_t kUntilHardwareFollows = 8 * kLine;
-  const std::string_view codes = bytes_of_list(cell).substr(size_of(cell) * sizeof(int64_t), kUntilHardwareFollows);
-  for (size_t at = 0; at < codes.size(); at += kLine) __builtin_prefetch(&codes[at]);
+  constexpr size_t kLines = 5;
+  // A fixed length, which suits a usual list and takes no branch.
+  const size_t start = start_of(cell) * slot_bytes_;
+  for (size_t line = 0; line < kLines; ++line)
+    __builtin_prefetch(lists_.data() + std::min(start + line * kLine, lists_.size()));
 }
 
 CellList BaseReader::list(size_t cell) {
@@ -74,7 +79,7 @@ CellList BaseReader::list(size_t cell) {
     checked_[cell] = true;
   }
   const auto ids = take<int64_t>(bytes, size_of(cell), name_);
-  return {ids, reinterpret_cast<const uint8_t*>(bytes.data())};
+  return {ids, take<uint8_t>(bytes, ids.size() * code_bytes_, name_)};
 }
 
 void BaseReader::check_lists() {

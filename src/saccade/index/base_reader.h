@@ -15,7 +15,7 @@ class LostBase : public Error {
 
 struct CellList {
   std::span<const int64_t> ids;
-  const uint8_t* codes = nullptr;
+  std::span<const uint8_t> codes;
 };
 
 /// A view of a base's bytes. It checks the head at once and each list when it is first used, so opening costs the same
@@ -41,6 +41,7 @@ class BaseReader {
 
   std::string name_;
   BaseHeader header_;
+  size_t code_bytes_;
   size_t slot_bytes_;
   std::unique_ptr<Codebooks> codebooks_;
   std::span<const float> cell_norms_;

@@ -21,11 +21,16 @@ class BaseSearch {
  private:
   /// Keeps the nearest cells that `effort` pays for, and gives their cost.
   size_t trim_band(size_t effort);
+  /// Offers the band's vectors to a heap of the nearest.
+  void scan_band(std::span<float> distances, std::span<int64_t> ids);
 
   BaseReader& base_;
   std::optional<faiss::IDSelectorBatch> filter_;
   std::unique_ptr<faiss::InvertedListScanner> scanner_;
   std::vector<NearCell> band_;
+  /// Several lists end to end, since Faiss is slow on the few codes that most hold.
+  std::vector<int64_t> run_ids_;
+  std::vector<uint8_t> run_codes_;
 };
 
 }  // namespace saccade::index

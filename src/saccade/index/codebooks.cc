@@ -89,7 +89,9 @@ float Codebooks::cell_norm(size_t cell) const {
 }
 
 void Codebooks::project(const float* query, std::span<float, 2 * kLevelSize> products) const {
-  coarse_.rq.compute_LUT(1, query, products.data());
+  // Faiss would do it through BLAS, which copies the centroids for each query.
+  Eigen::Map<Eigen::VectorXf>(products.data(), products.size()).noalias() =
+      as_rows(centroids(), dimensions()) * Eigen::Map<const Eigen::VectorXf>(query, product_.d);
 }
 
 std::unique_ptr<faiss::InvertedListScanner> Codebooks::scanner(const faiss::IDSelector* filter) const {

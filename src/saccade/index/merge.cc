@@ -44,7 +44,7 @@ Listing survivors(BaseReader& old, std::span<const int64_t> live_ids) {
     const CellList list = old.list(cell);
     for (size_t at = 0; at < list.ids.size(); ++at) {
       if (!none_deleted && !std::ranges::binary_search(live_ids, list.ids[at])) continue;
-      const uint8_t* const code = list.codes + at * code_bytes;
+      const uint8_t* const code = &list.codes[at * code_bytes];
       listing.ids.push_back(list.ids[at]);
       listing.encoded.cells.push_back(cell);
       listing.encoded.codes.insert(listing.encoded.codes.end(), code, code + code_bytes);

@@ -1,9 +1,8 @@
 #include "saccade/index/packing.h"
 
-#include <zlib.h>
-
 #include <Eigen/Core>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -44,7 +43,19 @@ std::vector<float> unpack(std::string_view bytes) {
 }
 
 uint32_t checksum(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  // With one multiplier, a flip in a word's top bit could be cancelled by a flip in the next word.
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  constexpr uint64_t kRootOfTwo = 0x6A09E667F3BCC909;
+  uint64_t sum = bytes.size();
+  const auto mix = [&](size_t at, size_t length) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bytes[at], length);
+    sum = std::rotl(sum + word * kRootOfTwo, 29) * kGoldenRatio;
+  };
+  size_t at = 0;
+  for (; at + sizeof sum <= bytes.size(); at += sizeof sum) mix(at, sizeof sum);
+  if (at < bytes.size()) mix(at, bytes.size() - at);
+  return sum ^ (sum >> 32U);
 }
 
 }  // namespace saccade::index

@@ -9,7 +9,7 @@ namespace saccade::index {
 /// As unpack(), into room for one float a byte.
 void unpack_to(std::string_view bytes, float* unit);
 
-/// CRC-32.
+/// Part of the base's format. On lists of a few vectors, zlib's CRC-32 would take a quarter of a first search.
 uint32_t checksum(std::string_view bytes);
 
 template <class Plain>
