@@ -62,20 +62,4 @@ int64_t VectorTable::last_issued() const {
   return database_.integer("SELECT seq FROM sqlite_sequence WHERE name = ? COLLATE NOCASE", {name_});
 }
 
-void VectorTable::in_snapshot(const std::function<void()>& work) const {
-  database_.run("SAVEPOINT vector_search");  // unlike BEGIN, also allowed inside the caller's transaction
-  std::exception_ptr failure;
-  try {
-    work();
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  try {
-    database_.run("RELEASE vector_search");
-  } catch (const Error&) {
-    if (!failure) throw;  // else the first failure ended the transaction, and is the one to tell
-  }
-  if (failure) std::rethrow_exception(failure);
-}
-
 }  // namespace saccade::index

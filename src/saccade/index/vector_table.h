@@ -38,7 +38,7 @@ class VectorTable {
   [[nodiscard]] int64_t last_issued() const;
 
   /// All that `work` reads is of one moment, and the database is locked once instead of for every row.
-  void in_snapshot(const std::function<void()>& work) const;
+  void in_snapshot(const std::function<void()>& work) const { database_.in_snapshot(work); }
 
  private:
   [[nodiscard]] std::string checked(int64_t id, std::string bytes) const;
