@@ -1,0 +1,33 @@
+"""The library beside PDQ and exact search, and Mixer's Tables 3 and 4. Single mistakes go to standard error."""
+
+import argparse
+import json
+from collections.abc import Callable
+
+import library_dupes
+import library_images
+from harness import test_data
+from library_marks import Figures
+
+
+def main() -> None:
+    parts: dict[str, Callable[[], Figures]] = {
+        "dupes": lambda: library_dupes.run(data),
+        "images": lambda: library_images.run(data, neural=not arguments.sift_only),
+    }
+    parser = argparse.ArgumentParser(prog="./dev bench library", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} [all]")
+    parser.add_argument("--sift-only", action="store_true", help="leave the neural descriptor out of 'images'")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    data = test_data().resolve()
+    figures: Figures = {}
+    for name in arguments.parts or parts:
+        figures |= parts[name]()
+        print(flush=True)
+    print(json.dumps({key: round(value, 4) for key, value in figures.items()}))
+
+
+if __name__ == "__main__":
+    main()
