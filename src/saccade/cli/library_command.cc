@@ -52,9 +52,9 @@ std::string summary_of(const library::Summary& summary, const std::string& folde
     text += std::format("From {}\n", shown(root));
   if (summary.roots.size() > kMostRoots)
     text += std::format("From {} more places\n", summary.roots.size() - kMostRoots);
-  std::vector<std::string> tags;
-  for (const auto& [tag, count] : summary.tags) tags.push_back(std::format("{} ({})", shown(tag), count));
-  return tags.empty() ? text : text + "Tags: " + join(tags, ", ") + "\n";
+  std::string tags;
+  for (const auto& [tag, count] : summary.tags) tags += std::format("{} {} ({})", tags.empty() ? "Tags:" : ",", shown(tag), count);
+  return tags.empty() ? text : text + tags + "\n";
 }
 
 }  // namespace

@@ -18,14 +18,14 @@ constexpr std::array kCriteria{
     Criterion{"the longest", [](const Entry& entry) { return entry.location.duration.count(); }, 1},
     Criterion{"it has sound", [](const Entry& entry) { return entry.fields.get<bool>("sound") == true ? 1.0 : 0.0; },
               0},
-    Criterion{"it has no borders", [](const Entry& entry) { return entry.fields.contains("window") ? 0.0 : 1.0; }, 0},
+    Criterion{"it has colour", [](const Entry& entry) { return entry.fields.get<bool>("colour") == true ? 1.0 : 0.0; }, 0},
+Criterion{"it has no borders", [](const Entry& entry) { return entry.fields.contains("window") ? 0.0 : 1.0; }, 0},
     Criterion{"published first", [](const Entry& entry) { return -entry.fields.get<double>("date").value_or(1e12); },
               0},
     Criterion{"the least compressed", log_bytes, 0.3},
     Criterion{"the oldest file", [](const Entry& entry) { return -entry.location.facts.modified_ns / 1e9; }, 2},
     Criterion{"the least compressed", log_bytes, 0},
-    Criterion{"the shortest name",
-              [](const Entry& entry) { return -1.0 * entry.location.path.filename().native().size(); }, 0},
+    Criterion{"the shortest path", [](const Entry& entry) { return -1.0 * entry.location.path.native().size(); }, 0},
 };
 
 }  // namespace

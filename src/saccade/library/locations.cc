@@ -35,8 +35,9 @@ std::optional<Location> only(std::vector<Location> found) {
 }  // namespace
 
 Presence Location::presence() const {
-  if (const auto now = facts_of(path)) return now->same_version(facts) ? Presence::kPresent : Presence::kChanged;
   std::error_code unreachable;
+  if (is_symlink(path, unreachable)) return Presence::kVanished;
+  if (const auto now = facts_of(path)) return now->same_version(facts) ? Presence::kPresent : Presence::kChanged;
   const bool gone = !exists(path, unreachable) && !unreachable;
   const bool mounted = exists(mount, unreachable) && mount_of(mount) == mount;
   return gone && mounted && !is_empty(home, unreachable) && !unreachable ? Presence::kVanished : Presence::kOffline;

@@ -22,7 +22,8 @@ struct Location {
   bool panorama = false;  ///< Its resource is a 360-degree one.
   Seconds duration{};     ///< Its resource's. Zero for a picture.
 
-  /// Looks at the disk. A missing file is offline if its drive is not mounted, or its home is missing or empty.
+  /// Looks at the disk. A file that a link has replaced has vanished.
+  /// A missing file is offline if its drive is not mounted, or its home is missing or empty.
   [[nodiscard]] Presence presence() const;
 };
 

@@ -20,7 +20,7 @@ std::optional<Location> former_location(store::Database& database, const Locatio
     // A renamed folder looks offline, but then its drive is the one that the file is still on.
     const bool renamed =
         presence == Presence::kOffline && other.mount == location.mount && other.facts.same_version(location.facts);
-    if (presence == Presence::kVanished || renamed) return other;
+    if (presence == Presence::kVanished || renamed || resolved(other.path) == location.path) return other;
   }
   return std::nullopt;
 }

@@ -121,11 +121,33 @@ class ClipAligner {
     return trails;
   }
 
-  [[nodiscard]] Warp refined_along(const Trail& trail) const {
-    constexpr size_t kPairs = 6;
+  static std::vector<ThumbnailPair> spread_over(const Trail& trail, size_t most) {
     std::vector<ThumbnailPair> spread;
-    for (size_t i = 0; i < trail.pairs.size(); i += 1 + trail.pairs.size() / kPairs) spread.push_back(trail.pairs[i]);
-    return refine(query_, candidate_, trail.piece.warp, spread).warp;
+    for (size_t i = 0; i < trail.pairs.size(); i += 1 + trail.pairs.size() / most) spread.push_back(trail.pairs[i]);
+    return spread;
+  }
+
+  /// When the camera pans, a shift in time looks much like a shift of the picture, and only what moves before it tells
+  /// them apart. This slides the trail along the candidate, with the warp kept up, and gives the warp that fits best.
+  [[nodiscard]] Warp slid_along(const Trail& trail) const {
+    constexpr int kFarthest = 12;
+    constexpr double kPanning = 0.006;
+    Fit best = fit_as_it_is(query_, candidate_, trail.piece.warp, spread_over(trail, 3));
+    for (const int direction : {-1, 1}) {
+      std::vector<ThumbnailPair> pairs = spread_over(trail, 3);
+      Fit fit{trail.piece.warp};
+      for (int step = 1; step <= kFarthest; ++step) {
+        for (ThumbnailPair& pair : pairs) pair.candidate += direction;
+        std::erase_if(pairs, [&](ThumbnailPair pair) {
+          return pair.candidate < 0 || pair.candidate >= candidate_.strip.count();
+        });
+        if (pairs.size() < 2) break;
+        fit = refine(query_, candidate_, fit.warp, pairs);
+        if (fit.similarity < kAgreeing || distance(fit.warp, trail.piece.warp) < kPanning * (step - 1)) break;
+        if (fit.similarity > best.similarity) best = fit;
+      }
+    }
+    return best.warp;
   }
 
   /// Without what seems to lie over the picture all along the trail. That could hide all that tells two recordings of
@@ -158,7 +180,17 @@ class ClipAligner {
       if (trails.empty() || trails[0].similarity < kClear) try_warp(warp);
     }
     if (trails.empty()) return false;
-    if (const Warp warp = refined_along(trails[0]); distance(warp, trails[0].piece.warp) > kMoved) try_warp(warp);
+    const auto try_if_moved = [&](const Warp& warp) {
+      if (distance(warp, trails[0].piece.warp) > kMoved) try_warp(warp);
+    };
+    const auto try_refined = [&] {
+      try_if_moved(refine(query_, candidate_, trails[0].piece.warp, spread_over(trails[0], 6)).warp);
+    };
+    try_refined();
+    if (!trails[0].piece.moving && trails[0].pairs.size() >= 5) {
+      try_if_moved(slid_along(trails[0]));
+      try_refined();
+    }
     same_scene_ = trails[0].motion.frames >= 12;
     std::vector<Trail> uncovered;
     if (trails[0].similarity < kClear && trails[0].pairs.size() > 1)

@@ -43,7 +43,11 @@ class FrameSearch {
     return others.size() >= kFewest && shows_another_moment(sought, look(index_of(find.pair)), others);
   }
 
-  static Find better(const Find& a, const Find& b) { return b.fit.similarity > a.fit.similarity ? b : a; }
+  /// In a pan, many frames fit after a shift. The one that needs none is the likeliest.
+  static Find better(const Find& a, const Find& b) {
+    const auto merit = [](const Fit& fit) { return fit.similarity + 0.15 * fit.warp.shared_area(); };
+    return merit(b.fit) > merit(a.fit) ? b : a;
+  }
 
  private:
   [[nodiscard]] int index_of(ThumbnailPair pair) const { return in_query_ ? pair.query : pair.candidate; }
@@ -57,7 +61,7 @@ class FrameSearch {
 
   /// Frame by frame, for as long as that still helps.
   Find follow_camera(Find find, int direction) {
-    constexpr int kPatience = 3;
+    constexpr int kPatience = 9;
     Find best = find;
     for (int index = index_of(find.pair) + direction; index >= 0 && index < strip_.count(); index += direction) {
       find = refined(moved(find.pair, index), find.fit.warp);

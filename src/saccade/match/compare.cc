@@ -11,8 +11,8 @@ constexpr Seconds kShortestClip = 1.2s;
 
 /// Whether it could not be a second take, or a detail.
 bool proves_identity(const Piece& piece, const View& query, const View& candidate) {
-  constexpr double kLeastArea = 0.5;
-  if (piece.warp.shared_area() < kLeastArea) return false;
+  constexpr double kLeastArea = 0.5, kMostHidden = 0.33;
+  if (piece.warp.shared_area() < kLeastArea || piece.hidden > kMostHidden) return false;
   return query.is_picture() && candidate.is_picture() ? is_same_picture(query, candidate, piece.warp) : piece.moving;
 }
 

@@ -63,7 +63,7 @@ std::vector<Motion> motion_by_frame(Overlay& overlay, std::span<const ThumbnailP
     const Image a = foreground(seen[i]->grey, seen_background, gain),
                 b = foreground(stored[i]->grey, stored_background);
     frames.push_back({(a.square() * (1 - covered)).sum(), (b.square() * (1 - covered)).sum(),
-                      (a * b * (1 - covered)).sum(), std::max(a.square().sum(), b.square().sum()),
+                      (a * b * (1 - covered)).sum(), std::max(a.square().sum(), b.square().sum()), covered.mean(),
                       centre_share(covered), 1});
   }
   return frames;
@@ -76,6 +76,7 @@ Motion& Motion::operator+=(const Motion& other) {
   candidate += other.candidate;
   shared += other.shared;
   anywhere += other.anywhere;
+  hidden += other.hidden;
   hidden_centre += other.hidden_centre;
   frames += other.frames;
   return *this;
@@ -84,8 +85,10 @@ Motion& Motion::operator+=(const Motion& other) {
 bool Motion::still() const { return anywhere <= 12.0 * frames; }
 
 bool Motion::confirms() const {
-  constexpr double kLeastEnergy = 60, kLeastAgreement = 0.7, kLeastInView = 0.15;
-  return agreement() >= kLeastAgreement && shared >= std::max(kLeastEnergy, kLeastInView * anywhere);
+  constexpr double kLeastEnergy = 60, kLeastInView = 0.15, kClearOfNoise = 150;
+  // Two cars in one lane agree by up to three quarters, but so may one faint movement with itself.
+  const double least_agreement = shared > kClearOfNoise * frames ? 0.8 : 0.7;
+  return agreement() >= least_agreement && shared >= std::max(kLeastEnergy, kLeastInView * anywhere);
 }
 
 bool Motion::contradicts() const { return !still() && agreement() < 0.4; }
@@ -108,7 +111,8 @@ Motion compare_motion(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (frames[i].mismatch() <= most) usual.push_back(pairs[i]);
   }
-  Motion motion{.anywhere = all.anywhere, .hidden_centre = all.hidden_centre, .frames = all.frames};
+  Motion motion{
+      .anywhere = all.anywhere, .hidden = all.hidden, .hidden_centre = all.hidden_centre, .frames = all.frames};
   for (const Motion& frame : motion_by_frame(overlay, usual)) motion += {frame.query, frame.candidate, frame.shared};
   return motion;
 }

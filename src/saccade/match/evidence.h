@@ -9,8 +9,8 @@ namespace saccade::match {
 struct Motion {
   /// Sums of squares and products of what stands out from each run's background, outside any logo or foreground.
   double query = 0, candidate = 0, shared = 0;
-  double anywhere = 0;       ///< The greater of the two runs' sums of squares, with nothing left out.
-  double hidden_centre = 0;  ///< The share of the picture's middle that differs throughout, summed over the frames.
+  double anywhere = 0;                   ///< The greater of the two runs' sums of squares, with nothing left out.
+  double hidden = 0, hidden_centre = 0;  ///< As for a Piece, but summed over the frames.
   int frames = 0;
 
   Motion& operator+=(const Motion& other);

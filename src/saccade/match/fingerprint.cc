@@ -44,7 +44,7 @@ std::vector<uint32_t> fingerprints_near(const View& view) {
 }
 
 bool is_plain_copy(const View& query, const View& candidate) {
-  constexpr double kShapeSlack = 0.06, kLeastShare = 0.97, kMostHidden = 0.1;
+  constexpr double kShapeSlack = 0.06, kLeastShare = 0.97, kMostHidden = 0.1, kLeastExplained = 0.75;
   constexpr float kLeastSimilarity = 0.8F;
   if (std::abs(query.aspect / candidate.aspect - 1) > kShapeSlack || query.is_picture() != candidate.is_picture())
     return false;
@@ -52,11 +52,9 @@ bool is_plain_copy(const View& query, const View& candidate) {
   Overlay overlay(query, candidate, Warp());
   if (!overlay.usable()) return false;
   const Trail trail = follow(overlay, query, candidate, TimeLine(), {0s, query.duration});
-  int shown = 0;
-  for (int index = 0; index < candidate.strip.count(); ++index)
-    shown += deviation(image_of(candidate.strip.picture(index))) >= Look::kLeastContrast ? 1 : 0;
+
   return trail.piece.moving && trail.similarity >= kLeastSimilarity && trail.piece.hidden_centre <= kMostHidden &&
-         trail.pairs.size() >= kLeastShare * shown && length(trail.piece.query) >= kLeastShare * query.duration;
+         trail.piece.explained >= kLeastExplained && length(trail.piece.query) >= kLeastShare * query.duration;
 }
 
 }  // namespace saccade::match

@@ -12,30 +12,33 @@ class Walker {
   TimeLine walk(TimeLine line, int from, int direction) {
     constexpr Seconds kLongestDifference = 2s;
     TimeLine reached = line;
-    bool in_step = true;
+    
     int contradictions = 0;
+    std::vector<ThumbnailPair> undecided;  // they count against the piece if it goes on after them
     for (Seconds last_alike = line.candidate;; from += direction * kLeg) {
       overlay_.tidy();
       if (!trail_.pairs.empty()) line = corrected(line, from, direction);
       const std::vector<ThumbnailPair> leg = pairs_on(line, from, direction);
-      std::vector<ThumbnailPair> agreeing;
+      std::vector<ThumbnailPair> agreeing, passed;
       bool lost = false;
       for (const ThumbnailPair pair : leg) {
         const Seconds time = candidate_.strip.time(pair.candidate);
-        const bool blank = overlay_.query(pair.query).blank() && overlay_.candidate(pair.candidate).blank();
-        const bool agrees = !blank && overlay_.similarity(pair) >= kAgreeing;
-        in_step = agrees || (blank && in_step);
+        const bool agrees = overlay_.similarity(pair) >= kAgreeing;
+        const bool blank = both_faint(overlay_.query(pair.query), overlay_.candidate(pair.candidate));
+        
         if (agrees) agreeing.push_back(pair);
+        if (agrees || !blank) undecided.push_back(pair);
+        if (agrees) std::ranges::copy(std::exchange(undecided, {}), std::back_inserter(passed));
         if (agrees || blank) last_alike = time;
         lost = std::chrono::abs(time - last_alike) > kLongestDifference;
         if (lost) break;
       }
-      const Motion motion = compare_motion(overlay_, agreeing);
+      const Motion motion = compare_motion(overlay_, passed);
       trail_.motion += motion;
       contradictions = motion.contradicts() ? contradictions + 1 : 0;
       if (contradictions == 0 && !agreeing.empty()) reached = keep(agreeing, line);
       if (lost || contradictions > 1) return reached;
-      if (leg.size() < kLeg) return in_step && contradictions == 0 ? end_of(line, direction) : reached;
+      if (leg.size() < kLeg) return undecided.size() <= 1 && contradictions == 0 ? end_of(line, direction) : reached;
     }
   }
 
@@ -110,6 +113,8 @@ Trail follow(Overlay& overlay, const View& query, const View& candidate, const T
   piece.warp = overlay.warp();
   piece.speed = length(piece.query) > 10s ? length(piece.candidate) / length(piece.query) : line.speed;
   piece.moving = trail.motion.confirms();
+  piece.explained = trail.motion.shared / (trail.motion.anywhere + 1);
+  piece.hidden = trail.motion.hidden / trail.motion.frames;
   piece.hidden_centre = trail.motion.hidden_centre / trail.motion.frames;
   return trail;
 }

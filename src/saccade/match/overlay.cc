@@ -16,11 +16,12 @@ Look Look::of(Image grey, const Image& cover) {
   }
   const float contrast = deviation(grey);
   Image pattern = grey - blurred(grey, kBand);
+  const float detail = std::sqrt(pattern.square().mean());
   const float noise = std::max(0.8F, 0.06F * contrast);
   pattern *= (blurred(pattern.square(), kNeighbourhood) + noise * noise).rsqrt();
   if (cover.size() > 0) pattern *= 1 - cover;
   pattern /= std::sqrt(pattern.square().sum() + 1e-3F);
-  return {std::move(grey), std::move(pattern), contrast};
+  return {std::move(grey), std::move(pattern), contrast, detail};
 }
 
 bool Look::bare() const {

@@ -14,18 +14,20 @@ struct Look {
   /// a logo alters only its own share.
   Image pattern;
   float contrast = 0;
-
-  static constexpr float kLeastContrast = 3;
+  float detail = 0;  ///< The root mean square of its fine detail, in grey levels.
 
   /// `cover` is empty, or 1 where the picture is to be left out and else 0.
   static Look of(Image grey, const Image& cover = {});
-  [[nodiscard]] bool blank() const { return contrast < kLeastContrast; }
+  
   /// Nearly all of one level, as a logo on black is.
   [[nodiscard]] bool bare() const;
 };
 
 /// From -1 to 1. Strangers stay under 0.4.
 inline float similarity(const Look& a, const Look& b) { return (a.pattern * b.pattern).sum(); }
+
+/// Noise and compression may be all that their patterns show.
+inline bool both_faint(const Look& a, const Look& b) { return a.detail + b.detail < 4.5F; }
 
 /// The numbers of two thumbnails in their strips.
 struct ThumbnailPair {

@@ -56,6 +56,19 @@ double Picture::entropy() const {
   return bits;
 }
 
+bool has_colours(std::span<const uint32_t> pixels) {
+  constexpr float kNoticeable = 5, kLeastShare = 0.2F;
+  const auto channel = [&](unsigned shift) -> Eigen::ArrayXf {
+    const Eigen::ArrayXf levels = Eigen::ArrayXf::NullaryExpr(pixels.size(), [&](Eigen::Index at) -> float { return pixels[at] >> shift & 255U; });
+    return levels - levels.mean();
+  };
+  const Eigen::ArrayXf green = channel(8);
+  const auto unexplained = [&](const Eigen::ArrayXf& other) -> Eigen::ArrayXf {
+    return (other - green * ((other * green).sum() / (green.square().sum() + 1))).abs();
+  };
+  return (unexplained(channel(16)).max(unexplained(channel(0))) > kNoticeable).count() > kLeastShare * pixels.size();
+}
+
 double distance(const Picture& a, const Picture& b) {
   int sum = 0;
   for (size_t i = 0; i < a.luma.size(); ++i) sum += std::abs(a.luma[i] - b.luma[i]);

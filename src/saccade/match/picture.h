@@ -25,6 +25,9 @@ struct Picture {
   [[nodiscard]] double entropy() const;
 };
 
+/// Whether a good part of these 0xAARRGGBB pixels has a hue that their brightness does not explain.
+bool has_colours(std::span<const uint32_t> pixels);
+
 /// The mean difference of two pictures of one size, from 0 to 255.
 double distance(const Picture& a, const Picture& b);
 

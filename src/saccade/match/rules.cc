@@ -45,7 +45,7 @@ bool is_looped(const Mapping& mapping) {
 
 /// Something else fills the middle of the picture.
 bool is_background(const Mapping& mapping) {
-  constexpr double kMostHidden = 0.3;
+  constexpr double kMostHidden = 0.4;
   return std::ranges::all_of(
       mapping.pieces, [](const Piece& piece) { return piece.frames.size() > 1 && piece.hidden_centre > kMostHidden; });
 }

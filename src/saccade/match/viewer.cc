@@ -63,6 +63,7 @@ void Viewer::take(const Frame& frame, Size size) {
   glances_.push_back({frame.time, render(strip_scaler_, frame, size, borders_.window()), borders_.window()});
   if (!stored) return;
   viewing_.samples.push_back(frame.time);
+  viewing_.colourful = viewing_.colourful || has_colours(pixels_);
   consider_as_keyframe(frame, glances_.back().picture,
                        size == shots::Sketch::kSize && cuts_.is_cut(shots::Sketch::of(pixels_)));
 }

@@ -23,6 +23,8 @@ struct Viewing {
   std::vector<Seconds> samples;  ///< The times of the frames to store.
   Box window;                    ///< The view within the frame, from 0 to 1.
 
+  bool colourful = false;  ///< Neither grey nor tinted throughout.
+
   /// Sparser and smaller than the view's.
   [[nodiscard]] Strip strip_to_store() const;
   /// A quarter turn clockwise, to be described anew.
