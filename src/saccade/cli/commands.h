@@ -66,7 +66,7 @@ struct TrainArguments {
 };
 
 struct ServeArguments {
-  std::string settings, listen, trace;
+  std::string settings, listen, library, trace;
   bool check = false;
 };
 

@@ -7,6 +7,7 @@
 #include "saccade/cli/commands.h"
 #include "saccade/cli/console.h"
 #include "saccade/server/camera_url.h"
+#include "saccade/server/served_library.h"
 #include "saccade/server/server.h"
 
 namespace saccade::cli {
@@ -26,6 +27,13 @@ std::vector<std::string> missing_sources(const server::Settings& settings) {
   return warnings;
 }
 
+std::string contents_of(const server::Settings& settings) {
+  const size_t count = settings.cameras.size();
+  std::string cameras = std::format("{} camera{}", count, count == 1 ? "" : "s");
+  if (!settings.library) return cameras;
+  return std::format("{}the library {}", count > 0 ? cameras + " and " : "", settings.library->string());
+}
+
 }  // namespace
 
 void serve(const ServeArguments& arguments, bool json) {
@@ -34,14 +42,17 @@ void serve(const ServeArguments& arguments, bool json) {
   if (!exists && (arguments.check || !arguments.settings.empty()))
     throw Error("{}: there is no such file. It may be empty, to add cameras in the page", file);
   server::SettingsFile settings(
-      file, arguments.listen.empty() ? std::nullopt : std::optional(server::Address::parse(arguments.listen)));
+      file, arguments.listen.empty() ? std::nullopt : std::optional(server::Address::parse(arguments.listen)),
+      arguments.library.empty() ? std::nullopt : std::optional<Path>(arguments.library));
   const std::shared_ptr<const server::Settings> first = settings.current();
   check_outputs({file}, {arguments.trace, first->database});
   const size_t cameras = first->cameras.size();
-  const std::string counted = std::format("{} camera{}", cameras, cameras == 1 ? "" : "s");
+  const std::string counted = contents_of(*first);
+  std::vector<std::string> warnings = arguments.check ? missing_sources(*first) : std::vector<std::string>();
+  if (std::string problem = first->library ? server::library_problem(*first->library) : ""; !problem.empty())
+    warnings.push_back(std::move(problem));
   if (arguments.check)
-    return print(
-        {{{"cameras", cameras}}, std::format("{} is right, with {}\n", file, counted), missing_sources(*first)}, json);
+    return print({{{"cameras", cameras}}, std::format("{} is right, with {}\n", file, counted), warnings}, json);
 
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, like a full disk
   const StopFlag& stop = interruption();
@@ -49,7 +60,8 @@ void serve(const ServeArguments& arguments, bool json) {
   const std::string url = server.address().url();
   print({{{"url", url}, {"cameras", cameras}},
          std::format("Saccade is at {} with {}. Ctrl-C ends it.\n{}", url, counted,
-                     exists ? "" : "Cameras that you add there are saved in " + file + ".\n")},
+                     exists || first->library ? "" : "Cameras that you add there are saved in " + file + ".\n"),
+         warnings},
         json);
   server.run(stop);
 }

@@ -108,12 +108,14 @@ void add_pose(CLI::App& app, PoseArguments& arguments, bool& json) {
 }
 
 void add_serve(CLI::App& app, ServeArguments& arguments, bool& json) {
-  CLI::App& command = add_command(app, "serve", "Watch live cameras, with a web page, an API and MQTT",
-                                  "  saccade serve\n  saccade serve cameras.yaml --check", json);
+  CLI::App& command =
+      add_command(app, "serve", "Watch live cameras and browse a library, with a web page, an API and MQTT",
+                  "  saccade serve\n  saccade serve cameras.yaml --check\n  saccade serve --library videos.lib", json);
   command.add_option("SETTINGS", arguments.settings, "A YAML file [saccade.yaml, which need not exist]")->type_name("");
   command.add_flag("--check", arguments.check, "Only check the settings");
   const auto add = adder(command);
   add("Options", "--listen", arguments.listen, "HOST:PORT", "Beyond loopback it needs a token [127.0.0.1:8750]");
+  add("Options", "--library", arguments.library, "FOLDER", "A library to search and tidy in the page");
   add("Options", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and work");
   run_traced(command, [&] { serve(arguments, json); });
 }

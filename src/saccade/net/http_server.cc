@@ -30,12 +30,39 @@ class ThreadEach final : public httplib::TaskQueue {
   std::vector<std::future<void>> running_;
 };
 
-void answer(const HttpServer::Handler& handler, const httplib::Request& asked, httplib::Response& answered) {
+Request request_of(const httplib::Request& asked) {
   Request request{
       asked.method == "HEAD" ? "GET" : asked.method, asked.path, {asked.params.begin(), asked.params.end()}};
   request.body = asked.body;
   for (const auto& [name, value] : asked.headers) request.headers[lower(name)] = value;
-  Response response = handler(request);
+  request.abandoned = asked.is_connection_closed;
+  return request;
+}
+
+/// httplib has one limit for all bodies, which also bounds what it reads of a refused one. So that this can stay
+/// small, an upload is read as a series of bodies within it.
+bool read_in_slices(httplib::Request& asked, const httplib::ContentReader& reader,
+                    const std::function<bool(std::string_view)>& take) {
+  size_t left = asked.get_header_value_u64("Content-Length");
+  bool whole = !asked.has_header("Transfer-Encoding");
+  for (const char* name : {"Content-Type", "Content-Encoding"}) asked.headers.erase(name);
+  const auto state_length = [&](const std::string& length) {
+    asked.headers.erase("Content-Length");
+    asked.headers.emplace("Content-Length", length);
+  };
+  while (whole && left > 0) {
+    const size_t slice = std::min(left, kLargestBody / 2);
+    state_length(std::to_string(slice));
+    whole = reader([&](const char* bytes, size_t count) { return take({bytes, count}); });
+    left -= slice;
+  }
+  // Failing to drain the rest makes httplib close the connection, so that the rest is never taken for a request.
+  if (!whole) state_length("unknown");
+  asked.body_consumed_ = whole;
+  return whole;
+}
+
+void deliver(Response response, httplib::Response& answered) {
   answered.status = response.status;
   for (const auto& [name, value] : response.headers) answered.set_header(name, value);
   if (!response.pieces) return answered.set_content(std::move(response.body), response.type);
@@ -71,9 +98,20 @@ HttpServer::HttpServer(const std::string& host, int port) : state_(std::make_uni
   }
 }
 
-void HttpServer::start(Handler handler) {
+void HttpServer::start(Handler handler, const std::string& upload_path) {
   httplib::Server& server = state_->server;
-  const httplib::Server::Handler route = std::bind_front(answer, std::move(handler));
+  server.Post(upload_path, [handler](const httplib::Request& asked, httplib::Response& answered,
+                                     const httplib::ContentReader& reader) {
+    Request request = request_of(asked);
+    request.read_body = [&](const std::function<bool(std::string_view)>& take) {
+      return read_in_slices(const_cast<httplib::Request&>(asked), reader, take);
+    };
+    deliver(handler(request), answered);
+  });
+  const httplib::Server::Handler route = [handler = std::move(handler)](const httplib::Request& asked,
+                                                                        httplib::Response& answered) {
+    deliver(handler(request_of(asked)), answered);
+  };
   // Regular expressions would recurse for each character of a long path.
   std::string pattern;
   for (int depth = 0; depth < 4; ++depth) {

@@ -5,15 +5,21 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace saccade::net {
 
 struct Request {
   std::string method;  ///< HEAD comes as GET.
   std::string path;
-  std::map<std::string, std::string> query;
+  std::multimap<std::string, std::string> query;
   std::map<std::string, std::string> headers;  ///< By names in lower case.
   std::string body;
+  /// Instead of a body, in an upload: reads as much as Content-Length states, piece by piece, for as long as `take`
+  /// gives true. False unless all was read. Call it once at most.
+  std::function<bool(const std::function<bool(std::string_view)>& take)> read_body;
+  /// Whether the client has closed the connection.
+  std::function<bool()> abandoned = [] { return false; };
 
   [[nodiscard]] std::string header(const std::string& name) const {
     return headers.contains(name) ? headers.at(name) : "";
@@ -40,7 +46,8 @@ class HttpServer {
   ~HttpServer();
 
   [[nodiscard]] int port() const { return port_; }
-  void start(Handler handler);
+  /// A POST to `upload_path` may have any size, and reaches the handler before its body is read.
+  void start(Handler handler, const std::string& upload_path);
 
  private:
   struct State;

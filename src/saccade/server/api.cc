@@ -71,6 +71,8 @@ Response Api::route(const Request& request) {
   if (asked == "GET /api/events") return get_events(request, database_);
   if (asked == "GET /api/events.csv") return get_events_csv(request, database_);
   if (asked == "POST /api/cameras") return add_camera(request);
+  if (request.path == "/api/library" || request.path.starts_with("/api/library/"))
+    return library_.route(request, settings->library);
   const std::vector<std::string_view> levels = split(request.path, "/");
   const std::string item(levels.size() > 3 ? levels[3] : "");
   const std::string_view part = levels.size() > 4 ? levels[4] : "";

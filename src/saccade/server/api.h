@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saccade/net/http_server.h"
+#include "saccade/server/library_api.h"
 #include "saccade/server/recorder.h"
 #include "saccade/server/settings_file.h"
 #include "saccade/server/station.h"
@@ -22,6 +23,8 @@ class Api {
   explicit Api(Parts parts) : parts_(std::move(parts)), database_(parts_.settings.current()->database) {}
 
   net::Response answer(const net::Request& request);
+  /// Ends long answers, so that the server can stop.
+  void stop() { library_.stop(); }
 
  private:
   net::Response route(const net::Request& request);
@@ -35,6 +38,7 @@ class Api {
 
   Parts parts_;
   Path database_;
+  LibraryApi library_;
   std::mutex changing_;
   std::mutex drawing_;  ///< Pictures are made one at a time, so that viewers cannot take the cameras' CPUs.
   struct Picture {

@@ -11,6 +11,11 @@ net::Response json_response(const Json& body, int status) {
   return {status, "application/json", output::json_line(body)};
 }
 
+net::Response csv_download(const char* name) {
+  return {.type = "text/csv; charset=utf-8",
+          .headers = {{"Content-Disposition", std::format("attachment; filename={}.csv", name)}}};
+}
+
 Json json_body(const net::Request& request) {
   constexpr int kDeepest = 5;
   constexpr int kMostKeys = 1000;

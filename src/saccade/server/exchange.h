@@ -6,7 +6,12 @@
 // Reading requests and writing responses. What is wrong with a request throws UsageError or Refusal.
 namespace saccade::server {
 
+/// The largest whole number that survives being read as a double.
+inline constexpr int64_t kLargestId = int64_t{1} << 53U;
+
 net::Response json_response(const output::Json& body, int status = 200);
+/// Without its body yet. `name` has no ending.
+net::Response csv_download(const char* name);
 output::Json json_body(const net::Request& request);
 
 std::string text_parameter(const net::Request& request, const std::string& name, const std::string& otherwise = "");

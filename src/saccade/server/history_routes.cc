@@ -13,7 +13,6 @@ using output::Json;
 using output::rounded;
 
 constexpr int kMostBins = 10'000;
-constexpr int64_t kLargestId = int64_t{1} << 53U;
 
 struct Bin {
   TimeSpan span;
@@ -37,17 +36,12 @@ std::vector<TimeSpan> bin_spans(TimeSpan whole, Seconds interval) {
   return spans;
 }
 
-net::Response download(const char* name) {
-  return {.type = "text/csv; charset=utf-8",
-          .headers = {{"Content-Disposition", std::format("attachment; filename={}.csv", name)}}};
-}
-
 net::Response counts_csv(const std::string& camera, const std::vector<Bin>& bins) {
   Counts keys;
   for (const Bin& bin : bins) keys.insert(bin.counts.begin(), bin.counts.end());
   if (keys.empty()) keys[{}] = 0;
   const Calendar calendar = Calendar::of_unix_time();
-  net::Response response = download("counts");
+  net::Response response = csv_download("counts");
   response.body =
       output::csv_line({"camera", "start", "end", "watched_seconds", "place", "direction", "class", "count"});
   for (const auto& [span, effort, counts] : bins) {
@@ -120,7 +114,7 @@ net::Response get_events_csv(const net::Request& request, const Path& database) 
                                     "place", "direction", "exit",  "dwell",  "speed_kmh", "message"};
   EventFilter filter = filter_of(request);
   filter.limit = 1000;
-  net::Response response = download("events");
+  net::Response response = csv_download("events");
   response.pieces = [filter, history = std::make_shared<History>(database)]() mutable -> std::optional<std::string> {
     std::string rows = filter.after ? "" : output::csv_line(kColumns);
     filter.after = filter.after.value_or(0);

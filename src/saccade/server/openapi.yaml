@@ -175,6 +175,176 @@ paths:
       responses:
         "200": {description: A picture, content: {image/jpeg: {}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/library:
+    get:
+      summary: What the library holds, as `saccade library info --json` gives it
+      description: Every route under /api/library gives 404 if none is served, and 503 if it cannot be opened.
+      responses:
+        "200":
+          description: The summary
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  folder: {type: string}
+                  files: {type: integer}
+                  videos: {type: integer}
+                  pictures: {type: integer}
+                  pending: {type: integer, description: Videos that have only been skimmed}
+                  moved_aside: {type: integer}
+                  tags: {type: object, description: The commonest, additionalProperties: {type: integer}}
+                  largest_upload: {type: integer, description: In bytes}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/search:
+    parameters:
+      - {name: tag, in: query, description: A match must have them all, schema: {type: array, items: {type: string}}}
+      - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
+    get:
+      summary: The files that have the tags
+      responses:
+        "200": {$ref: "#/components/responses/Findings"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Search with a video or picture
+      description: Closing the connection cancels the search.
+      parameters:
+        - {name: mode, in: query, schema: {enum: [copy, duplicate, similar, people, "360"], default: copy}}
+      requestBody:
+        description: The file itself, of 4 GB at most, with its Content-Length
+        content: {application/octet-stream: {}}
+      responses:
+        "200": {$ref: "#/components/responses/Findings"}
+        "411": {description: The size is not stated}
+        "413": {description: The file is too large}
+        "415": {description: "It is a form, a playlist, or no video or picture"}
+        "422": {description: It cannot be decoded}
+        "503": {description: Too many other searches}
+        "507": {description: There is no room for it in the temporary folder}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/thumbnail.jpg:
+    get:
+      summary: A file's picture at a time. It is the library's small grey one if the file is away or has changed.
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: integer}}
+        - {name: time, in: query, description: Seconds into the video. A third of it by default., schema: {type: number}}
+        - name: size
+          in: query
+          description: The most pixels on its longer side
+          schema: {type: integer, minimum: 64, maximum: 1920, default: 480}
+      responses:
+        "200": {description: A picture, content: {image/jpeg: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/duplicates:
+    get:
+      summary: Groups of duplicates, the most space to gain first
+      parameters: &page
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer, description: Groups on all pages}
+                  spare_bytes: {type: integer, description: On all pages}
+                  groups:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        files: {type: array, description: The recommended one first, items: &file {$ref: "#/components/schemas/File"}}
+                        keep: {type: string, description: Its path}
+                        reason: {type: string, description: For keeping it}
+                        paths: {type: array, items: {type: string}}
+                        spare_bytes: {type: integer}
+                  warnings: &warnings {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/duplicates.csv:
+    get:
+      summary: A row for each file of every group
+      responses:
+        "200": {description: CSV, content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/contains:
+    get:
+      summary: Pairs of files that share footage and are no duplicates
+      parameters: *page
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  contains:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        file: *file
+                        part_file: *file
+                        start: {type: number, description: Seconds into "file"}
+                        end: {type: number}
+                        cover: {type: number, description: The share of "part_file" that "file" shows}
+                  warnings: *warnings
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/not-same:
+    post:
+      summary: Mark two files as not the same
+      requestBody: &pair
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              properties: {ids: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}}
+      responses:
+        "200": {description: '{"not_same": true}'}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Take that mark away
+      requestBody: *pair
+      responses:
+        "200": {description: '{"not_same": false}'}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/move-aside:
+    post:
+      summary: Move duplicates into .saccade-aside, in the folder that each was added from
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [groups]
+              properties:
+                groups:
+                  type: array
+                  maxItems: 499
+                  items:
+                    type: object
+                    description: Ids from one group. Its other files stay.
+                    required: [keep, move]
+                    properties: {keep: {type: integer}, move: {type: array, items: {type: integer}}}
+      responses:
+        "200": {description: '{"moved": [{"from": PATH, "to": PATH}], "warnings": []}'}
+        "409": {description: "Some of the files are not in one group now, so none was moved"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/undo:
+    post:
+      summary: Bring back the files of the latest move that is not yet undone
+      requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200": {description: '{"restored": [{"from": PATH, "to": PATH}], "warnings": []}'}
+        "409": {description: Nothing has been moved aside}
+        default: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer}
@@ -193,7 +363,53 @@ components:
       content:
         application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}
     Camera: {description: The camera, content: {application/json: {schema: {$ref: "#/components/schemas/Camera"}}}}
+    Findings:
+      description: As `saccade search --json` gives them
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              query_duration: {type: number}
+              matches: {type: array, description: The best first, items: {$ref: "#/components/schemas/Match"}}
+              origin: {oneOf: [*file, {type: "null"}]}
+              first_seen: {type: [string, "null"], format: date-time}
+              warnings: *warnings
   schemas:
+    File:
+      type: object
+      description: One of the library's. A sidecar may add title, uploader, page and likes.
+      properties:
+        id: {type: integer}
+        path: {type: string}
+        state: {enum: [present, changed, offline, vanished]}
+        bytes: {type: integer}
+        duration: {type: number, description: 0 for a picture}
+        width: {type: integer}
+        height: {type: integer}
+        date: {type: string, format: date-time}
+        dated_by: {enum: [sidecar, file]}
+        tags: {type: array, items: {type: string}}
+    Span:
+      type: object
+      description: Seconds into the match, and into the query
+      properties:
+        start: {type: number}
+        end: {type: number}
+        query_start: {type: number}
+        query_end: {type: number}
+        speed: {type: number}
+    Match:
+      description: A file, with its longest span
+      allOf:
+        - *file
+        - {$ref: "#/components/schemas/Span"}
+        - properties:
+            score: {type: number}
+            duplicate: {type: boolean}
+            flags: {type: array, items: {type: string}}
+            spans: {type: array, items: {$ref: "#/components/schemas/Span"}}
+            group: {type: object, description: "Merged over related files: likes, pages, tags, origin and first_seen"}
     Name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
     Shapes:
       description: By name, x1, y1, x2, y2 and so on. For a line drawn left to right, forward is down.
@@ -279,6 +495,7 @@ components:
             state: {enum: [fine, lowering, dropping], description: Overload lowers configurations and then drops frames}
             cpu: {type: number, description: The share of its CPUs in use}
             more_cameras: {type: [integer, "null"], description: How many more like these would fit. Null until measured.}
+        library: {type: boolean, description: Whether one is served}
         mqtt: {enum: ["off", connected, down]}
         warnings: {type: array, items: {type: string}, description: "Overload, a full disk, a faulty settings file"}
         cameras: {type: array, items: {$ref: "#/components/schemas/Camera"}}

@@ -33,11 +33,12 @@ Server::Server(SettingsFile& settings, const Path& trace, Log log)
   address_.port = http_->port();
   follow_mqtt_settings();
   apply_settings();
-  http_->start([this](const net::Request& request) { return api_.answer(request); });
+  http_->start([this](const net::Request& request) { return api_.answer(request); }, LibraryApi::kUploadPath);
 }
 
 Server::~Server() {
   bulletin_.post([](Bulletin::News& news) { news.closed = true; });
+  api_.stop();
   http_.reset();
 }
 
@@ -52,11 +53,13 @@ output::Json Server::status() {
   std::unique_lock lock(mqtt_mutex_);
   const std::optional<std::string> mqtt = mqtt_problem_;
   lock.unlock();
-  return status_json(station_, recorder_,
-                     !mqtt           ? "off"
-                     : mqtt->empty() ? "connected"
-                                     : "down",
-                     {settings_.problem(), mqtt.value_or("")});
+  output::Json json = status_json(station_, recorder_,
+                                  !mqtt           ? "off"
+                                  : mqtt->empty() ? "connected"
+                                                  : "down",
+                                  {settings_.problem(), mqtt.value_or("")});
+  json["library"] = settings_.current()->library.has_value();
+  return json;
 }
 
 void Server::run(const StopFlag& stop) {

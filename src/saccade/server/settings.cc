@@ -105,11 +105,15 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   const Field root = Field::parse(yaml);
   if (root["version"].whole(1, 1, 1'000'000) != 1)
     root["version"].fail("is from a later Saccade; this one reads version 1");
-  root.allow(
-      {"version", "listen", "token", "hosts", "database", "keep", "engine", "model", "pose_model", "mqtt", "cameras"});
+  root.allow({"version", "listen", "token", "hosts", "database", "library", "keep", "engine", "model", "pose_model",
+              "mqtt", "cameras"});
   Settings settings;
   read_access(root, listen, settings);
   settings.database = folder / root["database"].text("saccade.db");
+  if (const Field field = root["library"]) {
+    if (field.text().empty()) field.fail("name the library's folder");
+    settings.library = folder / field.text();
+  }
   settings.keep = read_retention(root["keep"]);
   if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"]);
   settings.detector = read_model(root["model"], folder, models::kDefaultDetector, false);

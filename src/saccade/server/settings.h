@@ -43,6 +43,7 @@ struct Settings {
   std::string token;
   std::vector<std::string> hosts;
   Path database;
+  std::optional<Path> library;
   Retention keep;
   engine::EngineOptions engine;
   bool shed_load = true;  ///< Off, delays grow under overload.

@@ -33,8 +33,8 @@ void check_change(const std::string& key, const Json& value) {
 
 }  // namespace
 
-SettingsFile::SettingsFile(Path path, std::optional<Address> listen)
-    : path_(std::move(path)), listen_(std::move(listen)) {
+SettingsFile::SettingsFile(Path path, std::optional<Address> listen, std::optional<Path> library)
+    : path_(std::move(path)), listen_(std::move(listen)), library_(std::move(library)) {
   adopt(tried_ = glimpsed_ = read());
 }
 
@@ -53,7 +53,9 @@ std::string SettingsFile::read() const {
 }
 
 Settings SettingsFile::parse(const std::string& yaml) const {
-  return parse_settings(yaml, fs::absolute(path_).parent_path(), listen_);
+  Settings settings = parse_settings(yaml, fs::absolute(path_).parent_path(), listen_);
+  if (library_) settings.library = library_;
+  return settings;
 }
 
 void SettingsFile::adopt(const std::string& yaml) try {

@@ -11,8 +11,8 @@ namespace saccade::server {
 /// The settings file, which people and the API may both change while the server runs. It need not exist yet.
 class SettingsFile {
  public:
-  /// Throws, naming the file and the line.
-  SettingsFile(Path path, std::optional<Address> listen);
+  /// `listen` and `library` override the file's. Throws, naming the file and the line.
+  SettingsFile(Path path, std::optional<Address> listen, std::optional<Path> library = {});
 
   [[nodiscard]] std::shared_ptr<const Settings> current() const;
   /// Why the file is not in force, wholly or in part. Usually empty.
@@ -33,6 +33,7 @@ class SettingsFile {
 
   Path path_;
   std::optional<Address> listen_;
+  std::optional<Path> library_;
   std::mutex changing_;
   std::string tried_, glimpsed_;
   Address bound_;

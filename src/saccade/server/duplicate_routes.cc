@@ -1,0 +1,122 @@
+#include "saccade/server/duplicate_routes.h"
+
+#include "saccade/library/aside.h"
+#include "saccade/library/marks.h"
+#include "saccade/library/results.h"
+#include "saccade/server/exchange.h"
+#include "saccade/server/served_library.h"
+
+namespace saccade::server {
+namespace {
+
+using library::DuplicateGroup;
+using output::Json;
+
+template <class Item>
+std::vector<Item> page_of(const std::vector<Item>& all, const net::Request& request) {
+  const int64_t first = std::min<int64_t>(whole_parameter(request, "offset", 0, kLargestId).value_or(0), all.size());
+  const int64_t end = std::min<int64_t>(first + whole_parameter(request, "limit", 1, 200).value_or(20), all.size());
+  return {all.begin() + first, all.begin() + end};
+}
+
+std::vector<int64_t> ids_in(const Json& object, const char* key) {
+  const Json ids = object.value(key, Json());
+  if (!ids.is_array() || ids.empty() || !std::ranges::all_of(ids, &Json::is_number_integer))
+    throw UsageError("'{}' is needed, as a list of files' ids", key);
+  return ids.get<std::vector<int64_t>>();
+}
+
+/// For each choice, the id of the file to keep and then those to move.
+std::vector<std::vector<int64_t>> choices_in(const Json& body) {
+  const Json groups = body.value("groups", Json());
+  if (!groups.is_array() || groups.empty()) throw UsageError("'groups' is needed, as a list");
+  std::vector<std::vector<int64_t>> choices;
+  for (const Json& group : groups) {
+    if (!group.is_object() || !group.value("keep", Json()).is_number_integer())
+      throw UsageError("each group needs 'keep', as a file's id");
+    std::vector<int64_t>& ids = choices.emplace_back(ids_in(group, "move"));
+    ids.insert(ids.begin(), group.at("keep").get<int64_t>());
+  }
+  return choices;
+}
+
+/// Refuses all of it unless each choice lies within a group of its own, so that every group keeps a file.
+std::vector<DuplicateGroup> chosen_groups(const std::vector<std::vector<int64_t>>& choices,
+                                          const std::vector<DuplicateGroup>& groups) {
+  std::map<int64_t, std::pair<const DuplicateGroup*, const library::Entry*>> members;
+  for (const DuplicateGroup& group : groups) {
+    for (const library::Entry& file : group.files) members[file.location.id] = {&group, &file};
+  }
+  std::set<const DuplicateGroup*> taken;
+  std::vector<DuplicateGroup> chosen;
+  for (const std::vector<int64_t>& ids : choices) {
+    if (std::set(ids.begin(), ids.end()).size() != ids.size()) throw UsageError("a file is named twice in a group");
+    const DuplicateGroup* const group = members[ids.front()].first;
+    chosen.emplace_back();
+    for (const int64_t id : ids) {
+      if (group == nullptr || members[id].first != group)
+        throw Refusal(409, "the files are not, or no longer, duplicates of each other. Nothing was moved");
+      chosen.back().files.push_back(*members[id].second);
+    }
+    if (!taken.insert(group).second) throw UsageError("a group is named twice");
+  }
+  return chosen;
+}
+
+net::Response moves_response(const char* key, const std::function<library::Moves()>& move) {
+  library::Moves moves;
+  try {
+    moves = move();
+  } catch (const Error& error) {
+    throw Refusal(409, error.what());
+  }
+  Json json{{key, Json::array()}, {"warnings", moves.warnings}};
+  for (const auto& [from, to] : moves.moved) json[key].push_back({{"from", from.string()}, {"to", to.string()}});
+  return json_response(json);
+}
+
+}  // namespace
+
+net::Response get_duplicates(const net::Request& request, library::Library& library) {
+  const library::Duplicates all = find_duplicates(library);
+  return json_response({{"total", all.groups.size()},
+                        {"spare_bytes", all.spare_bytes()},
+                        {"groups", json_of(library::Duplicates{.groups = page_of(all.groups, request)}).at("groups")},
+                        {"warnings", all.warnings}});
+}
+
+net::Response get_duplicates_csv(const net::Request& /*request*/, library::Library& library) {
+  net::Response response = csv_download("duplicates");
+  response.body = csv_of(find_duplicates(library));
+  return response;
+}
+
+net::Response get_contains(const net::Request& request, library::Library& library) {
+  const library::Duplicates all = find_duplicates(library);
+  const library::Duplicates page{.contains = page_of(all.contains, request)};
+  Json pairs = json_of(page).at("contains");
+  for (size_t i = 0; i < pairs.size(); ++i)
+    pairs[i].update({{"file", json_of(page.contains[i].whole)}, {"part_file", json_of(page.contains[i].part)}});
+  return json_response({{"total", all.contains.size()}, {"contains", std::move(pairs)}, {"warnings", all.warnings}});
+}
+
+net::Response change_not_same(const net::Request& request, library::Library& library) {
+  const std::vector<int64_t> ids = ids_in(json_body(request), "ids");
+  if (ids.size() != 2 || ids[0] == ids[1]) throw UsageError("'ids' must name two files");
+  const bool marked = request.method == "POST";
+  mark_not_same(library, file_numbered(library, ids[0]).path, file_numbered(library, ids[1]).path, marked);
+  return json_response({{"not_same", marked}});
+}
+
+net::Response post_move_aside(const net::Request& request, library::Library& library) {
+  const std::vector<std::vector<int64_t>> choices = choices_in(json_body(request));
+  const std::vector<DuplicateGroup> groups = chosen_groups(choices, find_duplicates(library).groups);
+  return moves_response("moved", [&] { return move_aside(library, groups); });
+}
+
+net::Response post_undo(const net::Request& request, library::Library& library) {
+  json_body(request);  // like every change, it takes a type that no form can send
+  return moves_response("restored", [&] { return undo_moving_aside(library); });
+}
+
+}  // namespace saccade::server
