@@ -215,6 +215,7 @@ paths:
         content: {application/octet-stream: {}}
       responses:
         "200": {$ref: "#/components/responses/Findings"}
+        "409": {description: "The mode is people, and the library has no faces"}
         "411": {description: The size is not stated}
         "413": {description: The file is too large}
         "415": {description: "It is a form, a playlist, or no video or picture"}

@@ -46,6 +46,8 @@ net::Response SearchDesk::answer(const net::Request& request, const Path& folder
 
   StopFlag cancel;
   library::Library library = open_library(folder, cancel);
+  if (options.mode == library::Mode::kPeople && library.index_of(library::Library::kFaces) == nullptr)
+    throw Refusal(409, "the library has no faces; 'saccade add --faces' looks for them");
   std::optional<Upload> upload;
   if (has_file) upload.emplace(request, stop_);
   const auto search = [&] {
