@@ -1,8 +1,8 @@
 // Rules and globals are spelled out so that ESLint needs no further packages.
 
 const globals = `AbortController AbortSignal CustomEvent EventSource EventTarget IntersectionObserver ResizeObserver URL
-  URLSearchParams clearInterval clearTimeout devicePixelRatio document fetch history location performance setInterval
-  setTimeout window`;
+  URLSearchParams XMLHttpRequest clearInterval clearTimeout devicePixelRatio document fetch history location performance
+  setInterval setTimeout window`;
 
 const rules = `array-callback-return eqeqeq no-const-assign no-constant-binary-expression no-constant-condition
   no-dupe-args no-dupe-else-if no-dupe-keys no-duplicate-case no-duplicate-imports no-empty no-eval no-fallthrough

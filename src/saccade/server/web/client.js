@@ -20,10 +20,19 @@ export function url(path, parameters) {
 /** @type {(name: string) => string} */
 export const cameraPath = (name) => `api/cameras/${encodeURIComponent(name)}`;
 
+/** @type {(status: number, type: string | null, text: string) => any} */
+function valueOf(status, type, text) {
+  const value = text && type?.includes("json") ? JSON.parse(text) : {};
+  if (status < 300) return value;
+  if (status === 401) emit("locked");
+  throw Object.assign(new Error(value.error ?? `The server answered ${status}.`), { status });
+}
+
 /** Returns the reply's JSON. Throws an Error fit to be shown, with the `status` if there was a reply.
- * @type {(path: string, method?: string, body?: object) => Promise<any>} */
-export async function request(path, method = "GET", body = undefined) {
-  const signal = AbortSignal.timeout(method === "GET" ? 8000 : 30000);
+ * With a `signal`, it waits for as long as that lasts.
+ * @type {(path: string, method?: string, body?: object, signal?: AbortSignal) => Promise<any>} */
+export async function request(path, method = "GET", body = undefined, signal = undefined) {
+  signal ??= AbortSignal.timeout(method === "GET" ? 8000 : 30000);
   const headers = body && { "Content-Type": "application/json" };
   let reply, text;
   try {
@@ -32,10 +41,23 @@ export async function request(path, method = "GET", body = undefined) {
   } catch (cause) {
     throw new Error("The server cannot be reached.", { cause });
   }
-  const value = text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : {};
-  if (reply.ok) return value;
-  if (reply.status === 401) emit("locked");
-  throw Object.assign(new Error(value.error ?? `The server answered ${reply.status}.`), { status: reply.status });
+  return valueOf(reply.status, reply.headers.get("Content-Type"), text);
+}
+
+/** Posts a file, and answers as `request` does. fetch cannot tell its progress.
+ * @type {(path: string, file: Blob, progress: (share: number) => void, signal: AbortSignal) => Promise<any>} */
+export async function upload(path, file, progress, signal) {
+  const transfer = new XMLHttpRequest();
+  await new Promise((resolve) => {
+    transfer.onloadend = resolve;
+    transfer.upload.onprogress = ({ loaded }) => progress(loaded / file.size);
+    signal.addEventListener("abort", () => transfer.abort());
+    transfer.open("POST", path);
+    transfer.setRequestHeader("Content-Type", "application/octet-stream");
+    transfer.send(file);
+  });
+  if (!transfer.status) throw new Error("The file could not be read, or the server is busy or gone.");
+  return valueOf(transfer.status, transfer.getResponseHeader("Content-Type"), transfer.responseText);
 }
 
 /** @type {(status: object) => void} */

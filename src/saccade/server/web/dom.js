@@ -6,9 +6,11 @@ const ICONS = {
   add: "M12 5v14M5 12h14",
   alert: "M12 4 2.5 20h19zM12 10v4.5M12 17.2v.1",
   camera: "M3 7h12v10H3zM15 11l6-3.5v9L15 13",
+  check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6 6 18",
   download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   draw: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
+  film: "M4 5h16v14H4zM8 5v14M16 5v14M4 9.7h4M4 14.3h4M16 9.7h4M16 14.3h4",
   flip: "M8 20V4M4 8l4-4 4 4M16 4v16M12 16l4 4 4-4",
   info: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 11v5M12 8v.1",
   leave: "M12 5H4v14h8M9 12h12M17 8l4 4-4 4",
@@ -20,6 +22,7 @@ const ICONS = {
   right: "M9 5l7 7-7 7",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M13 4.5h4v5h-4zM7 14.5h4v5H7z",
   speed: "M5 19a9 9 0 1 1 14 0M12 14l4-5",
+  upload: "M12 16V5M7 9.5l5-5 5 5M5 20h14",
   zone: "M7 5l12 2 1 11-16 1z",
 };
 

@@ -21,6 +21,29 @@ export const second = formatter({ timeStyle: "medium" });
 export const weekday = formatter({ weekday: "short" });
 export const date = formatter({ month: "short", day: "numeric" });
 
+/** @type {(iso: string) => string} */
+export const day = (iso) => new Date(iso).toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+
+/** A place in a video, or its length: "1:02:03", or "2:03" under an hour. @type {(seconds: number) => string} */
+export function timecode(seconds) {
+  const whole = Math.round(seconds);
+  const two = (value) => String(Math.floor(value)).padStart(2, "0");
+  const minutes = whole < 3600 ? Math.floor(whole / 60) : `${Math.floor(whole / 3600)}:${two(whole / 60 % 60)}`;
+  return `${minutes}:${two(whole % 60)}`;
+}
+
+/** @type {(start: number, end: number) => string} */
+export const stretch = (start, end) => [...new Set([timecode(start), timecode(end)])].join("–");
+
+/** @type {(count: number) => string} */
+export function bytes(count) {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, count)) / 3));
+  return number(count / 1000 ** power, `\u00a0${["B", "kB", "MB", "GB", "TB"][power]}`);
+}
+
+/** @type {(share: number) => string} */
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
 /** The time, with its date unless that is today. @type {(time: number, clock?: (time: number) => string) => string} */
 export const moment = (time, clock = second) =>
   (date(time) === date(Date.now() / 1000) ? "" : `${date(time)}, `) + clock(time);
