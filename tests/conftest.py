@@ -5,11 +5,14 @@ import functools
 import http.server
 import json
 import os
+import re
+import shutil
 import subprocess
 import threading
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 from serving import Served, launched
 
 BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
@@ -125,3 +128,39 @@ def road(data, ffmpeg):
     return ffmpeg(
         "-i", clip, "-t", 6, "-an", "-s", "640x360", "-c:v", "libopenh264", "-b:v", "2M", "-g", 12, "road.mp4"
     )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens the page. The test fails on any console error but `expected`, and on any request to another origin."""
+    contexts, faults = [], []
+
+    def open_page(served, route="", expected=None, **device):
+        def logged(message):
+            if message.type == "error" and not (expected and re.search(expected, message.text)):
+                faults.append(f"{message.text} at {message.location['url']}")
+
+        def requested(request):
+            if not request.url.removeprefix("blob:").startswith(f"{served.url}/"):
+                faults.append(request.url)
+
+        contexts.append(browser.new_context(locale="en-GB", **device))
+        page = contexts[-1].new_page()
+        page.on("console", logged)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", requested)
+        page.goto(f"{served.url}/#/{route}")
+        return page
+
+    yield open_page
+    for context in contexts:  # before `serve` stops its servers, which the page would report
+        context.close()
+    assert faults == []

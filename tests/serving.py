@@ -52,7 +52,8 @@ class Served:
         with self.process.stdout as output:
             greeting = output.readline()
         assert greeting, self.log()
-        self.url = json.loads(greeting)["url"]
+        self.greeting = json.loads(greeting)
+        self.url = self.greeting["url"]
         self.port = int(self.url.rpartition(":")[2])
 
     def log(self):
@@ -61,7 +62,7 @@ class Served:
     def open(self, path, method="GET", body=None, headers=None):
         sent = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        text = body if body is None or isinstance(body, str) else json.dumps(body)
+        text = body if body is None or isinstance(body, str | bytes) else json.dumps(body)
         connection.request(method, path, text, sent | {"Connection": "close"} | (headers or {}))
         return connection.getresponse()
 

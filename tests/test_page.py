@@ -1,11 +1,10 @@
 """The web page, in Chromium, against the real server."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from serving import LINE
 
 NOWHERE = "rtsp://127.0.0.1:1/stream"  # nothing listens on port 1
@@ -14,42 +13,6 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 DOWN = f"cameras:\n  gate:\n    source: {NOWHERE}\n"
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Opens the page. The test fails on any console error but `expected`, and on any request to another origin."""
-    contexts, faults = [], []
-
-    def open_page(served, route="", expected=None, **device):
-        def logged(message):
-            if message.type == "error" and not (expected and re.search(expected, message.text)):
-                faults.append(f"{message.text} at {message.location['url']}")
-
-        def requested(request):
-            if not request.url.removeprefix("blob:").startswith(f"{served.url}/"):
-                faults.append(request.url)
-
-        contexts.append(browser.new_context(locale="en-GB", **device))
-        page = contexts[-1].new_page()
-        page.on("console", logged)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", requested)
-        page.goto(f"{served.url}/#/{route}")
-        return page
-
-    yield open_page
-    for context in contexts:  # before `serve` stops its servers, which the page would report
-        context.close()
-    assert faults == []
 
 
 def button(page, name):
