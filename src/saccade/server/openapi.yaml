@@ -419,7 +419,7 @@ components:
     Alerts:
       type: object
       properties:
-        speeder: {type: [number, string], description: The limit in km/h, or as 30mph. Needs "ground".}
+        speeder: {type: [number, string], description: 'The limit in km/h, or as 30mph. Needs "ground".'}
         crowded: {type: object, description: "By zone, how many are too many", additionalProperties: {type: integer}}
         volume: {type: boolean, description: Unusual volume}
         tamper: {type: boolean, description: Camera moved or blinded}
