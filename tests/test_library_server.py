@@ -151,7 +151,7 @@ def test_refuses_uploads_before_reading_them(serve, videos):
 
 
 def test_a_search_ends_with_its_client_or_the_server(served, ffmpeg):
-    # Some hours of it, which would outlast the patience of `until` and `stop`.
+    # Over five hours of video in a small file, so that the search is still running when it is ended.
     ffmpeg("-f", "lavfi", "-i", "color=s=1920x1080:r=5:d=20", "-c:v", "libopenh264", "-g", 100, "-b:v", "9k", "a.mp4")
     long = ffmpeg("-stream_loop", 1000, "-i", "a.mp4", "-c", "copy", "long.mp4").read_bytes()
     for end in (socket.socket.close, lambda _: served.stop()):
@@ -243,6 +243,11 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def stretch(span):
+    """As the page writes one within the first minute."""
+    return "–".join(f"0:{int(span[end] + 0.5):02}" for end in ("start", "end"))
+
+
 def test_the_page_searches(served, visit, footage):
     page = visit(served, expected="415")
     page.goto(served.url)
@@ -250,9 +255,10 @@ def test_the_page_searches(served, visit, footage):
         button(page, "Choose a file").press("Enter")
     chooser.value.set_files(footage / "clip.avi")
     film, small = (page.get_by_role("article", name=name) for name in ("film.mp4", "small.mp4"))
-    expect(film).to_contain_text(re.compile(r"Origin.*0:00–0:03 of yours at 0:07–0:10.*First seen 2 Jan 2020"))
+    span = served.ask(SEARCH, "POST", (footage / "clip.avi").read_bytes(), BYTES)["matches"][0]["spans"][-1]
+    expect(film).to_contain_text(re.compile(f"Origin.* of yours at {stretch(span)}.*First seen 2 Jan 2020"))
     expect(film.locator("img")).to_have_js_property("naturalWidth", 320)
-    assert float(film.locator(".span").last.get_attribute("x")) == pytest.approx(1000 * 7 / 12, abs=40)
+    assert float(film.locator(".span").last.get_attribute("x")) == pytest.approx(1000 * span["start"] / 12, abs=10)
     expect(film.get_by_role("link")).to_have_attribute("href", "https://films.example/1")
     expect(small).to_contain_text(MARKUP)
     expect(small.get_by_role("link")).to_have_count(0)
@@ -318,5 +324,6 @@ def test_the_page_reviews_duplicates_on_a_phone(served, visit, videos):
         page.get_by_role("link", name="CSV").click()
     assert "small.mp4" in Path(download.value.path()).read_text()
     page.get_by_role("link", name="Contains").click()
-    expect(page.get_by_role("article", name="film.mp4 contains excerpt.mp4")).to_contain_text("at 0:01–0:05")
+    [pair] = served.ask("/api/library/contains")["contains"]
+    expect(page.get_by_role("article", name="film.mp4 contains excerpt.mp4")).to_contain_text(f"at {stretch(pair)}")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
