@@ -4,8 +4,11 @@ import argparse
 import json
 from collections.abc import Callable
 
+import library_cost
 import library_dupes
 import library_images
+import library_scale
+import library_tables
 from harness import test_data
 from library_marks import Figures
 
@@ -14,11 +17,17 @@ def main() -> None:
     parts: dict[str, Callable[[], Figures]] = {
         "dupes": lambda: library_dupes.run(data),
         "images": lambda: library_images.run(data, neural=not arguments.sift_only),
+        "tables": lambda: library_tables.run(data),
+        "cost": lambda: library_cost.run(data),
+        "scale": lambda: library_scale.run(data, arguments.videos),
     }
     parser = argparse.ArgumentParser(prog="./dev bench library", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} [all]")
     parser.add_argument("--sift-only", action="store_true", help="leave the neural descriptor out of 'images'")
+    parser.add_argument("--videos", type=int, default=20_000, metavar="N", help="for 'scale' [%(default)s]")
     arguments = parser.parse_args()
+    if arguments.videos <= 0 or arguments.videos % 1000:
+        parser.error("--videos takes a multiple of 1000")
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     data = test_data().resolve()

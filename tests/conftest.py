@@ -10,6 +10,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from footage import Collection
 from serving import Served, launched
 
 BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
@@ -22,6 +23,7 @@ def pytest_configure(config):
 class Saccade:
     def __init__(self, folder):
         self.folder = folder
+        self.launcher = []
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("HF_") and not k.lower().endswith("_proxy")}
         # No test may reach the internet, even by mistake: nothing listens on port 1.
         self.env |= {"SACCADE_MODEL_MIRROR": "http://127.0.0.1:1", "HF_ENDPOINT": "http://127.0.0.1:1"}
@@ -30,7 +32,7 @@ class Saccade:
 
     def start(self, *args):
         pipe = subprocess.PIPE
-        command = [BINARY, *(arg if isinstance(arg, bytes) else str(arg) for arg in args)]
+        command = [*self.launcher, BINARY, *(arg if isinstance(arg, bytes) else str(arg) for arg in args)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=pipe, stderr=pipe, errors="replace")
 
     def run(self, *args, status=0):
@@ -49,6 +51,11 @@ class Saccade:
 @pytest.fixture
 def saccade(tmp_path):
     return Saccade(tmp_path)
+
+
+@pytest.fixture
+def collection(saccade):
+    return Collection(saccade)
 
 
 @pytest.fixture
