@@ -4,13 +4,20 @@ import argparse
 import json
 from collections.abc import Callable
 
+import ann
 import library_cost
 import library_dupes
 import library_images
 import library_scale
 import library_tables
-from harness import test_data
+from harness import print_table, test_data
 from library_marks import Figures
+
+
+def measure_index() -> Figures:
+    figures = ann.measure()
+    print_table([["vector index", ""], *([name, f"{value:.4g}"] for name, value in figures.items())])
+    return figures
 
 
 def main() -> None:
@@ -20,6 +27,7 @@ def main() -> None:
         "tables": lambda: library_tables.run(data),
         "cost": lambda: library_cost.run(data),
         "scale": lambda: library_scale.run(data, arguments.videos),
+        "ann": measure_index,
     }
     parser = argparse.ArgumentParser(prog="./dev bench library", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} [all]")

@@ -141,7 +141,7 @@ def test_a_sidecar_may_be_from_windows_broken_updated_or_deleted(collection):
 
     sidecar.unlink()
     collection.add()
-    assert "likes" not in collection.ask("info", video)
+    assert collection.ask("info", video)["likes"] == 7, "what it said of the file is still true"
 
 
 @pytest.mark.parametrize("edit", [LESSER, CROPPED])
