@@ -6,8 +6,8 @@ namespace saccade::engine {
 namespace {
 
 constexpr Seconds kWaking = 0.08ms;  // of a sleeping thread
-constexpr double kHeadroom = 1.05;
-constexpr double kAim = 0.97;  // of the budget, since forecasts err
+constexpr double kHeadroom = 1.08;
+constexpr double kAim = 0.94;  // of the budget, since forecasts err
 
 }  // namespace
 

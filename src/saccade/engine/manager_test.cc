@@ -36,7 +36,7 @@ TEST(Manager, RunsFeatureStepsSideBySideWhereThatPays) {
 TEST(Manager, SetsTheBudgetNearTheAverageCase) {
   Manager manager({});
   for (int i = 0; i < 100; ++i) manager.observe(i % 10 == 0 ? 19ms : 9ms);
-  EXPECT_NEAR(manager.budget() / 10ms, 1.05, 0.05);
+  EXPECT_NEAR(manager.budget() / 10ms, 1.08, 0.05);
 }
 
 }  // namespace

@@ -12,15 +12,9 @@ TimeSpan extent(const match::Comparison& comparison, match::Side side) {
 }
 
 void write_edges(store::Database& database, int64_t resource, std::span<const Hit> hits) {
-  for (const auto& [other, comparison] : hits) {
+  for (const auto& [other, comparison, turns] : hits) {
     if (comparison.misleading || database.integer("SELECT finished FROM resources WHERE id = ?", {other.id}) == 0)
       continue;
-    if (getenv("EDGE_DEBUG")) {
-      auto& p = comparison.longest();
-      printf("E %ld %ld dup %d sim %.2f expl %.2f hid %.2f hc %.2f cov %.2f %.2f n %zu area %.2f\n", resource, other.id,
-             comparison.duplicate, comparison.similarity, p.explained, p.hidden, p.hidden_centre,
-             comparison.query_cover, comparison.candidate_cover, comparison.pieces.size(), p.warp.shared_area());
-    }
     const auto write = [&](int64_t source, int64_t target, double cover, TimeSpan span) {
       database.run("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
                    {source, target, comparison.similarity, cover, milliseconds_in(span.start),

@@ -8,6 +8,7 @@
 #include "saccade/library/edges.h"
 #include "saccade/library/placing.h"
 #include "saccade/library/reading.h"
+#include "saccade/library/second_look.h"
 
 namespace saccade::library {
 namespace {
@@ -125,7 +126,11 @@ class Intake {
     }
     if (!arrival.reading) return;
     arrival.fields = arrival.reading->fields;
-    if (!quick_) arrival.resource = recognise(database_, arrival.reading->viewings.front().view, job.location.panorama);
+    const match::View& view = arrival.reading->viewings.front().view;
+    if (!quick_) arrival.resource = recognise(database_, view, job.location.panorama);
+    if (arrival.resource && view.is_picture() &&
+        SecondLook(database_, job.location.path).agrees(*arrival.resource) != true)
+      arrival.resource.reset();
     arrival.fresh = !arrival.resource;
   }
 
@@ -136,6 +141,7 @@ class Intake {
     // Turning a video over is dear, and it is seldom stored on its side.
     arrival.hits = (viewings.front().view.is_picture() ? retrieve_any_way_up : retrieve)(library_, viewings, options,
                                                                                          report_.warnings);
+    SecondLook(database_, arrival.job->location.path).review(arrival.hits, false);
   }
 
   /// The resource that will go when the file gets another, or 0.
@@ -150,9 +156,10 @@ class Intake {
     database_.run("SELECT id FROM keyframes WHERE id > ?", {arrival.last_keyframe},
                   [&](const store::Row& row) { later.push_back(row.integer(0)); });
     if (later.empty()) return;
-    std::ranges::move(
-        retrieve(library_, arrival.reading->viewings, {.among = &later, .finished_only = true}, report_.warnings),
-        std::back_inserter(arrival.hits));
+    std::vector<Hit> hits =
+        retrieve(library_, arrival.reading->viewings, {.among = &later, .finished_only = true}, report_.warnings);
+    SecondLook(database_, arrival.job->location.path).review(hits, false);
+    std::ranges::move(hits, std::back_inserter(arrival.hits));
   }
 
   /// Gives the report's count to which the file belongs.

@@ -116,8 +116,11 @@ std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::Vi
     turned = (turned ? *turned : viewings.front()).turned();
     match::describe(*turned, library.descriptor());
     hits = retrieve(library, {&*turned, 1}, options, warnings);
+    for (Hit& hit : hits) {
+      hit.turns = turns;
+      hit.comparison.flags.emplace_back("turned");
+    }
   }
-  for (Hit& hit : hits) hit.comparison.flags.emplace_back("turned");
   return hits;
 }
 

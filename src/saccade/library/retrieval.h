@@ -9,6 +9,7 @@ namespace saccade::library {
 struct Hit {
   Resource resource;
   match::Comparison comparison;
+  int turns = 0;  ///< Quarter turns that the query was given, clockwise.
 };
 
 struct RetrievalOptions {

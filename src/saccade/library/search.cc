@@ -3,6 +3,7 @@
 #include "saccade/base/error.h"
 #include "saccade/library/people.h"
 #include "saccade/library/reading.h"
+#include "saccade/library/second_look.h"
 
 namespace saccade::library {
 namespace {
@@ -53,6 +54,7 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
   const bool similar = options.mode == Mode::kSimilar;
   std::vector<Hit> hits = retrieve_any_way_up(
       library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, findings.warnings);
+  SecondLook(library.database(), query).review(hits, true);
   std::erase_if(hits, [&](const Hit& hit) {
     return options.mode == Mode::kDuplicate ? !hit.comparison.duplicate : hit.comparison.misleading && !similar;
   });
@@ -119,7 +121,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
 
   database.in_snapshot([&] {
     const Marks marks(database);
-    for (const auto& [resource, comparison] : hits) {
+    for (const auto& [resource, comparison, turns] : hits) {
       std::vector<Entry> entries = entries_of(database, resource.id);
       std::erase_if(entries, [&](const Entry& entry) {
         return (tagged && !tagged->contains(entry.location.id)) ||

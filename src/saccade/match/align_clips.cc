@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <numeric>
 
 #include "saccade/match/follow.h"
@@ -85,13 +84,6 @@ class ClipAligner {
   [[nodiscard]] bool convinces(const Trail& trail) const {
     constexpr float kLeastSimilarity = 0.62F, kLeastWhenStill = 0.72F;
     const Piece& piece = trail.piece;
-    if (getenv("MATCH_DEBUG"))
-      fprintf(stderr,
-              "q %.2f-%.2f c %.2f-%.2f x%.2f n %zu sim %.3f agree %.2f E q %.0f c %.0f any %.0f hid %.2f area %.2f\n",
-              piece.query.start.count(), piece.query.end.count(), piece.candidate.start.count(),
-              piece.candidate.end.count(), piece.speed, piece.frames.size(), trail.similarity, trail.motion.agreement(),
-              trail.motion.query / (trail.motion.frames + .01), trail.motion.candidate / (trail.motion.frames + .01),
-              trail.motion.anywhere / (trail.motion.frames + .01), piece.hidden_centre, piece.warp.shared_area());
     const bool whole =
         length(piece.query) >= 0.8 * query_.duration || length(piece.candidate) >= 0.8 * candidate_.duration;
     if (piece.frames.size() < (whole ? 3 : 5)) return false;

@@ -105,9 +105,6 @@ std::optional<Piece> align_frame(const View& query, const View& candidate, std::
 
   Overlay overlay(query, candidate, best.fit.warp);
   const Look& seen = overlay.query(best.pair.query);
-  if (getenv("MATCH_DEBUG"))
-    fprintf(stderr, "frame sim %.3f edges %.3f area %.2f\n", best.fit.similarity,
-            least_agreement(seen, overlay.candidate(best.pair.candidate)), best.fit.warp.shared_area());
   if (least_agreement(seen, overlay.candidate(best.pair.candidate)) < kSameEdges) return std::nullopt;
   if (seen.bare() && !(query.is_picture() && candidate.is_picture())) return std::nullopt;
   const FramePair frame{query.strip.time(best.pair.query), candidate.strip.time(best.pair.candidate),

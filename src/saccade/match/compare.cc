@@ -61,8 +61,6 @@ bool is_same_picture(const View& query, const View& candidate, const Warp& warp)
   Overlay overlay(query, candidate, warp);
   if (!overlay.usable()) return false;
   const Look &seen = overlay.query(0), &stored = overlay.candidate(0);
-  if (getenv("MATCH_DEBUG"))
-    fprintf(stderr, "pic sim %.3f diff %.3f\n", similarity(seen, stored), differing_centre(seen, stored, kSameDetail));
   return similarity(seen, stored) >= kLeastSimilarity && differing_centre(seen, stored, kSameDetail) <= kMostDiffering;
 }
 

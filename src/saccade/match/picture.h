@@ -25,6 +25,9 @@ struct Picture {
   [[nodiscard]] double entropy() const;
 };
 
+/// Where a quarter turn clockwise takes a part of a picture, from 0 to 1.
+inline Box turned(const Box& part) { return {1 - part.bottom, part.left, 1 - part.top, part.right}; }
+
 /// Whether a good part of these 0xAARRGGBB pixels has a hue that their brightness does not explain.
 bool has_colours(std::span<const uint32_t> pixels);
 

@@ -28,19 +28,19 @@ Strip Viewing::strip_to_store() const {
 }
 
 Viewing Viewing::turned() const {
-  const auto turn = [](const Box& box) { return Box{1 - box.bottom, box.left, 1 - box.top, box.right}; };
-  Viewing result{{1 / view.aspect, view.duration}, {}, samples, turn(window)};
+  Viewing result{{1 / view.aspect, view.duration}, {}, samples, match::turned(window)};
   for (int i = 0; i < view.strip.count(); ++i)
     result.view.strip.add(view.strip.time(i), view.strip.picture(i).turned());
   for (const Portrait& portrait : portraits)
-    result.portraits.push_back({portrait.time, portrait.picture.turned(), turn(portrait.region)});
+    result.portraits.push_back({portrait.time, portrait.picture.turned(), match::turned(portrait.region)});
   return result;
 }
 
 Picture Viewer::render(kernels::FrameScaler& scaler, const Frame& frame, Size size, const Box& window, bool colour) {
   const Size whole{static_cast<int>(size.width / window.width()), static_cast<int>(size.height / window.height())};
   pixels_.resize(size.area());
-  scaler.render(kernels::thinned(frame, colour ? scaled(whole, 2) : whole), size, pixels_,
+  // Skipping rows saves time on a video, but makes a mess of a screenshot's text.
+  scaler.render(first_ ? frame : kernels::thinned(frame, colour ? scaled(whole, 2) : whole), size, pixels_,
                 window.stretched(frame.size.width, frame.size.height));
   return Picture::of(pixels_, size, colour);
 }
