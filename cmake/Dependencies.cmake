@@ -11,7 +11,7 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec>=62 libavdevice libavformat libavutil libswscale)
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec>=62 libavdevice libavformat libavutil libswresample libswscale)
 
 find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
 add_library(Httplib INTERFACE IMPORTED)

@@ -4,6 +4,7 @@
 #include "saccade/cli/library_text.h"
 #include "saccade/library/aside.h"
 #include "saccade/library/results.h"
+#include "saccade/media/endings.h"
 #include "saccade/output/table.h"
 
 namespace saccade::cli {
@@ -22,9 +23,12 @@ std::string summary_of(const library::Duplicates& duplicates) {
   }
   std::string text = duplicates.groups.empty() ? "" : output::text_table(rows);
   for (const auto& [whole, part, span, cover] : duplicates.contains) {
-    text +=
-        std::format("{} contains {}{}{}\n", shown(whole), cover < 0.9 ? std::format("{:.0f}% of ", 100 * cover) : "",
-                    shown(part), whole.location.duration > 0s ? ", at " + span_text(span) : "");
+    if (whole.location.duration == 0s) {
+      text += std::format("{} is like {}, but not the same\n", shown(whole), shown(part));
+      continue;
+    }
+    text += std::format("{} contains {}{}, at {}\n", shown(whole),
+                        cover < 0.96 ? std::format("{:.0f}% of ", 100 * cover) : "", shown(part), span_text(span));
   }
   if (duplicates.groups.empty()) return text + "No duplicates\n";
   return text + std::format("{} of duplicates, with {} to gain\n", count_text(duplicates.groups.size(), "group"),
@@ -61,6 +65,8 @@ void list_duplicates(const LibraryArguments& arguments, bool json) {
   if (!arguments.csv.empty()) {
     const Path file = library::resolved(arguments.csv);
     const bool own = file.parent_path() == library.folder() && lower(file.extension().string()) != ".csv";
+    if (media::looks_like_video(file) || media::looks_like_picture(file))
+      throw UsageError("{}: is the name of a video or picture, not of a CSV file", arguments.csv);
     if (own || library::location_at(library.database(), file))
       throw UsageError("{}: is an input, and will not be replaced", arguments.csv);
     write_file(arguments.csv, csv_of(duplicates));

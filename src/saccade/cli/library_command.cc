@@ -53,7 +53,8 @@ std::string summary_of(const library::Summary& summary, const std::string& folde
   if (summary.roots.size() > kMostRoots)
     text += std::format("From {} more places\n", summary.roots.size() - kMostRoots);
   std::string tags;
-  for (const auto& [tag, count] : summary.tags) tags += std::format("{} {} ({})", tags.empty() ? "Tags:" : ",", shown(tag), count);
+  for (const auto& [tag, count] : summary.tags)
+    tags += std::format("{} {} ({})", tags.empty() ? "Tags:" : ",", shown(tag), count);
   return tags.empty() ? text : text + tags + "\n";
 }
 
@@ -93,7 +94,10 @@ void remove_from_library(const LibraryArguments& arguments, bool json) {
   library::Library library(arguments.library, means_for(arguments));
   const int removed =
       library::remove_files(library, {arguments.paths.begin(), arguments.paths.end()}, arguments.missing);
-  print({{{"removed", removed}}, std::format("Forgot {}\n", count_text(removed, "file"))}, json);
+  print({{{"removed", removed}},
+         std::format("Forgot {}{}\n", count_text(removed, "file"),
+                     arguments.missing ? "" : ". Any that lie in an added folder come back with its next add.")},
+        json);
 }
 
 void mark_in_library(const LibraryArguments& arguments, bool json) {

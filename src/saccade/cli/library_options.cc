@@ -16,6 +16,11 @@ void add_aggregation_switch(CLI::App& command, LibraryArguments& arguments) {
       ->group("What");
 }
 
+void add_all_threads(CLI::App& command, LibraryArguments& arguments) {
+  add_threads(command, arguments.input);
+  command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
+}
+
 void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
   CLI::App& command = add_library_command(app, "add", "Add videos and pictures to a library, which is made if need be",
                                           "  saccade add library ~/Videos ~/Pictures\n"
@@ -35,7 +40,7 @@ void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
   add("Speed", "--passes", arguments.passes, "",
       "A quick pass skims the videos first; auto makes one if there is much to read [auto]")
       ->transform(one_of({"auto", "both", "quick"}));
-  add_threads(command, arguments.input);
+  add_all_threads(command, arguments);
   run_traced(command, [&] { add_to_library(arguments, json); });
 }
 
@@ -54,7 +59,7 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
   add("What", "--tag", arguments.tags, "TAG", "Only files with this tag; may be repeated");
   add("What", "--limit", arguments.limit, "N", "The most matches to list [20]")->check(between(1, 100'000));
   add_aggregation_switch(command, arguments);
-  add_threads(command, arguments.input);
+  add_all_threads(command, arguments);
   command.callback([&] { search_library(arguments, json); });
 }
 

@@ -1,4 +1,4 @@
-saccade_module(library USES base kernels store index engine media models output match PRIVATE ICU::uc)
+saccade_module(library USES base kernels store index engine media models output match PRIVATE Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_library schema_1.sql)
 
 set_source_files_properties(library_test.cc PROPERTIES

@@ -5,6 +5,8 @@
 #include <cstdio>
 
 #include "saccade/base/error.h"
+#include "saccade/library/loss.h"
+#include "saccade/library/walk.h"
 
 namespace saccade::library {
 namespace {
@@ -37,31 +39,64 @@ std::error_code move_file(const Path& from, const Path& to) {
 }
 
 void remove_empty_folders(Path folder) {
-  for (std::error_code not_empty;
-       std::ranges::find(folder, Path(kAsideFolder)) != folder.end() && remove(folder, not_empty);)
-    folder = folder.parent_path();
+  for (std::error_code not_empty; lies_aside(folder) && remove(folder, not_empty);) folder = folder.parent_path();
 }
 
 FileLock lock_moves(const Library& library) {
   return {library.folder() / "moves.lock", library.folder().string() + ": files are being moved already"};
 }
 
+std::set<Path> linked_files(Library& library) {
+  Walk walk(library.means().stop);
+  library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walk.files_in(row.bytes(0)); });
+  return std::move(walk.linked);
+}
+
+void bring_back(store::Database& database, int64_t batch, Moves& moves) {
+  std::vector<std::pair<Path, Path>> journal;
+  database.run("SELECT aside, path FROM moves WHERE batch = ?", {batch},
+               [&](const store::Row& row) { journal.emplace_back(row.bytes(0), row.bytes(1)); });
+  for (const auto& [place, path] : journal) {
+    if (!is_taken(place) && !is_taken(path)) {
+      const std::optional<Location> location = location_at(database, path);
+      const bool offline = location && location->presence() == Presence::kOffline;
+      moves.warnings.push_back(std::format("{}: is {}", place.string(), offline ? "offline" : "no longer there"));
+      if (offline) continue;
+    } else if (is_taken(place)) {
+      if (const std::error_code failure = move_file(place, path)) {
+        moves.warnings.push_back(
+            std::format("{}: could not be put back as {}: {}", place.string(), path.string(), failure.message()));
+        continue;
+      }
+      moves.moved.emplace_back(place, path);
+      database.run("UPDATE locations SET dead = 0 WHERE path = ?", {path.native()});
+      remove_empty_folders(place.parent_path());
+    }
+    database.run("DELETE FROM moves WHERE batch = ? AND path = ?", {batch, path.native()});
+  }
+}
+
 }  // namespace
+
+bool lies_aside(const Path& path) { return std::ranges::find(path, Path(kAsideFolder)) != path.end(); }
 
 Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
   const FileLock lock = lock_moves(library);
   store::Database& database = library.database();
   const int64_t batch = database.integer("SELECT max(batch) FROM moves") + 1;
   database.run("PRAGMA synchronous = FULL");  // the journal must be on the disk before its file moves
+  const std::set<Path> linked = linked_files(library);
   Moves moves;
   for (const DuplicateGroup& group : groups) {
     const Location& kept = group.files.front().location;
+    LossCheck check(kept, library.means().stop);
     for (const Entry& file : std::span(group.files).subspan(1)) {
       const Path& path = file.location.path;
+      const std::optional<std::string> objection =
+          linked.contains(path) ? "a link leads to it" : check.objection_to_moving(file.location);
       if (library.means().stopped()) return moves;
-      if (kept.presence() != Presence::kPresent || file.location.presence() != Presence::kPresent) {
-        moves.warnings.push_back(
-            std::format("{}: was not moved, since it or {} has changed", path.string(), kept.path.string()));
+      if (objection) {
+        moves.warnings.push_back(std::format("{}: was not moved, since {}", path.string(), *objection));
         continue;
       }
       // Two names of one file may also be one folder mounted twice, where moving one would move both.
@@ -85,29 +120,12 @@ Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
 Moves undo_moving_aside(Library& library) {
   const FileLock lock = lock_moves(library);
   store::Database& database = library.database();
-  const int64_t batch = database.integer("SELECT max(batch) FROM moves");
+  int64_t batch = database.integer("SELECT max(batch) FROM moves");
   if (batch == 0) throw Error("{}: nothing has been moved aside", library.folder().string());
-  std::vector<std::pair<Path, Path>> journal;
-  database.run("SELECT aside, path FROM moves WHERE batch = ?", {batch},
-               [&](const store::Row& row) { journal.emplace_back(row.bytes(0), row.bytes(1)); });
   Moves moves;
-  for (const auto& [place, path] : journal) {
-    if (!is_taken(place) && !is_taken(path)) {
-      const std::optional<Location> location = location_at(database, path);
-      const bool offline = location && location->presence() == Presence::kOffline;
-      moves.warnings.push_back(std::format("{}: is {}", place.string(), offline ? "offline" : "no longer there"));
-      if (offline) continue;
-    } else if (is_taken(place)) {
-      if (const std::error_code failure = move_file(place, path)) {
-        moves.warnings.push_back(
-            std::format("{}: could not be put back as {}: {}", place.string(), path.string(), failure.message()));
-        continue;
-      }
-      moves.moved.emplace_back(place, path);
-      remove_empty_folders(place.parent_path());
-    }
-    database.run("DELETE FROM moves WHERE batch = ? AND path = ?", {batch, path.native()});
-  }
+  for (; batch > 0 && moves.moved.empty();
+       batch = database.integer("SELECT max(batch) FROM moves WHERE batch < ?", {batch}))
+    bring_back(database, batch, moves);
   return moves;
 }
 

@@ -8,15 +8,19 @@ namespace saccade::library {
 /// Hidden, so that no later add looks into it.
 inline constexpr const char* kAsideFolder = ".saccade-aside";
 
+bool lies_aside(const Path& path);
+
 struct Moves {
   std::vector<std::pair<Path, Path>> moved;  ///< From and to.
   std::vector<std::string> warnings;
 };
 
-/// Moves all but each group's first file into kAsideFolder, in the folder that they were added from.
+/// Moves all but each group's first file into kAsideFolder, in the folder that they were added from. A file that
+/// holds more than the first, or that a link leads to, stays with a warning.
 Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups);
 
 /// Brings back what the latest move_aside() that is not yet undone moved, even if that was cut short.
+/// If none of that can come back, it goes on to the one before.
 Moves undo_moving_aside(Library& library);
 
 }  // namespace saccade::library

@@ -4,6 +4,7 @@
 #include <queue>
 #include <ranges>
 
+#include "saccade/library/aside.h"
 #include "saccade/library/edges.h"
 #include "saccade/library/marks.h"
 
@@ -25,7 +26,11 @@ class Grouping {
   explicit Grouping(store::Database& database) : marks_(database) {
     for (const int64_t resource : related_resources(database)) {
       edges_[resource] = edges_from(database, resource);
+      const bool cropped = std::ranges::any_of(
+          edges_[resource], [](const Edge& edge) { return edge.duplicate && edge.target_area < edge.area - 0.1; });
       for (Entry& entry : entries_of(database, resource)) {
+        if (lies_aside(entry.location.path)) continue;
+        if (cropped) entry.fields["cropped"] = {true};
         ++counts_[entry.presence];
         if (entry.presence == Presence::kPresent) waiting_[resource].push_back(std::move(entry));
       }

@@ -27,7 +27,7 @@ struct Duplicates {
   [[nodiscard]] int64_t spare_bytes() const;
 };
 
-/// Only files that are there and unchanged take part.
+/// Only files that are there, unchanged and not moved aside take part.
 Duplicates find_duplicates(Library& library);
 
 /// Puts the file to keep first, and gives the reason for it.

@@ -13,24 +13,28 @@ TimeSpan extent(const match::Comparison& comparison, match::Side side) {
 
 void write_edges(store::Database& database, int64_t resource, std::span<const Hit> hits) {
   for (const auto& [other, comparison, turns] : hits) {
-    if (comparison.misleading || database.integer("SELECT finished FROM resources WHERE id = ?", {other.id}) == 0)
+    // An edited picture has an origin. Two talks on one template have not.
+    const bool doubtful = comparison.has("still") || (comparison.has("differs") && other.duration > 0s);
+    if (comparison.misleading || doubtful ||
+        database.integer("SELECT finished FROM resources WHERE id = ?", {other.id}) == 0)
       continue;
-    const auto write = [&](int64_t source, int64_t target, double cover, TimeSpan span) {
-      database.run("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
+    const auto write = [&](int64_t source, int64_t target, double cover, TimeSpan span, const match::Warp& warp) {
+      database.run("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                    {source, target, comparison.similarity, cover, milliseconds_in(span.start),
-                    milliseconds_in(span.end), int64_t{comparison.duplicate}});
+                    milliseconds_in(span.end), int64_t{comparison.duplicate}, warp.overlap().area()});
     };
-    write(resource, other.id, comparison.query_cover, extent(comparison, match::Side::kQuery));
-    write(other.id, resource, comparison.candidate_cover, extent(comparison, match::Side::kCandidate));
+    const match::Warp& warp = comparison.longest().warp;
+    write(resource, other.id, comparison.query_cover, extent(comparison, match::Side::kQuery), warp.inverse());
+    write(other.id, resource, comparison.candidate_cover, extent(comparison, match::Side::kCandidate), warp);
   }
 }
 
 std::vector<Edge> edges_from(store::Database& database, int64_t source) {
   std::vector<Edge> edges;
   database.run(
-      "SELECT out.target, out.similarity, out.cover, back.cover, out.start_ms, out.end_ms, out.duplicate FROM edges AS "
-      "out "
-      "JOIN edges AS back ON back.source = out.target AND back.target = out.source WHERE out.source = ?",
+      "SELECT out.target, out.similarity, out.cover, back.cover, out.start_ms, out.end_ms, out.duplicate, out.area, "
+      "back.area FROM edges AS out JOIN edges AS back ON back.source = out.target AND back.target = out.source WHERE "
+      "out.source = ?",
       {source}, [&](const store::Row& row) {
         edges.push_back({source,
                          row.integer(0),
@@ -38,7 +42,9 @@ std::vector<Edge> edges_from(store::Database& database, int64_t source) {
                          row.real(2),
                          row.real(3),
                          {row.integer(4) * 1ms, row.integer(5) * 1ms},
-                         row.integer(6) != 0});
+                         row.integer(6) != 0,
+                         row.real(7),
+                         row.real(8)});
       });
   std::ranges::stable_sort(edges, std::greater(), &Edge::weight);
   return edges;

@@ -11,12 +11,13 @@ struct Edge {
   double cover = 0, target_cover = 0;  ///< The share of each that the other shows.
   TimeSpan span;                       ///< From the first to the last of the source that the target shows.
   bool duplicate = false;
+  double area = 1, target_area = 1;  ///< The share of each one's picture that the other shows.
 
   /// A clip is much like its film, but the film is little like the clip.
   [[nodiscard]] double weight() const { return similarity * cover; }
 };
 
-/// Both ways, for each hit that is a finished resource, still there, and not misleading.
+/// Both ways, for each hit that is a finished resource, still there, and surely the same footage.
 void write_edges(store::Database& database, int64_t resource, std::span<const Hit> hits);
 
 /// The weightiest first.

@@ -113,6 +113,10 @@ class Intake {
     advance((1 - done) * work_in(job), 1);
   }
 
+  SecondLook second_look(const Arrival& arrival) {
+    return {database_, arrival.job->location.path, arrival.reading->viewings.front()};
+  }
+
   void recognise_copy(Arrival& arrival) {
     const Job& job = *arrival.job;
     if (arrival.identical) {
@@ -128,8 +132,7 @@ class Intake {
     arrival.fields = arrival.reading->fields;
     const match::View& view = arrival.reading->viewings.front().view;
     if (!quick_) arrival.resource = recognise(database_, view, job.location.panorama);
-    if (arrival.resource && view.is_picture() &&
-        SecondLook(database_, job.location.path).agrees(*arrival.resource) != true)
+    if (arrival.resource && second_look(arrival).agrees(*arrival.resource, {.query = {0s, view.duration}}) != true)
       arrival.resource.reset();
     arrival.fresh = !arrival.resource;
   }
@@ -141,7 +144,7 @@ class Intake {
     // Turning a video over is dear, and it is seldom stored on its side.
     arrival.hits = (viewings.front().view.is_picture() ? retrieve_any_way_up : retrieve)(library_, viewings, options,
                                                                                          report_.warnings);
-    SecondLook(database_, arrival.job->location.path).review(arrival.hits, false);
+    second_look(arrival).review(arrival.hits, false);
   }
 
   /// The resource that will go when the file gets another, or 0.
@@ -158,7 +161,7 @@ class Intake {
     if (later.empty()) return;
     std::vector<Hit> hits =
         retrieve(library_, arrival.reading->viewings, {.among = &later, .finished_only = true}, report_.warnings);
-    SecondLook(database_, arrival.job->location.path).review(hits, false);
+    second_look(arrival).review(hits, false);
     std::ranges::move(hits, std::back_inserter(arrival.hits));
   }
 

@@ -14,16 +14,18 @@ double log_bytes(const Entry& entry) { return std::log1p(entry.location.facts.by
 
 constexpr std::array kCriteria{
     Criterion{"it has no damage", [](const Entry& entry) { return entry.fields.contains("flawed") ? 0.0 : 1.0; }, 0},
+    Criterion{"it is no GIF", [](const Entry& entry) { return entry.text("codec") == "gif" ? 0.0 : 1.0; }, 0},
+    Criterion{"the whole picture", [](const Entry& entry) { return entry.fields.contains("cropped") ? 0.0 : 1.0; }, 0},
     Criterion{"the highest resolution", [](const Entry& entry) { return std::log1p(entry.number("clarity")); }, 0.04},
     Criterion{"the longest", [](const Entry& entry) { return entry.location.duration.count(); }, 1},
     Criterion{"it has sound", [](const Entry& entry) { return entry.fields.get<bool>("sound") == true ? 1.0 : 0.0; },
               0},
-    Criterion{"it has colour", [](const Entry& entry) { return entry.fields.get<bool>("colour") == true ? 1.0 : 0.0; }, 0},
-Criterion{"it has no borders", [](const Entry& entry) { return entry.fields.contains("window") ? 0.0 : 1.0; }, 0},
-    Criterion{"published first", [](const Entry& entry) { return -entry.fields.get<double>("date").value_or(1e12); },
+    Criterion{"it has colour", [](const Entry& entry) { return entry.fields.get<bool>("colour") == true ? 1.0 : 0.0; },
               0},
+    Criterion{"it has no borders", [](const Entry& entry) { return entry.fields.contains("window") ? 0.0 : 1.0; }, 0},
+
     Criterion{"the least compressed", log_bytes, 0.3},
-    Criterion{"the oldest file", [](const Entry& entry) { return -entry.location.facts.modified_ns / 1e9; }, 2},
+    Criterion{"the oldest", [](const Entry& entry) { return -entry.date().count(); }, 2},
     Criterion{"the least compressed", log_bytes, 0},
     Criterion{"the shortest path", [](const Entry& entry) { return -1.0 * entry.location.path.native().size(); }, 0},
 };

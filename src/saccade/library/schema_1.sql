@@ -51,9 +51,9 @@ CREATE TABLE tags (tag TEXT, resource INTEGER, location INTEGER, name TEXT,
                    PRIMARY KEY (tag, resource, location, name)) WITHOUT ROWID;
 CREATE INDEX tags_by_field ON tags (resource, location, name);
 
--- The similarity table. Each pair stands in it both ways. The cover and the times are the source's.
+-- The similarity table. Each pair stands in it both ways. The cover, the times and the area are the source's.
 CREATE TABLE edges (source INTEGER, target INTEGER, similarity REAL NOT NULL, cover REAL NOT NULL,
-                    start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, duplicate INTEGER NOT NULL,
+                    start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, duplicate INTEGER NOT NULL, area REAL NOT NULL,
                     PRIMARY KEY (source, target)) WITHOUT ROWID;
 
 -- By digest, so that a mark follows its files.

@@ -54,7 +54,13 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
   const bool similar = options.mode == Mode::kSimilar;
   std::vector<Hit> hits = retrieve_any_way_up(
       library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, findings.warnings);
-  SecondLook(library.database(), query).review(hits, true);
+  SecondLook(library.database(), query, reading.viewings.front()).review(hits, true);
+  // Where the recording itself is found, others of the scene are no answer.
+  const auto is_recording = [](const Hit& hit) {
+    return !hit.comparison.has("still") && !hit.comparison.misleading && hit.comparison.query_cover > 0.5;
+  };
+  if (!similar && std::ranges::any_of(hits, is_recording))
+    std::erase_if(hits, [](const Hit& hit) { return hit.comparison.has("still"); });
   std::erase_if(hits, [&](const Hit& hit) {
     return options.mode == Mode::kDuplicate ? !hit.comparison.duplicate : hit.comparison.misleading && !similar;
   });
@@ -92,7 +98,8 @@ std::optional<Entry> origin_of(const std::vector<Match>& matches, bool aggregati
   const Entry* origin = &matches.front().aggregate.origin;
   for (const Match& match : matches) {
     const bool as_much = match.comparison.query_cover >= matches.front().comparison.query_cover / 2;
-    if (aggregation && as_much && match.aggregate.origin.date() < origin->date()) origin = &match.aggregate.origin;
+    if (aggregation && as_much && !match.comparison.has("still") && match.aggregate.origin.date() < origin->date())
+      origin = &match.aggregate.origin;
   }
   return *origin;
 }
@@ -139,8 +146,10 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
       }
     }
   });
-  std::ranges::stable_sort(findings.matches, std::greater(),
-                           [](const Match& match) { return std::pair(match.score, match.entry.number("clarity")); });
+  std::ranges::stable_sort(findings.matches, std::greater(), [&](const Match& match) {
+    const bool itself = match.comparison.has("still") && match.entry.location.digest == digest;
+    return std::tuple(itself, match.score, match.entry.number("clarity"));
+  });
   if (!query.empty() && options.mode != Mode::kPeople && options.mode != Mode::kSimilar)
     findings.origin = origin_of(findings.matches, options.aggregation);
   std::erase_if(findings.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });

@@ -2,28 +2,75 @@
 
 #include "saccade/base/error.h"
 #include "saccade/library/locations.h"
-#include "saccade/media/video_reader.h"
+#include "saccade/media/frame_at.h"
 
 namespace saccade::library {
 namespace {
 
-match::CloseUp read_close_up(const std::string& location) {
-  const std::optional<Frame> frame = media::VideoReader(location).next();
-  if (!frame) throw Error("it has no picture");
-  return match::CloseUp::of(*frame);
+/// Two videos' clocks are matched to better than this.
+constexpr Seconds kSteady = 0.5s;
+
+match::CloseUp close_up_at(const std::string& file, Seconds time, const Box& window) {
+  const std::optional<Frame> frame = media::frame_at(file, time);
+  if (!frame) throw Error("{}: cannot be read again", file);
+  return match::CloseUp::of(*frame, window);
+}
+
+/// A few of the moments around which the thumbnails do not change, if those are many.
+std::vector<Seconds> steady_moments(const match::View& view) {
+  constexpr double kUnchanged = 0.15, kLeastShare = 0.4;
+  constexpr size_t kMost = 5;
+  const match::Strip& strip = view.strip;
+  std::vector<Seconds> all, few;
+  for (Seconds time = kSteady; time + kSteady < view.duration; time += kSteady) {
+    if (distance(strip.picture(strip.nearest(time - kSteady)), strip.picture(strip.nearest(time + kSteady))) <
+        kUnchanged)
+      all.push_back(time);
+  }
+  if (all.size() * kSteady < kLeastShare * view.duration) return {};
+  for (size_t i = 0, count = std::min(kMost, all.size()); i < count; ++i)
+    few.push_back(all[(2 * i + 1) * all.size() / (2 * count)]);
+  return few;
+}
+
+Box window_of(const Entry& entry) {
+  const auto sides = entry.fields.get<std::vector<float>>("window").value_or(std::vector<float>{0, 0, 1, 1});
+  return {sides.at(0), sides.at(1), sides.at(2), sides.at(3)};
 }
 
 }  // namespace
 
-std::optional<bool> SecondLook::agrees(int64_t resource, const match::Warp& warp, int turns) try {
-  for (const Location& location : locations_of(database_, resource)) {
-    if (location.presence() != Presence::kPresent) continue;
-    if (!close_up_) close_up_ = read_close_up(query_);
-    match::CloseUp query = *close_up_;
-    for (int turn = 0; turn < turns; ++turn) query = query.turned();
-    return match::agree_in_detail(query, read_close_up(location.path), warp);
+SecondLook::SecondLook(store::Database& database, std::string query, const match::Viewing& viewing)
+    : database_(database), query_(std::move(query)), viewing_(viewing) {}
+
+const std::vector<SecondLook::Still>& SecondLook::stills() {
+  if (stills_) return *stills_;
+  std::vector<Still> stills;
+  if (viewing_.view.is_picture()) stills.push_back({0s, close_up_at(query_, 0s, viewing_.window)});
+  for (const Seconds time : viewing_.view.is_picture() ? std::vector<Seconds>() : steady_moments(viewing_.view)) {
+    match::CloseUp before = close_up_at(query_, time - kSteady, viewing_.window);
+    if (agree_in_detail(before, close_up_at(query_, time + kSteady, viewing_.window), {}, match::Leeway::kVideo))
+      stills.push_back({time, std::move(before)});
   }
-  return std::nullopt;
+  return stills_.emplace(std::move(stills));
+}
+
+std::optional<bool> SecondLook::agrees(int64_t resource, const match::Piece& piece, int turns) try {
+  if (stills().empty()) return true;
+  const std::vector<Entry> entries = entries_of(database_, resource);
+  const auto entry = std::ranges::find(entries, Presence::kPresent, &Entry::presence);
+  if (entry == entries.end()) return std::nullopt;
+  const match::Leeway leeway = viewing_.view.is_picture() ? match::Leeway::kPicture : match::Leeway::kVideo;
+  int lead = 0;
+  for (auto [time, close_up] : stills()) {
+    if (time < piece.query.start || time > piece.query.end) continue;
+    for (int turn = 0; turn < turns; ++turn) close_up = close_up.turned();
+    const Seconds there = piece.candidate.start + (time - piece.query.start) * piece.speed;
+    lead += agree_in_detail(close_up, close_up_at(entry->location.path, there, window_of(*entry)), piece.warp, leeway)
+                ? 1
+                : -1;
+  }
+  return lead > 0;
 } catch (const Error&) {
   return std::nullopt;
 }
@@ -33,9 +80,11 @@ void SecondLook::review(std::span<Hit> hits, bool trusting) {
   constexpr int kMostRefusals = 4;
   int refusals = 0;
   for (auto& [resource, comparison, turns] : hits) {
-    if (!comparison.duplicate || resource.duration > 0s) continue;
-    comparison.duplicate =
-        refusals < kMostRefusals && agrees(resource.id, comparison.longest().warp, turns).value_or(trusting);
+    if (!comparison.duplicate) continue;
+    const std::optional<bool> verdict =
+        refusals < kMostRefusals ? agrees(resource.id, comparison.longest(), turns) : false;
+    comparison.duplicate = verdict.value_or(trusting);
+    if (verdict == false) comparison.flags.emplace_back("differs");
     refusals += comparison.duplicate ? 0 : 1;
   }
 }

@@ -5,22 +5,29 @@
 
 namespace saccade::library {
 
-/// Thumbnails cannot tell two pages of text apart, so pictures count as duplicates only after both files have been
-/// read again and compared closely.
+/// Thumbnails cannot tell two pages of text apart. So pictures, and videos that mostly stand still, as slides and
+/// screen recordings do, count as duplicates only after both files have been read again and compared closely.
 class SecondLook {
  public:
-  SecondLook(store::Database& database, std::string query) : database_(database), query_(std::move(query)) {}
+  /// `viewing` is of the whole picture of the file `query`.
+  SecondLook(store::Database& database, std::string query, const match::Viewing& viewing);
 
-  /// Nothing if none of the resource's files can be read. `turns` are the query's, clockwise.
-  std::optional<bool> agrees(int64_t resource, const match::Warp& warp = {}, int turns = 0);
-  /// Takes the title of duplicate from the pictures that do not earn it. Those that cannot be read keep it if
-  /// `trusting`.
+  /// Nothing if the files cannot be read. `turns` are the query's, clockwise.
+  std::optional<bool> agrees(int64_t resource, const match::Piece& piece, int turns = 0);
+  /// Takes the title of duplicate from the hits that do not earn it. Those that cannot be read keep it if `trusting`.
   void review(std::span<Hit> hits, bool trusting);
 
  private:
+  struct Still {
+    Seconds time{};
+    match::CloseUp close_up;
+  };
+  const std::vector<Still>& stills();
+
   store::Database& database_;
   std::string query_;
-  std::optional<match::CloseUp> close_up_;
+  const match::Viewing& viewing_;
+  std::optional<std::vector<Still>> stills_;
 };
 
 }  // namespace saccade::library

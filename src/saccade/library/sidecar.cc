@@ -25,11 +25,13 @@ Path first_existing(const Path& stem, std::initializer_list<std::string_view> en
 /// Unix time, YYYYMMDD, or ISO 8601, which is in UTC unless it says otherwise.
 std::optional<double> date_from(const std::string& text) {
   static const std::regex kCompact(R"(^(\d{4})(\d\d)(\d\d)$)");
-  constexpr double kLatest = 1e10;  // in seconds, so a greater number is in milliseconds
+
   const std::string spelled = std::regex_replace(text.substr(0, 64), kCompact, "$1-$2-$3");
   if (const auto number = to_number(spelled)) {
-    if (*number < 1e8 || *number > 1000 * kLatest) return std::nullopt;
-    return *number > kLatest ? *number / 1000 : *number;
+    // Narrow, so that 2024013112 and 202401311200 pass for neither seconds nor milliseconds.
+    const double seconds = *number >= 1e12 ? *number / 1000 : *number;
+    const double tomorrow = Seconds(std::chrono::system_clock::now().time_since_epoch() + 24h).count();
+    return seconds >= 1e8 && seconds <= tomorrow ? std::optional(seconds) : std::nullopt;
   }
   for (const char* missing : {" 00:00Z", "Z", ""}) {
     try {
@@ -56,9 +58,16 @@ class Description {
   Description(const std::string& text, const std::string& origin, std::vector<std::string>& warnings)
       : origin_(origin), warnings_(warnings) {
     const auto shallow = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) { return depth <= 2; };
-    nlohmann::json root = nlohmann::json::parse(text, shallow, false, true);
-    if (!root.is_object()) throw Error("{}: is not a JSON object in UTF-8", origin);
+    nlohmann::json root;
+    try {
+      root = nlohmann::json::parse(text, shallow, true, true);
+    } catch (const nlohmann::json::exception& error) {
+      const std::string_view cause = error.what();
+      throw Error("{}: is not JSON in UTF-8: {}", origin, cause.substr(0, cause.find(';')).substr(cause.find(' ') + 1));
+    }
+    if (!root.is_object()) throw Error("{}: is not a JSON object", origin);
     for (auto& [key, value] : root.items()) values_[lower(trim(key))] = std::move(value);
+    if (values_["page"].is_number()) values_.erase("page");  // of a gallery
   }
 
   void read_text(const char* field, Keys keys) {
@@ -93,9 +102,11 @@ class Description {
   Fields fields;
 
  private:
-  /// Google Takeout gives a time as an object.
+  /// Google Takeout gives a time as an object, and gallery-dl an author.
   static std::string text_of(const nlohmann::json& value) {
-    if (value.is_object()) return value.contains("timestamp") ? text_of(value["timestamp"]) : "";
+    for (const char* key : {"timestamp", "name"}) {
+      if (value.contains(key)) return text_of(value[key]);
+    }
     if (value.is_string()) return std::string(trim(value.get_ref<const std::string&>()).substr(0, kLongestText));
     return value.is_number() ? value.dump() : "";
   }
@@ -124,7 +135,7 @@ Fields parse_sidecar(const std::string& text, const std::string& origin, std::ve
 Sidecars Sidecars::of(const Path& file) {
   const Path stem = Path(file).replace_extension();
   const bool picture = media::looks_like_picture(file);
-  Sidecars found{first_existing(file, {".json"})};
+  Sidecars found{first_existing(file, {".json", ".supplemental-metadata.json"})};
   if (found.description.empty()) {
     found.description = first_existing(stem, {".info.json", ".json"});
     if (picture && !found.description.empty() && !first_existing(stem, {".mp4", ".mkv", ".webm", ".mov"}).empty())

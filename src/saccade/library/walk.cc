@@ -36,6 +36,7 @@ void Walk::enter(const Path& folder, std::vector<Path>& files) {
     const bool is_folder = entry.is_directory(failure);
     if (!is_folder && !media::looks_like_video(entry) && !media::looks_like_picture(entry)) continue;
     const Path path = entry.is_symlink(failure) ? resolved(entry) : entry.path();
+    if (path != entry.path()) linked.insert(path);
     // A link back up would lead to all that lies beside the folder.
     if (lies_in(folder, path) || !seen_.insert(path).second) continue;
     if (is_folder) {

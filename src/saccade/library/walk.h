@@ -19,6 +19,7 @@ class Walk {
   std::vector<Path> files_in(const Path& path);
 
   std::vector<std::string> warnings;
+  std::set<Path> linked;  ///< What the links that it met lead to.
 
  private:
   void enter(const Path& folder, std::vector<Path>& files);

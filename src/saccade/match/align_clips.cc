@@ -45,7 +45,7 @@ class ClipAligner {
   [[nodiscard]] std::vector<Warp> warps_from(std::span<const Lead> leads) const {
     constexpr size_t kMostTries = 4;
     constexpr float kPromising = 0.45F, kSure = 0.85F;
-    constexpr double kSame = 0.015, kNearlyPlain = 0.2;
+    constexpr double kSame = 0.015, kNearlyPlain = 0.2, kOnlyShifted = 0.08;
     Fit best;
     for (const Lead& lead : leads.first(std::min(leads.size(), kMostTries))) {
       const Fit fit =
@@ -58,7 +58,9 @@ class ClipAligner {
     const Warp usual = pieces_.empty() ? Warp::zoom(1, best.warp.mirrored()) : pieces_.back().warp;
     const double apart = distance(usual, best.warp);
     if (apart < kSame) return {usual};
-    return apart < kNearlyPlain ? std::vector{usual, best.warp} : std::vector{best.warp};
+    const Warp unshifted{usual.origin, best.warp.across, best.warp.down};
+    return apart < kNearlyPlain || distance(usual, unshifted) < kOnlyShifted ? std::vector{usual, best.warp}
+                                                                             : std::vector{best.warp};
   }
 
   /// Around each of the candidate's keyframes that is nearly as alike as the best.

@@ -46,7 +46,7 @@ void Borders::add(const Picture& frame) {
 }
 
 Box Borders::window() const {
-  constexpr double kNarrowest = 0.2;
+  constexpr double kNarrowest = 0.12;  // a wide film on an upright phone
   const auto inset = [&](size_t side) { return sides_[side].sharp ? sides_[side].thinnest : 0; };
   const Box inside{inset(0), inset(1), 1 - inset(2), 1 - inset(3)};
   return std::min(inside.width(), inside.height()) >= kNarrowest ? inside : Box{0, 0, 1, 1};

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "saccade/match/overlay.h"
+#include "saccade/match/viewer.h"
 
 namespace saccade::match {
 namespace {
@@ -63,7 +64,7 @@ Image toned_like(const Image& image, const Image& model) {
   return image.unaryExpr([&](float level) { return sample(curve, level, 0); });
 }
 
-/// Over 1 where the two differ by more than noise or compression would make them.
+/// In units of what noise or compression would explain.
 Image difference_in_detail(const Image& first, const Image& second) {
   constexpr double kBand = 3, kNeighbourhood = 1.5;
   constexpr float kNoise = 3, kShare = 0.3F, kOverUsual = 12;
@@ -77,49 +78,47 @@ Image difference_in_detail(const Image& first, const Image& second) {
          (kNoise * kNoise + kOverUsual * *usual + kShare * blurred(a.square() + b.square(), kNeighbourhood) / 2);
 }
 
-float greatest(Image difference, bool without_corners) {
-  constexpr double kCornerWidth = 0.33, kCornerHeight = 0.2;
+float greatest(Image difference, std::span<const Box> excused) {
   constexpr Eigen::Index kRim = 3;
-  if (without_corners) {
-    const auto rows = static_cast<Eigen::Index>(kCornerHeight * difference.rows());
-    const auto columns = static_cast<Eigen::Index>(kCornerWidth * difference.cols());
-    for (const Eigen::Index top : {Eigen::Index{0}, difference.rows() - rows}) {
-      for (const Eigen::Index left : {Eigen::Index{0}, difference.cols() - columns})
-        difference.block(top, left, rows, columns) = 0;
-    }
+  for (const Box& part : excused) {
+    const Box box = part.stretched(difference.cols(), difference.rows());
+    const auto whole = [](double pixels) { return static_cast<Eigen::Index>(pixels); };
+    difference.block(whole(box.top), whole(box.left), whole(box.height()), whole(box.width())) = 0;
   }
   return difference.block(kRim, kRim, difference.rows() - 2 * kRim, difference.cols() - 2 * kRim).maxCoeff();
 }
 
 }  // namespace
 
-CloseUp CloseUp::of(const Frame& frame) {
+CloseUp CloseUp::of(const Frame& frame, const Box& window) {
   constexpr double kMostPixels = 720 * 540;
-  Viewer viewer({});
-  viewer.add(frame);
+
   const Size size = scaled(frame.size, std::min(1.0, std::sqrt(kMostPixels / frame.size.area())));
   std::vector<uint32_t> pixels(size.area());
   kernels::FrameScaler().render(frame, size, pixels);
-  return {Picture::of(pixels, size), viewer.finish(0s).window};
+  return {Picture::of(pixels, size), window};
 }
 
-bool agree_in_detail(const CloseUp& query, const CloseUp& candidate, const Warp& warp) {
+bool agree_in_detail(const CloseUp& query, const CloseUp& candidate, const Warp& warp, Leeway leeway) {
   const std::array<ThumbnailPair, 1> pair{};
   Warp fitted = out_of(query.window).after(warp).after(out_of(candidate.window).inverse());
   for (const double scale : {0.2, 0.5})
     fitted = refine(view_of(query.picture, scale), view_of(candidate.picture, scale), fitted, pair).warp;
   const View seen = view_of(query.picture, 1), stored = view_of(candidate.picture, 1);
   Overlay overlay(seen, stored, fitted);
-  if (!overlay.usable() || shows_more_than(candidate.picture, fitted.overlap()) ||
-      shows_more_than(query.picture, fitted.inverse().overlap()))
+  if (!overlay.usable()) return false;
+  if (leeway == Leeway::kPicture && (shows_more_than(candidate.picture, fitted.overlap()) ||
+                                     shows_more_than(query.picture, fitted.inverse().overlap())))
     return false;
-  const bool photo = !is_drawn(query.picture) || !is_drawn(candidate.picture);
+  std::vector<Box> excused;
+  if (leeway == Leeway::kVideo || !is_drawn(query.picture) || !is_drawn(candidate.picture))
+    excused = {{0, 0, 0.33, 0.2}, {0.67, 0, 1, 0.2}, {0, 0.8, 0.33, 1}, {0.67, 0.8, 1, 1}};
+  if (leeway == Leeway::kVideo) excused.push_back({0, 0.75, 1, 1});
   const Image &first = overlay.query(0).grey, &second = overlay.candidate(0).grey;
   // Either may have lost its highlights.
-  const float most = std::min(greatest(difference_in_detail(toned_like(first, second), second), photo),
-                              greatest(difference_in_detail(first, toned_like(second, first)), photo));
-  if (getenv("MATCH_DEBUG")) fprintf(stderr, "close %.2f\n", most);
-  return most <= 1;
+  constexpr float kMost = 1.4F;
+  return greatest(difference_in_detail(toned_like(first, second), second), excused) <= kMost ||
+         greatest(difference_in_detail(first, toned_like(second, first)), excused) <= kMost;
 }
 
 }  // namespace saccade::match

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/match/viewer.h"
+#include "saccade/base/frame.h"
 #include "saccade/match/warp.h"
 
 namespace saccade::match {
@@ -10,13 +10,17 @@ struct CloseUp {
   Picture picture;
   Box window;  ///< What its thumbnail shows, from 0 to 1.
 
-  static CloseUp of(const Frame& frame);
+  static CloseUp of(const Frame& frame, const Box& window);
   /// A quarter turn clockwise.
   [[nodiscard]] CloseUp turned() const { return {picture.turned(), match::turned(window)}; }
 };
 
+/// What may differ: a photo's corners, where watermarks lie; in a video, also what is cropped, and the subtitles'
+/// place.
+enum class Leeway { kPicture, kVideo };
+
 /// Whether two pictures whose thumbnails are alike under `warp` agree in every detail, as two screenshots of one
-/// program or two frames of a burst do not. A photo's corners may differ, since watermarks lie there.
-bool agree_in_detail(const CloseUp& query, const CloseUp& candidate, const Warp& warp);
+/// program or two frames of a burst do not.
+bool agree_in_detail(const CloseUp& query, const CloseUp& candidate, const Warp& warp, Leeway leeway);
 
 }  // namespace saccade::match

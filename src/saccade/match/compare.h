@@ -17,6 +17,7 @@ struct Comparison {
   bool duplicate = false;
 
   [[nodiscard]] const Piece& longest() const;
+  [[nodiscard]] bool has(std::string_view flag) const { return std::ranges::count(flags, flag) > 0; }
 };
 
 /// As copies. A `skimmed` candidate has only a few scattered frames.

@@ -85,9 +85,10 @@ Motion& Motion::operator+=(const Motion& other) {
 bool Motion::still() const { return anywhere <= 12.0 * frames; }
 
 bool Motion::confirms() const {
-  constexpr double kLeastEnergy = 60, kLeastInView = 0.15, kClearOfNoise = 150;
-  // Two cars in one lane agree by up to three quarters, but so may one faint movement with itself.
-  const double least_agreement = shared > kClearOfNoise * frames ? 0.8 : 0.7;
+  constexpr double kLeastEnergy = 60, kLeastInView = 0.15, kClearOfNoise = 150, kAllMoving = 8000;
+  // Two cars in one lane agree by up to three quarters, but so may one faint movement with itself, or a fast pan
+  // that was sampled at other instants.
+  const double least_agreement = shared > kClearOfNoise * frames && shared < kAllMoving * frames ? 0.8 : 0.7;
   return agreement() >= least_agreement && shared >= std::max(kLeastEnergy, kLeastInView * anywhere);
 }
 

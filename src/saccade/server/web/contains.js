@@ -13,7 +13,7 @@ function pairCard({ file, part_file: part, start, end, cover }) {
   return h("article.card.containment", { "aria-label": `${fileName(file)} contains ${fileName(part)}` },
     side(file, (start + end) / 2),
     h("div.relation", {},
-      h("b", {}, cover < 0.9 ? `contains ${percent(cover)} of` : "contains", icon("right")),
+      h("b", {}, cover < 0.96 ? `contains ${percent(cover)} of` : "contains", icon("right")),
       file.duration > 0 && [
         h("span.gauge", {}, h("i", { style: { marginLeft: `min(${share(start)}, 97%)`, width: share(end - start) } })),
         h("small", {}, `at ${stretch(start, end)}`),
