@@ -46,6 +46,20 @@ TEST(Sidecar, NamesWhatIsAmbiguous) {
   EXPECT_THAT(testing::error_of([&] { parse_sidecar("[1]", "x.json", warnings); }), HasSubstr("x.json"));
 }
 
+TEST(Sidecar, TakesNoDigitsForUnixTimeThatMayBeADate) {
+  for (const char* date : {"202401311200", "20240131120000", "2024", "9999999999"}) {
+    std::vector<std::string> warnings;
+    EXPECT_TRUE(parse_sidecar(std::format("{{\"date\": {}}}", date), "x.json", warnings).empty()) << date;
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr(date)));
+  }
+}
+
+TEST(Sidecar, ReadsWhatAGalleryDownloaderWrites) {
+  const Fields fields = parsed(R"({"page": 3, "url": "https://example.org/3", "author": {"id": 7, "name": "Ann"}})");
+  EXPECT_EQ(fields.get<std::string>("page"), "https://example.org/3");
+  EXPECT_EQ(fields.get<std::string>("uploader"), "Ann");
+}
+
 TEST(Sidecar, SurvivesMutationAndDepth) {
   std::vector<std::string> warnings;
   EXPECT_GT(testing::fuzz({kDownloaded}, [&](const std::string& text) { parse_sidecar(text, "x.json", warnings); }), 0);

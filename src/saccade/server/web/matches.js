@@ -6,7 +6,8 @@ import { capital, colour, day, percent, plural, stretch } from "./format.js";
 import { timelines } from "./timelines.js";
 
 const FLAGS = {
-  background: "In the background", intro: "Shared intro", scene: "Same scene", still: "Still picture", 360: "360°",
+  background: "In the background", differs: "Differs in detail", intro: "Shared intro", scene: "Same scene",
+  still: "Still picture", 360: "360°",
 };
 const SPANS_LISTED = 12;
 
