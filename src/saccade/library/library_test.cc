@@ -22,17 +22,30 @@ class Linked : public ::testing::Test {
       const int64_t id = database_.integer("INSERT INTO resources VALUES (NULL, 1, 0, 100, 0) RETURNING id");
       const Path path = resolved(scratch_ / std::to_string(id));
       write_file(path, std::to_string(id));
-      write_location(database_, {0, id, path, path.parent_path(), mount_of(path), *facts_of(path), sampled_digest(path)});
+      write_location(database_,
+                     {0, id, path, path.parent_path(), mount_of(path), *facts_of(path), sampled_digest(path)});
     }
   }
 
   void link(int64_t a, int64_t b, double similarity, double cover_of_a = 1, double cover_of_b = 1) {
-    const Hit hit{{b}, {{{{0s, cover_of_a * 100s}, {0s, cover_of_b * 100s}}}, similarity, cover_of_a, cover_of_b, {}, false, std::min(cover_of_a, cover_of_b) >= 0.9}};
+    const Hit hit{{b},
+                  {{{{0s, cover_of_a * 100s}, {0s, cover_of_b * 100s}}},
+                   similarity,
+                   cover_of_a,
+                   cover_of_b,
+                   {},
+                   false,
+                   std::min(cover_of_a, cover_of_b) >= 0.9}};
     write_edges(database_, a, {&hit, 1});
   }
 
   void publish(int64_t id, double date, double likes, const std::string& uploader, double clarity = 360) {
-    write_fields(database_, {.location = id}, {{"date", {date}}, {"likes", {likes}}, {"uploader", {uploader}}, {"page", {uploader + "/" + std::to_string(date)}}, {"clarity", {clarity}}});
+    write_fields(database_, {.location = id},
+                 {{"date", {date}},
+                  {"likes", {likes}},
+                  {"uploader", {uploader}},
+                  {"page", {uploader + "/" + std::to_string(date)}},
+                  {"clarity", {clarity}}});
   }
 
   std::vector<int64_t> group_of(int64_t resource, std::optional<TimeSpan> part = {}) {
@@ -101,7 +114,8 @@ TEST_F(Linked, CopiesOfCopiesAreOneGroupButEverLaterCutsAreNot) {
   for (int id = 1; id < 4; ++id) link(id, id + 1, 0.9, 0.99, 0.99);
   for (int id = 5; id < 8; ++id) link(id, id + 1, 0.9, 0.91, 0.91);
   publish(3, 1e8, 0, "a", 1080);
-  EXPECT_THAT(duplicates(), ::testing::UnorderedElementsAre(ElementsAre(3, 1, 2, 4), ElementsAre(5, 6), ElementsAre(7, 8)));
+  EXPECT_THAT(duplicates(),
+              ::testing::UnorderedElementsAre(ElementsAre(3, 1, 2, 4), ElementsAre(5, 6), ElementsAre(7, 8)));
 }
 
 TEST_F(Linked, AMarkedPairIsNeverInOneGroup) {
@@ -136,7 +150,8 @@ TEST(StoredLibrary, Version1StillOpensAndAnswers) {
   EXPECT_EQ(report.files, 2);
   EXPECT_TRUE(report.mended.empty() && report.faults.empty());
 
-  const Path clip = testing::ffmpeg("-f lavfi -i mandelbrot=s=160x120:r=12:start_scale=0.05:end_pts=200 -ss 3 -t 3 -q:v 3", scratch / "clip.avi");
+  const Path clip = testing::ffmpeg(
+      "-f lavfi -i mandelbrot=s=160x120:r=12:start_scale=0.05:end_pts=200 -ss 3 -t 3 -q:v 3", scratch / "clip.avi");
   const output::Json found = json_of(search(library, clip, {.tags = {"fractal"}}));
   ASSERT_EQ(found["matches"].size(), 1);
   EXPECT_NEAR(found["matches"][0]["start"].get<double>(), 3, 0.4);

@@ -16,7 +16,8 @@ Fields fields_of(const media::VideoInfo& video, const match::Viewing& whole) {
   Fields fields{{"width", field(1.0 * video.size.width)},
                 {"height", field(1.0 * video.size.height)},
                 {"codec", field(video.codec)},
-                {"sound", field(video.has_sound)}, {"colour", field(whole.colourful)},
+                {"sound", field(video.has_sound)},
+                {"colour", field(whole.colourful)},
                 // The lines of a 16:9 picture with as many pixels as this has inside its borders.
                 {"clarity", field(std::round(std::sqrt(window.area() * video.size.area() * 9 / 16)))}};
   if (window.area() < 1) {

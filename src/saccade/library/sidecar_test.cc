@@ -10,7 +10,8 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-const std::string kDownloaded = R"({"id": "x", "title": " A storm ", "formats": [{"url": "https://example.org/1", "http_headers": {"a": "b"}}],
+const std::string kDownloaded =
+    R"({"id": "x", "title": " A storm ", "formats": [{"url": "https://example.org/1", "http_headers": {"a": "b"}}],
   "webpage_url": "https://example.org/watch", "uploader": "Ann", "like_count": 1200, "upload_date": "20240131",
   "tags": ["Storm", "#ÉTÉ"], "categories": ["News"], "thumbnail": "https://example.org/x.jpg", "timestamp": null})";
 
@@ -33,7 +34,8 @@ TEST(Sidecar, ReadsWhatADownloaderWrites) {
 }
 
 TEST(Sidecar, ReadsValuesAsPeopleTypeThem) {
-  for (const char* date : {"\"2024-01-31\"", "20240131", "1706659200", "1706659200000", "\"2024-01-31 00:00:00\"", "\"2024-01-31T01:00:00+01:00\"", "{\"timestamp\": \"1706659200\"}"})
+  for (const char* date : {"\"2024-01-31\"", "20240131", "1706659200", "1706659200000", "\"2024-01-31 00:00:00\"",
+                           "\"2024-01-31T01:00:00+01:00\"", "{\"timestamp\": \"1706659200\"}"})
     EXPECT_EQ(parsed(std::format("{{\"Date\": {}}}", date)).get<double>("date"), 1706659200) << date;
   EXPECT_EQ(parsed(R"({"likes": " 1,200 "})").get<double>("likes"), 1200);
   EXPECT_THAT(parsed(R"({"tags": "sea, Old Town"})").tags(), ElementsAre("old town", "sea"));
@@ -63,7 +65,8 @@ TEST(Sidecar, ReadsWhatAGalleryDownloaderWrites) {
 TEST(Sidecar, SurvivesMutationAndDepth) {
   std::vector<std::string> warnings;
   EXPECT_GT(testing::fuzz({kDownloaded}, [&](const std::string& text) { parse_sidecar(text, "x.json", warnings); }), 0);
-  EXPECT_EQ(parsed(R"({"title": "deep", "x": )" + std::string(100'000, '[') + std::string(100'000, ']') + "}").size(), 1);
+  EXPECT_EQ(parsed(R"({"title": "deep", "x": )" + std::string(100'000, '[') + std::string(100'000, ']') + "}").size(),
+            1);
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ constexpr Seconds kShortestClip = 1.2s;
 /// Whether it could not be a second take, or a detail.
 bool proves_identity(const Piece& piece, const View& query, const View& candidate) {
   constexpr double kLeastArea = 0.5, kMostHidden = 0.33;
-  if (piece.warp.shared_area() < kLeastArea || piece.hidden > kMostHidden) return false;
+  if (piece.warp.shared_area() < kLeastArea || piece.hidden > kMostHidden || piece.opposed > 1 - kDuplicateCover)
+    return false;
   return query.is_picture() && candidate.is_picture() ? is_same_picture(query, candidate, piece.warp) : piece.moving;
 }
 

@@ -35,6 +35,7 @@ double centre_share(const Image& mask) {
 }
 
 constexpr float kCovered = 0.35F;
+constexpr double kClearOfNoise = 150;
 
 struct LookPairs {
   LookPairs(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
@@ -65,6 +66,9 @@ std::vector<Motion> motion_by_frame(Overlay& overlay, std::span<const ThumbnailP
     frames.push_back({(a.square() * (1 - covered)).sum(), (b.square() * (1 - covered)).sum(),
                       (a * b * (1 - covered)).sum(), std::max(a.square().sum(), b.square().sum()), covered.mean(),
                       centre_share(covered), 1});
+    Motion& frame = frames.back();
+    frame.alike_frames = frame.shared > kClearOfNoise && frame.agreement() > 0.6 ? 1 : 0;
+    if (frame.contradicts()) frame.opposed = std::max(frame.query, frame.candidate);
   }
   return frames;
 }
@@ -79,16 +83,18 @@ Motion& Motion::operator+=(const Motion& other) {
   hidden += other.hidden;
   hidden_centre += other.hidden_centre;
   frames += other.frames;
+  alike_frames += other.alike_frames;
+  opposed += other.opposed;
   return *this;
 }
 
 bool Motion::still() const { return anywhere <= 12.0 * frames; }
 
 bool Motion::confirms() const {
-  constexpr double kLeastEnergy = 60, kLeastInView = 0.15, kClearOfNoise = 150, kAllMoving = 8000;
-  // Two cars in one lane agree by up to three quarters, but so may one faint movement with itself, or a fast pan
-  // that was sampled at other instants.
-  const double least_agreement = shared > kClearOfNoise * frames && shared < kAllMoving * frames ? 0.8 : 0.7;
+  constexpr double kLeastEnergy = 60, kLeastInView = 0.15;
+  // Two cars in one lane agree by up to three quarters, but not for long. A faint movement agrees no more with itself.
+  const bool lasting = alike_frames >= std::max(20, frames * 2 / 3);
+  const double least_agreement = shared > kClearOfNoise * frames && !lasting ? 0.8 : 0.7;
   return agreement() >= least_agreement && shared >= std::max(kLeastEnergy, kLeastInView * anywhere);
 }
 
@@ -112,8 +118,12 @@ Motion compare_motion(Overlay& overlay, std::span<const ThumbnailPair> pairs) {
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (frames[i].mismatch() <= most) usual.push_back(pairs[i]);
   }
-  Motion motion{
-      .anywhere = all.anywhere, .hidden = all.hidden, .hidden_centre = all.hidden_centre, .frames = all.frames};
+  Motion motion{.anywhere = all.anywhere,
+                .hidden = all.hidden,
+                .hidden_centre = all.hidden_centre,
+                .frames = all.frames,
+                .alike_frames = all.alike_frames,
+                .opposed = all.opposed};
   for (const Motion& frame : motion_by_frame(overlay, usual)) motion += {frame.query, frame.candidate, frame.shared};
   return motion;
 }

@@ -12,6 +12,8 @@ struct Motion {
   double anywhere = 0;                   ///< The greater of the two runs' sums of squares, with nothing left out.
   double hidden = 0, hidden_centre = 0;  ///< As for a Piece, but summed over the frames.
   int frames = 0;
+  int alike_frames = 0;  ///< Those in which much moves, and alike.
+  double opposed = 0;    ///< As `anywhere`, but only of the frames in which the two show different things.
 
   Motion& operator+=(const Motion& other);
 

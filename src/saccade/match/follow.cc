@@ -12,12 +12,13 @@ class Walker {
   TimeLine walk(TimeLine line, int from, int direction) {
     constexpr Seconds kLongestDifference = 2s;
     TimeLine reached = line;
-    
+
     int contradictions = 0;
     std::vector<ThumbnailPair> undecided;  // they count against the piece if it goes on after them
+    std::vector<ThumbnailPair> before;
     for (Seconds last_alike = line.candidate;; from += direction * kLeg) {
       overlay_.tidy();
-      if (!trail_.pairs.empty()) line = corrected(line, from, direction);
+      line = corrected(line, from, direction);
       const std::vector<ThumbnailPair> leg = pairs_on(line, from, direction);
       std::vector<ThumbnailPair> agreeing, passed;
       bool lost = false;
@@ -25,7 +26,7 @@ class Walker {
         const Seconds time = candidate_.strip.time(pair.candidate);
         const bool agrees = overlay_.similarity(pair) >= kAgreeing;
         const bool blank = both_faint(overlay_.query(pair.query), overlay_.candidate(pair.candidate));
-        
+
         if (agrees) agreeing.push_back(pair);
         if (agrees || !blank) undecided.push_back(pair);
         if (agrees) std::ranges::copy(std::exchange(undecided, {}), std::back_inserter(passed));
@@ -35,7 +36,8 @@ class Walker {
       }
       const Motion motion = compare_motion(overlay_, passed);
       trail_.motion += motion;
-      contradictions = motion.contradicts() ? contradictions + 1 : 0;
+      contradictions = motion.contradicts() && !excused(passed, leg.size(), before) ? contradictions + 1 : 0;
+      before = std::move(passed);
       if (contradictions == 0 && !agreeing.empty()) reached = keep(agreeing, line);
       if (lost || contradictions > 1) return reached;
       if (leg.size() < kLeg) return undecided.size() <= 1 && contradictions == 0 ? end_of(line, direction) : reached;
@@ -54,6 +56,13 @@ class Walker {
       pairs.push_back({query_.strip.nearest(time), index});
     }
     return pairs;
+  }
+
+  /// A last few frames say little of what is background, so they are judged again with some from the leg before.
+  bool excused(std::vector<ThumbnailPair> pairs, size_t leg, const std::vector<ThumbnailPair>& before) {
+    if (leg > kLeg / 2 || before.size() <= kLeg / 2) return false;
+    pairs.insert(pairs.begin(), before.end() - kLeg / 2, before.end());
+    return !compare_motion(overlay_, pairs).contradicts();
   }
 
   TimeLine corrected(const TimeLine& line, int from, int direction) {
@@ -114,6 +123,7 @@ Trail follow(Overlay& overlay, const View& query, const View& candidate, const T
   piece.speed = length(piece.query) > 10s ? length(piece.candidate) / length(piece.query) : line.speed;
   piece.moving = trail.motion.confirms();
   piece.explained = trail.motion.shared / (trail.motion.anywhere + 1);
+  piece.opposed = trail.motion.opposed / (trail.motion.anywhere + 1);
   piece.hidden = trail.motion.hidden / trail.motion.frames;
   piece.hidden_centre = trail.motion.hidden_centre / trail.motion.frames;
   return trail;

@@ -18,7 +18,7 @@ struct Look {
 
   /// `cover` is empty, or 1 where the picture is to be left out and else 0.
   static Look of(Image grey, const Image& cover = {});
-  
+
   /// Nearly all of one level, as a logo on black is.
   [[nodiscard]] bool bare() const;
 };

@@ -59,7 +59,8 @@ double Picture::entropy() const {
 bool has_colours(std::span<const uint32_t> pixels) {
   constexpr float kNoticeable = 5, kLeastShare = 0.2F;
   const auto channel = [&](unsigned shift) -> Eigen::ArrayXf {
-    const Eigen::ArrayXf levels = Eigen::ArrayXf::NullaryExpr(pixels.size(), [&](Eigen::Index at) -> float { return pixels[at] >> shift & 255U; });
+    const Eigen::ArrayXf levels = Eigen::ArrayXf::NullaryExpr(
+        pixels.size(), [&](Eigen::Index at) -> float { return pixels[at] >> shift & 255U; });
     return levels - levels.mean();
   };
   const Eigen::ArrayXf green = channel(8);

@@ -14,9 +14,10 @@ struct Piece {
   TimeSpan query, candidate;
   std::vector<FramePair> frames;  ///< In order. There is at least one.
   Warp warp;
-  double speed = 1;                      ///< Seconds of the candidate in a second of the query.
-  bool moving = false;                   ///< The same things move in both, which shows that they are one recording.
-  double explained = 0;                  ///< The share of all that moves in either which moves alike in both.
+  double speed = 1;      ///< Seconds of the candidate in a second of the query.
+  bool moving = false;   ///< The same things move in both, which shows that they are one recording.
+  double explained = 0;  ///< The share of all that moves in either which moves alike in both.
+  double opposed = 0;    ///< The share of the motion that is in frames where the two show different things.
   double hidden = 0, hidden_centre = 0;  ///< The shares of the picture and of its middle that differ throughout.
   bool echo = false;                     ///< The candidate has this part of the query in another piece too.
 };

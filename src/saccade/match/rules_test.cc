@@ -9,7 +9,8 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
 Piece piece_of(double query_start, double candidate_start, int seconds, float similarity = 1) {
-  Piece piece{{Seconds(query_start), Seconds(query_start + seconds)}, {Seconds(candidate_start), Seconds(candidate_start + seconds)}};
+  Piece piece{{Seconds(query_start), Seconds(query_start + seconds)},
+              {Seconds(candidate_start), Seconds(candidate_start + seconds)}};
   for (int second = 0; second <= seconds; ++second)
     piece.frames.push_back({piece.query.start + second * 1s, piece.candidate.start + second * 1s, similarity});
   return piece;

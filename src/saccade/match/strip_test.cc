@@ -48,7 +48,8 @@ TEST(Strip, FindsThePictureNearestATime) {
 TEST(Strip, RefusesDamageCleanly) {
   const auto read_all = [](const std::string& bytes) {
     const Strip strip = Strip::decode(bytes);
-    for (int index = 0; index < strip.count(); ++index) EXPECT_EQ(strip.picture(index).luma.size(), strip.size().area());
+    for (int index = 0; index < strip.count(); ++index)
+      EXPECT_EQ(strip.picture(index).luma.size(), strip.size().area());
   };
   std::string bytes = drifting_disc(60).encode();
   testing::fuzz({bytes, drifting_disc(1).encode()}, read_all);
