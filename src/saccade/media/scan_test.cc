@@ -84,7 +84,7 @@ TEST(Scan, GoesOnInOrderFromDamage) {
   std::string bytes = testing::text_of(file);
   write_file(file, bytes.erase(bytes.size() / 188 * 3 / 4 * 188, 188 * 25));
   const Scanned read = read_in_order(file);
-  const Scanned scanned = scan_file(file, 1, kEverything);
+  const Scanned scanned = scan_file(file, 2, kEverything);
   EXPECT_EQ(scanned.frames, read.frames);
   EXPECT_GT(scanned.from_workers, 200);
   EXPECT_THAT(scanned.warnings, ::testing::AllOf(::testing::SizeIs(1), read.warnings));
