@@ -39,6 +39,7 @@ void check_stop(const std::string& name, const StopFlag* stop) {
 
 std::vector<kernels::Heading> cube_headings(int turns) {
   std::vector<kernels::Heading> headings;
+  headings.reserve(4 * turns + 2);
   for (int step = 0; step < 4 * turns; ++step) headings.push_back({90.0 * step / turns, 0});
   headings.insert(headings.end(), {{0, 90}, {0, -90}});
   return headings;

@@ -17,7 +17,8 @@ constexpr size_t kMostTags = 200;
 
 Path first_existing(const Path& stem, std::initializer_list<std::string_view> endings) {
   for (const std::string_view ending : endings) {
-    if (std::error_code missing; is_regular_file(Path(stem) += ending, missing)) return Path(stem) += ending;
+    Path path = stem.native() + std::string(ending);
+    if (std::error_code missing; is_regular_file(path, missing)) return path;
   }
   return {};
 }

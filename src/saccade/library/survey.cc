@@ -31,6 +31,7 @@ std::vector<Root> roots_for(store::Database& database, const std::vector<Path>& 
       wanted.insert(*below);
   }
   std::vector<Root> roots;
+  roots.reserve(wanted.size());
   for (const auto& [path, root] : wanted)
     roots.push_back({path, root.panorama || options.panorama, root.faces || options.faces});
   return roots;

@@ -70,8 +70,8 @@ std::vector<float> pool_sift(std::span<const SiftFeature> features) {
 }
 
 std::vector<Landmark> landmarks_of(std::span<const SiftFeature> features) {
-  std::vector<int> leading;
-  for (int bit = 0; bit < 32; ++bit) leading.push_back(bit % 16 + ((Landmark::kHanded >> bit & 1U) != 0 ? kHalf : 0));
+  std::vector<int> leading(32);
+  for (int bit = 0; bit < 32; ++bit) leading[bit] = bit % 16 + ((Landmark::kHanded >> bit & 1U) != 0 ? kHalf : 0);
   const Eigen::MatrixXf values = whitened(features, leading);
   std::vector<Landmark> landmarks;
   for (size_t i = 0; i < features.size(); ++i) {

@@ -50,8 +50,8 @@ class SimilarityGrid {
       int count = 0, peak = from;
       const double ticks_a_second = 1s / kTick / speed;
       for (int i = from; i < end_ && strip_.time(i) < start + reach; ++i, ++count) {
-        const float gain =
-            gains_(row_at_tick_[static_cast<int>((strip_.time(i) - start).count() * ticks_a_second + 0.5)], i - first_);
+        const long tick = std::lrint((strip_.time(i) - start).count() * ticks_a_second);
+        const float gain = gains_(row_at_tick_[tick], i - first_);
         sum += gain;
         if (gain > most) std::tie(most, peak) = std::pair(gain, i);
       }
