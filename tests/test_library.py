@@ -236,6 +236,7 @@ def test_real_copies_are_grouped_and_a_shorter_cut_is_contained(collection, sacc
     answer = collection.dupes()
     whole = [str(file.resolve()) for file in sorted((data / "copies").glob("*-22-*"))]
     assert [sorted(group["paths"]) for group in answer["groups"]] == [whole]
+    assert "sepia" not in answer["groups"][0]["keep"]
     [contains] = answer["contains"]
     assert contains["part"].endswith("chair-19-sd-bar.mp4")
     assert [contains["start"], contains["end"]] == pytest.approx([3.7, 22.4], abs=1)

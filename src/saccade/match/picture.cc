@@ -58,16 +58,21 @@ double Picture::entropy() const {
 
 bool has_colours(std::span<const uint32_t> pixels) {
   constexpr float kNoticeable = 5, kLeastShare = 0.2F;
-  const auto channel = [&](unsigned shift) -> Eigen::ArrayXf {
-    const Eigen::ArrayXf levels = Eigen::ArrayXf::NullaryExpr(
-        pixels.size(), [&](Eigen::Index at) -> float { return pixels[at] >> shift & 255U; });
-    return levels - levels.mean();
+  // Under a tint, such as sepia, all pixels of one brightness have one colour.
+  const auto band = [](uint32_t pixel) { return pixel >> 11U & 31U; };
+  const auto colour = [](uint32_t pixel) -> Eigen::Array2f {
+    return Eigen::Array2f(pixel >> 16U & 255U, pixel & 255U) - static_cast<float>(pixel >> 8U & 255U);
   };
-  const Eigen::ArrayXf green = channel(8);
-  const auto unexplained = [&](const Eigen::ArrayXf& other) -> Eigen::ArrayXf {
-    return (other - green * ((other * green).sum() / (green.square().sum() + 1))).abs();
+  Eigen::Array<float, 2, 32> sums = Eigen::Array<float, 2, 32>::Zero();
+  std::array<float, 32> counts{};
+  for (const uint32_t pixel : pixels) {
+    sums.col(band(pixel)) += colour(pixel);
+    ++counts[band(pixel)];
+  }
+  const auto stands_out = [&](uint32_t pixel) {
+    return ((colour(pixel) - sums.col(band(pixel)) / counts[band(pixel)]).abs() > kNoticeable).any();
   };
-  return (unexplained(channel(16)).max(unexplained(channel(0))) > kNoticeable).count() > kLeastShare * pixels.size();
+  return std::ranges::count_if(pixels, stands_out) > kLeastShare * pixels.size();
 }
 
 double distance(const Picture& a, const Picture& b) {
