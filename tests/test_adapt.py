@@ -40,7 +40,7 @@ def test_the_report_and_the_timeline_add_up_and_names_stay_text(saccade, data, t
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
     parser.feed((tmp_path / "r.html").read_text())
-    assert (tags.count("svg"), "b" in tags, "<b>a&b" in texts) == (5, False, True)
+    assert (tags.count("svg"), "b" in tags, "<b>a&b" in texts) == (7, False, True)
 
 
 def test_a_trained_predictor_is_used_and_checked(saccade, data, ffmpeg, tmp_path):
