@@ -57,7 +57,7 @@ double Picture::entropy() const {
 }
 
 bool has_colours(std::span<const uint32_t> pixels) {
-  constexpr float kNoticeable = 5, kLeastShare = 0.2F;
+  constexpr float kNoticeable = 5, kLeastShare = 0.25F;
   // Under a tint, such as sepia, all pixels of one brightness have one colour.
   const auto band = [](uint32_t pixel) { return pixel >> 11U & 31U; };
   const auto colour = [](uint32_t pixel) -> Eigen::Array2f {

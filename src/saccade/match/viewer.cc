@@ -63,7 +63,7 @@ void Viewer::take(const Frame& frame, Size size) {
   glances_.push_back({frame.time, render(strip_scaler_, frame, size, borders_.window()), borders_.window()});
   if (!stored) return;
   viewing_.samples.push_back(frame.time);
-  viewing_.colourful = viewing_.colourful || has_colours(pixels_);
+  colourful_samples_ += has_colours(pixels_) ? 1 : 0;
   consider_as_keyframe(frame, glances_.back().picture,
                        size == shots::Sketch::kSize && cuts_.is_cut(shots::Sketch::of(pixels_)));
 }
@@ -103,6 +103,7 @@ Viewing Viewer::finish(Seconds duration) {
   end_stretch();
   const Box window = viewing_.window = borders_.window();
   viewing_.view.aspect = window.width() * frame_size_.width / (window.height() * frame_size_.height);
+  viewing_.colourful = 5 * colourful_samples_ >= viewing_.samples.size();
   viewing_.view.duration = first_ ? 0s : duration;
   for (Glance& glance : glances_) {
     if (glance.window != window)

@@ -23,7 +23,7 @@ struct Viewing {
   std::vector<Seconds> samples;  ///< The times of the frames to store.
   Box window;                    ///< The view within the frame, from 0 to 1.
 
-  bool colourful = false;  ///< Neither grey nor tinted throughout.
+  bool colourful = false;  ///< At least a fifth of it is neither grey nor tinted.
 
   /// Sparser and smaller than the view's.
   [[nodiscard]] Strip strip_to_store() const;
@@ -73,6 +73,7 @@ class Viewer {
   shots::CutSensor cuts_;
   std::optional<Frame> first_;  ///< Until it is known whether it is the only one.
   Size frame_size_;
+  size_t colourful_samples_ = 0;
   std::vector<Glance> glances_;
   std::optional<Stretch> stretch_;
   Viewing viewing_;
