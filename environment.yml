@@ -30,6 +30,7 @@ dependencies:
   - onnx=1.21
   - onnxruntime-cpp=1.24=*cpu*
   - openssl=3
+  - tesseract=5
   - yaml-cpp=0.8
   - zlib
   # Tests, benchmarks and linters
