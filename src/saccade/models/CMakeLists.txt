@@ -1,7 +1,9 @@
 saccade_module(models
   USES base kernels net
-  PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+  PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
+          ICU::uc)
 saccade_embed(saccade_models catalogue.yaml)
+saccade_embed(saccade_models imagenet.txt)
 if(TARGET OpenVino)
   target_link_libraries(saccade_models PRIVATE OpenVino)
   set_source_files_properties(openvino_session.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)
@@ -10,7 +12,8 @@ endif()
 # Protobuf's messages gain a field under ThreadSanitizer, and would no longer match ONNX's library.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   set_source_files_properties(
-    detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc face_finder_test.cc graph_builder.cc graph_index.cc
-    layer_builder.cc native_plan.cc native_session_test.cc network.cc yolox_tuning.cc
+    classifier_test.cc detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc face_finder_test.cc
+    graph_builder.cc graph_index.cc layer_builder.cc native_plan.cc native_session_test.cc network.cc resnet_export.cc
+    yolox_tuning.cc
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kManifestName = "model.yaml";
 constexpr size_t kLargestManifest = 1U << 20U;
+constexpr size_t kLargestModelFile = size_t{2} << 30U;
 
 std::vector<Manifest> catalogue() {
   return parse_manifests(
@@ -76,10 +77,34 @@ Model find_model(const std::string& name_or_path) {
 }
 
 std::string version_of(const Model& model) {
-  constexpr size_t kLargestModel = size_t{2} << 30U;
   const Manifest& manifest = model.manifest;
   return std::format("{} {:.12}", manifest.name,
-                     manifest.source ? manifest.source->sha256 : sha256(read_file(model.file, kLargestModel)));
+                     manifest.source ? manifest.source->sha256 : sha256(read_file(model.file, kLargestModelFile)));
+}
+
+std::string identity_of(const Model& model) {
+  const Manifest& manifest = model.manifest;
+  const InputContract& input = manifest.input;
+  const Size size = input.size.value_or(Size());
+  std::string facts = std::format("{} {} {} {} {} {} {} {}x{}\n", head_name(manifest.head), manifest.confidence,
+                                  static_cast<int>(manifest.scores), input.bgr, input.range, input.stretch,
+                                  input.any_size, size.width, size.height);
+  for (size_t c = 0; c < 3; ++c) facts += std::format("{} {}\n", input.mean[c], input.deviation[c]);
+  facts += join(manifest.classes, "\n") + "\n";
+  if (manifest.source) {
+    facts += manifest.source->sha256 + manifest.source->vocabulary_sha256 + manifest.source->exporter;
+  } else {
+    facts += sha256(read_file(model.file, kLargestModelFile));
+    if (!vocabulary_name(manifest.head).empty()) facts += sha256(read_file(model.vocabulary_file(), kLargestModelFile));
+  }
+  if (!model.manifest_file.empty()) facts += read_file(model.manifest_file, kLargestManifest);
+  return std::format("{:.12}", sha256(facts));
+}
+
+void require_head(const Model& model, Head head) {
+  if (model.manifest.head == head) return;
+  throw UsageError("{}: {}, but a model that {} is needed, with 'head: {}'", model.manifest.name,
+                   head_purpose(model.manifest.head), head_purpose(head), head_name(head));
 }
 
 std::vector<Model> list_models(std::vector<std::string>& warnings) {

@@ -78,3 +78,17 @@
     sha256: 104ee26c71d5c270ce79a6b3dced91c91013260d29a6bf18f9296c5b8c4c2b12
     bytes: 322906
   head: yunet
+
+- name: resnet18
+  description: Names what a picture shows; converted to ONNX on arrival
+  licence: Apache-2.0
+  source:
+    hub: timm/resnet18.a1_in1k
+    revision: 491b427b45c94c7fb0e78b5474cc919aff584bbf
+    file: model.safetensors
+    sha256: 80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612
+    bytes: 46807446
+    export: resnet18
+  head: classifier
+  input: {size: any}
+  classes: imagenet

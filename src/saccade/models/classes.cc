@@ -47,6 +47,16 @@ std::vector<std::string> coco_classes() {
   return names;
 }
 
+std::vector<std::string> imagenet_classes() {
+  std::vector<std::string> names;
+  for (const std::string_view line : split(
+#include "imagenet.txt.inc"
+           , "\n")) {
+    if (!line.empty() && !line.starts_with('#')) names.emplace_back(line);
+  }
+  return names;
+}
+
 bool ClassChoice::is_kin_of_wanted(int label) const {
   return std::ranges::any_of(detected, [&](int other) { return wanted[other] && families[other] == families[label]; });
 }

@@ -11,6 +11,9 @@ std::vector<std::string> coco_classes();
 /// The same by COCO's own ids, 0 to 90, as DETR uses them. Unused ids have empty names.
 std::vector<std::string> coco_classes_by_id();
 
+/// ImageNet's 1,000 classes, by their short names.
+std::vector<std::string> imagenet_classes();
+
 /// Whether the class is a motor vehicle.
 bool is_vehicle(const std::string& name);
 

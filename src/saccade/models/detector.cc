@@ -68,7 +68,7 @@ class OnnxDetector final : public Detector {
     const InputLayout layout = plan_input(region.size(), shorter_side, contract_);
     std::vector<Detection> found;
     workshop_.run(
-        std::format("{} {}x{}", key_, layout.tensor.width, layout.tensor.height),
+        std::format("{} {}x{}{}", key_, layout.tensor.width, layout.tensor.height, key_suffix(runtime_)),
         [&] { return open_instance(graph_->network, layout.tensor, runtime_, threads_); },
         [&](Instance& instance) { found = run(instance, layout, frame, region); });
     return found;

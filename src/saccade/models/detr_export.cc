@@ -1,11 +1,11 @@
 #include "saccade/models/detr_export.h"
 
-#include <array>
 #include <cmath>
 #include <format>
 #include <numbers>
 
 #include "saccade/models/layer_builder.h"
+#include "saccade/models/resnet_export.h"
 
 namespace saccade::models {
 namespace {
@@ -35,35 +35,9 @@ class DetrExport : private LayerBuilder {
   }
 
  private:
-  Value relu(const Value& x) { return node("Relu", {x}); }
-
-  Value convolve(const Value& x, const std::string& filter, const std::string& norm, int64_t stride) {
-    const std::string prefix = "model.backbone.conv_encoder.model.";
-    const Safetensors::Tensor kernel = tensor(prefix + filter + ".weight");
-    std::vector inputs{node("Conv", {x, floats(kernel.shape, kernel.values)},
-                            {{"strides", Shape(2, stride)}, {"pads", Shape(4, kernel.shape.back() / 2)}})};
-    for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"}) {
-      inputs.push_back(weight(prefix + norm + part));
-    }
-    return node("BatchNormalization", inputs);
-  }
-
   Value backbone(const Value& picture) {
-    Value x = node("MaxPool", {relu(convolve(picture, "conv1", "bn1", 2))},
-                   {{"kernel_shape", Shape(2, 3)}, {"strides", Shape(2, 2)}, {"pads", Shape(4, 1)}});
-    constexpr std::array kBlocks{3, 4, 6, 3};
-    for (size_t stage = 0; stage < kBlocks.size(); ++stage) {
-      for (int block = 0; block < kBlocks[stage]; ++block) {
-        const std::string name = std::format("layer{}.{}.", stage + 1, block);
-        const int64_t stride = stage > 0 && block == 0 ? 2 : 1;
-        Value branch = relu(convolve(x, name + "conv1", name + "bn1", 1));
-        branch = relu(convolve(branch, name + "conv2", name + "bn2", stride));
-        branch = convolve(branch, name + "conv3", name + "bn3", 1);
-        if (block == 0) x = convolve(x, name + "downsample.0", name + "downsample.1", stride);
-        x = relu(add(branch, x));
-      }
-    }
-    return x;
+    return add_resnet(*this, picture,
+                      {.prefix = "model.backbone.conv_encoder.model.", .blocks = {3, 4, 6, 3}, .bottleneck = true});
   }
 
   /// Sines and cosines of each cell's row and column, scaled so that the last is at a full turn: [1, cells, width].

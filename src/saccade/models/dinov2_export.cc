@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <format>
-#include <numbers>
 
 #include "saccade/base/error.h"
 #include "saccade/models/layer_builder.h"
@@ -108,13 +107,6 @@ class Dinov2Export : private LayerBuilder {
 
   Value add_scaled(const Value& tokens, const Value& change, const std::string& scale) {
     return add(tokens, multiply(change, weight(scale + ".lambda1")));
-  }
-
-  /// In the form that runtimes know and fuse.
-  Value gelu(const Value& x) {
-    const Value error_function = node("Erf", {node("Div", {x, scalar(std::numbers::sqrt2_v<float>)})});
-    const Value doubled = multiply(x, add(error_function, scalar(1)));
-    return multiply(doubled, scalar(0.5F));
   }
 };
 

@@ -8,8 +8,6 @@
 namespace saccade::models {
 namespace {
 
-constexpr Size kUsualEmbedderInput{224, 224};
-
 Frame frame_of_pixels(std::span<const uint32_t> pixels, Size size) {
   if (size.shorter() < 1 || pixels.size() != size.area()) {
     throw Error("{} pixels make no picture of {}x{}", pixels.size(), size.width, size.height);
@@ -43,10 +41,10 @@ void make_unit_length(std::vector<float>& vector) {
 
 }  // namespace
 
-Embedder::Embedder(const Model& model, int threads, Workshop workshop)
-    : model_(model, Head::kEmbedding, threads, std::move(workshop)) {}
+Embedder::Embedder(const Model& model, int threads, Workshop workshop, const PictureOptions& options)
+    : model_(model, Head::kEmbedding, threads, std::move(workshop), options) {}
 
-Size Embedder::input_size() const { return model_.contract().size.value_or(kUsualEmbedderInput); }
+Size Embedder::input_size() const { return model_.square_size(); }
 
 int Embedder::dimensions() {
   constexpr uint32_t kGrey = 0xFF808080;
@@ -54,8 +52,12 @@ int Embedder::dimensions() {
 }
 
 std::vector<float> Embedder::embed(std::span<const uint32_t> pixels, Size size) {
+  return embed(frame_of_pixels(pixels, size));
+}
+
+std::vector<float> Embedder::embed(const Frame& frame) const {
   std::vector<float> embedding;
-  model_.run(frame_of_pixels(pixels, size), input_size(), [&](std::span<const TensorView> outputs, const InputLayout&) {
+  model_.run(frame, input_size(), [&](std::span<const TensorView> outputs, const InputLayout&) {
     embedding = read_embedding(outputs);
     make_unit_length(embedding);
   });

@@ -9,14 +9,15 @@ namespace saccade::models {
 namespace {
 
 constexpr std::array kFaceStrides{8, 16, 32};
+constexpr int kUsualFaceSide = 640;
 
 /// The shorter side goes up in coarse steps, since each size is compiled anew.
-Size face_input_size(Size frame) {
-  constexpr int kLonger = 640;
+Size face_input_size(Size frame, int longer_side) {
   constexpr int kStep = 128;
-  const Size picture = fit_within(frame, {kLonger, kLonger});
-  const auto rounded_up = [](int side) { return (side + kStep - 1) / kStep * kStep; };
-  return {rounded_up(picture.width), rounded_up(picture.height)};
+  const auto rounded_up = [](int side, int step) { return (side + step - 1) / step * step; };
+  const int longer = rounded_up(longer_side, kFaceStrides.back());
+  const Size picture = fit_within(frame, {longer, longer});
+  return {std::min(rounded_up(picture.width, kStep), longer), std::min(rounded_up(picture.height, kStep), longer)};
 }
 
 /// The outputs are class scores, object scores, boxes and landmarks, each for every stride in turn.
@@ -68,12 +69,14 @@ std::vector<Face> distinct_faces(std::vector<Face> candidates) {
 
 }  // namespace
 
-FaceFinder::FaceFinder(const Model& model, int threads, Workshop workshop)
-    : model_(model, Head::kYunet, threads, std::move(workshop)), confidence_(model.manifest.confidence) {}
+FaceFinder::FaceFinder(const Model& model, int threads, Workshop workshop, const PictureOptions& options)
+    : model_(model, Head::kYunet, threads, std::move(workshop), options),
+      confidence_(model.manifest.confidence),
+      longer_side_(options.side.value_or(kUsualFaceSide)) {}
 
-std::vector<Face> FaceFinder::find(const Frame& frame) {
+std::vector<Face> FaceFinder::find(const Frame& frame) const {
   std::vector<Face> faces;
-  model_.run(frame, model_.contract().size.value_or(face_input_size(frame.size)),
+  model_.run(frame, model_.contract().size.value_or(face_input_size(frame.size, longer_side_)),
              [&](std::span<const TensorView> outputs, const InputLayout& layout) {
                faces = distinct_faces(read_yunet(outputs, layout, frame.size, confidence_));
              });

@@ -20,14 +20,16 @@ struct Face {
 /// Finds faces with a model whose head is `yunet` (Wu et al., 2023). Safe for several threads at once.
 class FaceFinder {
  public:
-  FaceFinder(const Model& model, int threads, Workshop workshop = {});
+  /// The options' `side` is the longer one at which a frame is looked at: 640 by default, and rounded up to 32.
+  FaceFinder(const Model& model, int threads, Workshop workshop = {}, const PictureOptions& options = {});
 
-  /// Looks at the frame with 640 pixels on its longer side. The largest face comes first.
-  std::vector<Face> find(const Frame& frame);
+  /// The largest face comes first.
+  std::vector<Face> find(const Frame& frame) const;
 
  private:
   PictureModel model_;
   double confidence_;
+  int longer_side_;
 };
 
 /// The face upright, from the top of its forehead to its chin, as 0xAARRGGBB pixels. The frame's edge is repeated where

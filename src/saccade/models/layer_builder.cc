@@ -1,12 +1,20 @@
 #include "saccade/models/layer_builder.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace saccade::models {
 
 GraphBuilder::Value LayerBuilder::weight(const std::string& name) {
   const Safetensors::Tensor stored = tensor(name);
   return floats(stored.shape, stored.values);
+}
+
+// In the form that runtimes know and fuse.
+GraphBuilder::Value LayerBuilder::gelu(const Value& x) {
+  const Value error_function = node("Erf", {node("Div", {x, scalar(std::numbers::sqrt2_v<float>)})});
+  const Value doubled = multiply(x, add(error_function, scalar(1)));
+  return multiply(doubled, scalar(0.5F));
 }
 
 GraphBuilder::Value LayerBuilder::linear(const Value& x, const std::string& name) {

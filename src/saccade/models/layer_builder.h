@@ -21,6 +21,8 @@ class LayerBuilder : public GraphBuilder {
   Value multiply(const Value& a, const Value& b) { return node("Mul", {a, b}); }
   Value reshape(const Value& x, const Shape& shape) { return node("Reshape", {x, integers(shape)}); }
   Value transpose(const Value& x, const Shape& order) { return node("Transpose", {x}, {{"perm", order}}); }
+  Value relu(const Value& x) { return node("Relu", {x}); }
+  Value gelu(const Value& x);
 
   Value linear(const Value& x, const std::string& name);
   Value normalize(const Value& x, const std::string& name, float epsilon = 1e-5F);

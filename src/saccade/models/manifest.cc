@@ -19,9 +19,11 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
 const std::map<std::string, Head> kHeads{
-    {"yolox", Head::kYolox},         {"yolov5", Head::kYolov5}, {"yolov8", Head::kYolov8},  {"yolo11", Head::kYolov8},
-    {"yolov11", Head::kYolov8},      {"detr", Head::kDetr},     {"rt-detr", Head::kRtDetr}, {"movenet", Head::kMoveNet},
-    {"embedding", Head::kEmbedding}, {"yunet", Head::kYunet}};
+    {"yolox", Head::kYolox},      {"yolov5", Head::kYolov5},         {"yolov8", Head::kYolov8},
+    {"yolo11", Head::kYolov8},    {"yolov11", Head::kYolov8},        {"detr", Head::kDetr},
+    {"rt-detr", Head::kRtDetr},   {"movenet", Head::kMoveNet},       {"embedding", Head::kEmbedding},
+    {"yunet", Head::kYunet},      {"classifier", Head::kClassifier}, {"whisper", Head::kWhisper},
+    {"entities", Head::kEntities}};
 
 [[noreturn]] void fail(const Node& where, const std::string& message) { throw YAML::Exception(where.Mark(), message); }
 
@@ -86,9 +88,11 @@ Manifest defaults_for(Head head) {
     manifest.input = {.stretch = true, .size = Size{640, 640}};
     manifest.confidence = 0.5;
   }
-  if (head == Head::kDetr || head == Head::kEmbedding) {
+  if (head == Head::kDetr || head == Head::kEmbedding || head == Head::kClassifier) {
     manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
   }
+  if (head == Head::kClassifier || head == Head::kWhisper || head == Head::kEntities) manifest.classes.clear();
+  if (head == Head::kEntities) manifest.confidence = 0.5;
   if (head == Head::kDetr) {
     manifest.classes = coco_classes_by_id();
     manifest.confidence = 0.8;
@@ -117,7 +121,8 @@ void read_input(const Node& node, InputContract& input) {
 /// A named set, a list, or numbers to names as Ultralytics writes them.
 std::vector<std::string> read_classes(const Node& node) {
   if (node.IsScalar()) {
-    return choice<std::vector<std::string>>(node, {{"coco", coco_classes()}, {"coco91", coco_classes_by_id()}});
+    return choice<std::vector<std::string>>(
+        node, {{"coco", coco_classes()}, {"coco91", coco_classes_by_id()}, {"imagenet", imagenet_classes()}});
   }
   if (node.size() == 0 || node.size() > kMostClasses) fail(node, std::format("expected 1 to {} classes", kMostClasses));
   std::vector<std::string> names;
@@ -130,16 +135,29 @@ std::vector<std::string> read_classes(const Node& node) {
   return names;
 }
 
+Scores read_scores(const Node& node, Head head) {
+  using enum Scores;
+  if (head != Head::kClassifier) fail(node, "'scores' is only for 'head: classifier'");
+  return choice<Scores>(node, {{"softmax", kSoftmax}, {"sigmoid", kSigmoid}, {"probabilities", kProbabilities}});
+}
+
 Source read_source(const Node& node) {
   Source source;
   const auto into = [](std::string& field) { return [&field](const Node& value) { field = text(value); }; };
+  const auto size_into = [](size_t& field) {
+    return [&field](const Node& value) { field = static_cast<size_t>(number(value, 1, 2e9)); };
+  };
+  const auto read_vocabulary = [&](const Node& value) {
+    read_keys(value, {{"sha256", into(source.vocabulary_sha256)}, {"bytes", size_into(source.vocabulary_bytes)}});
+  };
   read_keys(node, {{"url", into(source.url)},
                    {"hub", into(source.hub)},
                    {"revision", into(source.revision)},
                    {"file", into(source.file)},
                    {"sha256", into(source.sha256)},
                    {"export", into(source.exporter)},
-                   {"bytes", [&](const Node& value) { source.bytes = static_cast<size_t>(number(value, 1, 2e9)); }}});
+                   {"vocabulary", read_vocabulary},
+                   {"bytes", size_into(source.bytes)}});
   return source;
 }
 
@@ -160,7 +178,11 @@ Manifest read_manifest(const Node& node) {
                    {"source", [&](const Node& value) { manifest.source = read_source(value); }},
                    {"input", [&](const Node& value) { read_input(value, manifest.input); }},
                    {"classes", [&](const Node& value) { manifest.classes = read_classes(value); }},
+                   {"scores", [&](const Node& value) { manifest.scores = read_scores(value, manifest.head); }},
                    {"confidence", [&](const Node& value) { manifest.confidence = number(value, 0.01, 1); }}});
+  if (manifest.classes.empty() && manifest.head != Head::kWhisper) {
+    fail(node, "'classes' is missing; it lists what the model scores, in order, such as 'classes: [cat, dog]'");
+  }
   return manifest;
 }
 
@@ -190,16 +212,28 @@ std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::s
 }
 
 std::string_view head_name(Head head) {
-  constexpr std::array kNames{"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet", "embedding", "yunet"};
+  constexpr std::array kNames{"yolox",     "yolov5", "yolov8",     "detr",    "rt-detr", "movenet",
+                              "embedding", "yunet",  "classifier", "whisper", "entities"};
   return kNames[static_cast<size_t>(head)];
 }
 
 std::string_view head_purpose(Head head) {
   if (head == Head::kMoveNet) return "reads poses";
   if (head == Head::kEmbedding) return "describes pictures";
+  if (head == Head::kClassifier) return "classifies pictures";
+  if (head == Head::kWhisper) return "transcribes speech";
+  if (head == Head::kEntities) return "finds names in text";
   return head == Head::kYunet ? "finds faces" : "detects objects";
 }
 
-bool detects_objects(Head head) { return head != Head::kMoveNet && head != Head::kEmbedding && head != Head::kYunet; }
+bool detects_objects(Head head) {
+  using enum Head;
+  return head == kYolox || head == kYolov5 || head == kYolov8 || head == kDetr || head == kRtDetr;
+}
+
+std::string_view vocabulary_name(Head head) {
+  if (head == Head::kWhisper) return "vocab.json";
+  return head == Head::kEntities ? "vocab.txt" : "";
+}
 
 }  // namespace saccade::models

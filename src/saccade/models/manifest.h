@@ -10,7 +10,22 @@
 namespace saccade::models {
 
 /// How a model's outputs are laid out. docs/models.md gives the shapes.
-enum class Head { kYolox, kYolov5, kYolov8, kDetr, kRtDetr, kMoveNet, kEmbedding, kYunet };
+enum class Head {
+  kYolox,
+  kYolov5,
+  kYolov8,
+  kDetr,
+  kRtDetr,
+  kMoveNet,
+  kEmbedding,
+  kYunet,
+  kClassifier,
+  kWhisper,
+  kEntities
+};
+
+/// What makes probabilities of a classifier's output.
+enum class Scores { kSoftmax, kSigmoid, kProbabilities };
 
 /// How a picture becomes the input tensor: ((0 to 1) x range - mean) / deviation, per channel of the tensor.
 struct InputContract {
@@ -30,6 +45,10 @@ struct Source {
   std::string sha256;
   size_t bytes = 0;
   std::string exporter;  ///< Set when the download is not ONNX yet.
+
+  // Of a further file of the repository, if the head has a vocabulary_name().
+  std::string vocabulary_sha256;
+  size_t vocabulary_bytes = 0;
 };
 
 struct Manifest {
@@ -42,6 +61,7 @@ struct Manifest {
   InputContract input;
   std::vector<std::string> classes;
   double confidence = 0;  ///< The least score that may start a track.
+  Scores scores = Scores::kSoftmax;
 };
 
 /// Errors name `origin` and the line.
@@ -53,5 +73,7 @@ std::string_view head_name(Head head);
 std::string_view head_purpose(Head head);
 /// Whether such a model can be loaded as a Detector.
 bool detects_objects(Head head);
+/// The file of tokens that lies beside such a model. Empty if it needs none.
+std::string_view vocabulary_name(Head head);
 
 }  // namespace saccade::models

@@ -105,7 +105,8 @@ class PoseDetector final : public Detector {
       return ModelPool::Instance{open_session(sized.onnx, runtime_, 1), sized.gflops};
     };
     Pose pose;
-    workshop_.run(file_, open, [&](ModelPool::Instance& instance) { pose = run(instance, frame, box); });
+    workshop_.run(file_.string() + key_suffix(runtime_), open,
+                  [&](ModelPool::Instance& instance) { pose = run(instance, frame, box); });
     return pose;
   }
 

@@ -4,6 +4,7 @@
 #include "saccade/base/text.h"
 #include "saccade/models/detr_export.h"
 #include "saccade/models/dinov2_export.h"
+#include "saccade/models/resnet_export.h"
 #include "saccade/net/download.h"
 
 namespace saccade::models {
@@ -56,6 +57,7 @@ std::string export_onnx(const Manifest& manifest, std::string_view weights) {
   const std::string& exporter = manifest.source->exporter;
   if (exporter == "detr-resnet-50") return export_detr_resnet50(weights);
   if (exporter == "dinov2-small") return export_dinov2_small(weights, manifest.input.size.value_or(Size()));
+  if (exporter == "resnet18") return export_resnet18(weights);
   throw Error("{}: no export is named {}", manifest.name, quote(exporter));
 }
 

@@ -1,8 +1,15 @@
 #include "saccade/models/runtime.h"
 
+#include <array>
+
 #include "saccade/base/error.h"
 
 namespace saccade::models {
+
+std::string key_suffix(const RuntimeOptions& options) {
+  constexpr std::array kNames{"", " cuda", " native", " openvino", " onnxruntime"};
+  return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32" : "");
+}
 
 std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
   using enum RuntimeOptions::Kind;

@@ -28,6 +28,9 @@ struct RuntimeOptions {
   bool full_precision = false;  ///< float32 even where the CPU has bf16.
 };
 
+/// What to add to a pool's key, since an instance that was opened with other options gives other results.
+std::string key_suffix(const RuntimeOptions& options);
+
 /// The model's one input must have a fixed shape. Throws if the runtime asked for cannot be had.
 std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads);
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace saccade::media {
+
+/// A file's main sound, mixed to one channel and decoded as it is asked for. The first sample goes with the first
+/// picture. Silence stands in for a late start, for gaps and for what is damaged, so that later samples keep their
+/// time.
+class SoundReader {
+ public:
+  /// Throws if the file cannot be opened, or there is no decoder for its sound.
+  explicit SoundReader(const std::string& file, int sample_rate);
+  SoundReader(SoundReader&&) noexcept;
+  SoundReader& operator=(SoundReader&&) noexcept;
+  ~SoundReader();
+
+  [[nodiscard]] bool has_sound() const;
+  /// The file's tracks of sound and subtitles.
+  [[nodiscard]] int tracks() const;
+
+  /// Fewer only at the end.
+  std::vector<float> read(size_t samples);
+
+ private:
+  class Source;
+  std::unique_ptr<Source> source_;
+};
+
+}  // namespace saccade::media

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace saccade::models {
+
+class LayerBuilder;
+
+/// One of the ResNets (He et al., 2016), with weights as timm names them.
+struct ResNet {
+  std::string prefix;           ///< Of its weights' names.
+  std::array<int, 4> blocks{};  ///< In each stage.
+  bool bottleneck = false;      ///< A block has three convolutions, not two.
+};
+
+/// Adds the layers from a picture to the last stage's features, and gives those.
+std::string add_resnet(LayerBuilder& layers, const std::string& picture, const ResNet& resnet);
+
+/// Builds ResNet-18 as an ONNX model for any input size. Its output is the classes' logits.
+std::string export_resnet18(std::string_view safetensors);
+
+}  // namespace saccade::models
