@@ -30,7 +30,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-foreach(module base kernels store index net forecast engine media models tracking output analytics shots match angio adapt testing training watch library live server cli)
+foreach(module base kernels store index net forecast engine media models tracking output analytics shots match signs angio adapt testing training watch library live server cli)
   add_subdirectory(src/saccade/${module})
 endforeach()
 

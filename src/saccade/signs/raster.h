@@ -1,0 +1,26 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstdint>
+
+#include "saccade/base/geometry.h"
+
+namespace saccade::signs {
+
+/// Samples by row and column.
+template <class Sample>
+using Raster = Eigen::Array<Sample, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Bytes = Raster<uint8_t>;
+using Floats = Raster<float>;
+
+template <class Sample>
+Size size_of(const Raster<Sample>& raster) {
+  return {static_cast<int>(raster.cols()), static_cast<int>(raster.rows())};
+}
+
+/// The size at which a frame is looked at. The limit on area bounds the work on a panorama.
+inline Size working_size(Size frame, int lines) {
+  return scaled(frame, std::min({1.0, 1.0 * lines / frame.shorter(), 2.0 * lines / std::sqrt(frame.area())}));
+}
+
+}  // namespace saccade::signs

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "saccade/base/frame.h"
+#include "saccade/signs/raster.h"
+
+namespace saccade::signs {
+
+/// Luma, red against green, and blue against yellow.
+using Channels = std::array<Bytes, 3>;
+
+Channels channels_of(const Frame& frame, Size size);
+
+/// A row of shapes that may be letters, in one channel and on one side of one level.
+struct TextLine {
+  Box box;
+  int channel = 0;
+  int level = 0;
+  bool light = false;
+  double promise = 0;  ///< Grows with the number, sharpness and regularity of its strokes.
+};
+
+/// The most promising first. The same text comes several times, at different levels.
+std::vector<TextLine> find_lines(const Channels& channels);
+
+/// A line with a margin, dark on light.
+struct Ink {
+  Box box;
+  Bytes pixels;
+};
+
+/// `alone` wipes the background, and with it whatever reaches in from outside the margin.
+Ink ink_of(const Channels& channels, const TextLine& line, bool alone);
+
+}  // namespace saccade::signs
