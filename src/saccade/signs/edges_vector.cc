@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -17,13 +18,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 void cast_votes(const std::array<FloatRows, 3>& colours, Votes& votes) {
   constexpr hn::CappedTag<float, kOverrun> kFloats;
   constexpr hn::Rebind<uint8_t, decltype(kFloats)> kBytes;
-  constexpr float kFaint = 0.05F;  // a Sobel response this strong has half a vote
   std::array<float, kDirections> cosines{}, sines{};
   for (int i = 0; i < kDirections; ++i) {
-    cosines[i] = 1.15 * kNeutralVote * std::cos(2 * std::numbers::pi * i / kDirections);
-    sines[i] = 1.15 * kNeutralVote * std::sin(2 * std::numbers::pi * i / kDirections);
+    cosines[i] = kVoteGain * std::cos(2 * std::numbers::pi * i / kDirections);
+    sines[i] = kVoteGain * std::sin(2 * std::numbers::pi * i / kDirections);
   }
-  for (ptrdiff_t y = 1; y + 1 < votes.size.height; ++y) {
+  for (ptrdiff_t y = 0; y < votes.size.height; ++y) {
     for (ptrdiff_t x = 0; x < votes.size.width; x += hn::Lanes(kFloats)) {
       auto xx = hn::Zero(kFloats), yy = xx, xy = xx;
       for (const auto& [first, stride] : colours) {
@@ -38,14 +38,17 @@ void cast_votes(const std::array<FloatRows, 3>& colours, Votes& votes) {
         yy = hn::MulAdd(dy, dy, yy);
         xy = hn::MulAdd(dx, dy, xy);
       }
-      const auto energy = hn::Add(hn::Add(xx, yy), hn::Set(kFloats, 3 * kFaint * kFaint));
+      const auto energy = hn::Add(hn::Add(xx, yy), hn::Set(kFloats, kFaintEnergy));
       const auto cosine = hn::Div(hn::Sub(xx, yy), energy), sine = hn::Div(hn::Add(xy, xy), energy);
       for (int i = 0; i < kDirections; ++i) {
         const auto vote = hn::MulAdd(cosine, hn::Set(kFloats, cosines[i]),
                                      hn::MulAdd(sine, hn::Set(kFloats, sines[i]), hn::Set(kFloats, kNeutralVote)));
-        hn::StoreU(hn::DemoteTo(kBytes, hn::NearestInt(vote)), kBytes, &votes.samples[votes.offset(x, y, i)]);
+        hn::StoreU(hn::DemoteTo(kBytes, hn::NearestInt(vote)), kBytes,
+                   &votes.samples[votes.offset(kRim + x, kRim + y, i)]);
       }
     }
+    for (int i = 0; i < kDirections; ++i)
+      std::fill_n(&votes.samples[votes.offset(kRim + votes.size.width, kRim + y, i)], kOverrun, kNeutralVote);
   }
 }
 
@@ -54,7 +57,7 @@ void tally_votes(const Votes& votes, std::span<const ptrdiff_t> probes, Size pla
   constexpr hn::CappedTag<uint8_t, kOverrun> kBytes;
   constexpr int kNeutralSum = kNeutralVote * kProbesInBatch;
   const int lanes = hn::Lanes(kBytes), batches = probes.size() / kProbesInBatch;
-  const auto gate = hn::Set(kBytes, kNeutralSum * (1 + 0.8F * least));
+  const auto gate = hn::Set(kBytes, kNeutralSum * (1 + kBatchShare * least));
   std::vector<std::array<uint8_t, kOverrun>> sums(batches);
   for (int y = 0; y < places.height; ++y) {
     for (int x = 0; x < places.width; x += lanes) {
@@ -89,8 +92,7 @@ HWY_EXPORT(cast_votes);
 HWY_EXPORT(tally_votes);
 
 Votes votes_of(const std::array<FloatRows, 3>& colours, Size size) {
-  Votes votes{size, size.width + kOverrun};
-  votes.samples.assign(votes.offset(0, size.height, 0), kNeutralVote);
+  Votes votes(size);
   HWY_DYNAMIC_DISPATCH(cast_votes)(colours, votes);
   return votes;
 }

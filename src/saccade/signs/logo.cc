@@ -13,6 +13,7 @@ namespace saccade::signs {
 namespace {
 
 constexpr int kParts = 8;
+constexpr double kAside = 3;
 
 /// The structure tensor: edges at twice their angle, as long as their energy when all channels agree.
 struct Tensor {
@@ -81,12 +82,18 @@ Tensor tensor_of(std::span<const Frame> layers, const Box& region, Size size) {
   const Box wider{region.left - across, region.top - down, region.right + across, region.bottom + down};
   for (const Frame& layer : layers) {
     for (const Floats& colour : colours_of(layer, wider, {width + 2, height + 2})) {
-      const auto at = [&](int x, int y) { return colour.block(1 + y, 1 + x, height, width); };
-      const Floats dx = 2 * (at(1, 0) - at(-1, 0)) + at(1, -1) - at(-1, -1) + at(1, 1) - at(-1, 1);
-      const Floats dy = 2 * (at(0, 1) - at(0, -1)) + at(-1, 1) - at(-1, -1) + at(1, 1) - at(1, -1);
-      tensor.cosine += dx.square() - dy.square();
-      tensor.sine += 2 * dx * dy;
-      tensor.energy += dx.square() + dy.square();
+      for (int y = 0; y < height; ++y) {
+        const float *above = &colour(y, 0), *row = &colour(y + 1, 0), *below = &colour(y + 2, 0);
+        float *cosine = &tensor.cosine(y, 0), *sine = &tensor.sine(y, 0), *energy = &tensor.energy(y, 0);
+        for (int x = 0; x < width; ++x) {
+          const float falling = below[x + 2] - above[x], rising = above[x + 2] - below[x];
+          const float dx = 2 * (row[x + 2] - row[x]) + falling + rising;
+          const float dy = 2 * (below[x + 1] - above[x + 1]) + falling - rising;
+          cosine[x] += dx * dx - dy * dy;
+          sine[x] += 2 * dx * dy;
+          energy[x] += dx * dx + dy * dy;
+        }
+      }
     }
   }
   return tensor;
@@ -148,10 +155,23 @@ Outline outline_of(std::span<const Frame> layers, const Box& content, double sid
       const int dx = std::lround(std::cos(angle / 2)), dy = std::lround(std::sin(angle / 2));
       if (here < 0.8F * std::max(strength(y + dy, x + dx), strength(y - dy, x - dx))) continue;
       const int direction = (std::lround(angle * kDirections / (2 * std::numbers::pi)) + kDirections) % kDirections;
-      outline.edges.push_back({x - (size.width - 1) / 2.0F, y - (size.height - 1) / 2.0F, tensor.cosine(y, x) / here,
-                               tensor.sine(y, x) / here, direction});
+      const Point normal{std::cos(angle / 2), std::sin(angle / 2)};
+      const auto plain = [&](double by) {
+        const long column = std::lround(x + by * normal.x), row = std::lround(y + by * normal.y);
+        return column < 0 || row < 0 || column >= size.width || row >= size.height ||
+               strength(row, column) < 0.03 * here;
+      };
+      outline.edges.push_back({x - (size.width - 1) / 2.0F,
+                               y - (size.height - 1) / 2.0F,
+                               tensor.cosine(y, x) / here,
+                               tensor.sine(y, x) / here,
+                               direction,
+                               0,
+                               normal,
+                               {plain(-kAside), plain(kAside)}});
     }
   }
+  outline.length = outline.edges.size();
   outline.edges = spread(outline.edges, most_edges, side / 3);
   std::vector<Edge*> all;
   for (Edge& edge : outline.edges) all.push_back(&edge);
@@ -159,34 +179,109 @@ Outline outline_of(std::span<const Frame> layers, const Box& content, double sid
   return outline;
 }
 
-/// Shift across and down, growth across and down, and turn; all in pixels at the outline's rim.
-using Pose = std::array<float, 5>;
-
-/// How well each part's edges lie along those of the tensor, from -1 to 1.
-std::array<float, kParts> agreement(const Outline& outline, size_t count, const Tensor& seen, const Pose& pose) {
-  const auto [width, height] = size_of(seen.cosine);
-  const float reach = std::max(outline.width, outline.height) / 2, turn = pose[4] / reach;
-  const float zoom_x = 1 + (pose[2] + pose[3]) / reach, zoom_y = 1 + (pose[2] - pose[3]) / reach;
-  const float centre_x = (width - 1) / 2.0F + pose[0], centre_y = (height - 1) / 2.0F + pose[1];
-  std::array<float, kParts> sums{}, counts{};
-  for (const Edge& edge : std::span(outline.edges).first(std::min(count, outline.edges.size()))) {
-    const float x = centre_x + zoom_x * edge.x - turn * edge.y, y = centre_y + zoom_y * edge.y + turn * edge.x;
-    ++counts[edge.part];
-    if (x < 0 || y < 0 || x >= width - 1 || y >= height - 1) continue;
-    const int left = x, top = y;
-    const auto sample = [&](const Floats& of) {
-      const float* at = &of(top, left);
-      const float above = at[0] + (x - left) * (at[1] - at[0]),
-                  below = at[width] + (x - left) * (at[width + 1] - at[width]);
-      return above + (y - top) * (below - above);
-    };
-    sums[edge.part] += edge.cosine * sample(seen.cosine) + edge.sine * sample(seen.sine);
-  }
-  for (int part = 0; part < kParts; ++part) sums[part] /= std::max(counts[part], 1.0F);
-  return sums;
-}
-
 float mean_of(std::span<const float> values) { return std::reduce(values.begin(), values.end()) / values.size(); }
+
+/// An outline laid over a place in a frame.
+class Fitting {
+ public:
+  Fitting(const Outline& outline, const Frame& frame, const Box& guess)
+      : outline_(outline), guess_(guess), reach_(std::max(outline.width, outline.height) / 2) {
+    const int margin = 2 * std::lround(4 + 0.06 * reach_);
+    const Size size{2 * static_cast<int>(outline.width / 2) + 1 + margin,
+                    2 * static_cast<int>(outline.height / 2) + 1 + margin};
+    const double across = guess.width() / outline.width, down = guess.height() / outline.height;
+    seen_ = tensor_of({&frame, 1}, Box::around(guess.centre(), size.width * across, size.height * down), size);
+    seen_.energy += 0.005F + 0.03F * seen_.energy.mean();
+    seen_.cosine /= seen_.energy;
+    seen_.sine /= seen_.energy;
+  }
+
+  /// Moves the outline by ever smaller strides for as long as its first `count` edges agree better. Gives how well.
+  float settle(size_t count, std::initializer_list<float> strides) {
+    const auto edges = std::span(outline_.edges).first(std::min(count, outline_.edges.size()));
+    const auto fit = [&](const Pose& pose) {
+      const Placing placing = placing_of(pose);
+      float sum = 0;
+      for (const Edge& edge : edges) sum += agreement(edge, placing, edge.x, edge.y);
+      return sum / edges.size();
+    };
+    float best = fit(pose_);
+    for (const float stride : strides) {
+      for (int round = 0, moves = 1; round < 3 && moves > 0; ++round) {
+        moves = 0;
+        for (size_t axis = 0; axis < pose_.size(); ++axis) {
+          for (const float step : {stride, -stride}) {
+            Pose next = pose_;
+            next[axis] += step;
+            if (std::abs(next[3]) > 0.03 * reach_) continue;
+            if (const float score = fit(next); score > best) {
+              best = score, pose_ = next, ++moves;
+              break;
+            }
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] float score() const {
+    const Placing placing = placing_of(pose_);
+    std::array<float, kParts> parts{}, counts{};
+    for (const Edge& edge : outline_.edges) {
+      parts[edge.part] += agreement(edge, placing, edge.x, edge.y);
+      ++counts[edge.part];
+    }
+    for (int part = 0; part < kParts; ++part) parts[part] /= std::max(counts[part], 1.0F);
+    std::ranges::sort(parts);
+    return (mean_of(parts) + mean_of(std::span(parts).first(2))) / 2;
+  }
+
+  [[nodiscard]] Box box() const {
+    const Placing placing = placing_of(pose_);
+    const Point shift{pose_[0] * guess_.width() / outline_.width, pose_[1] * guess_.height() / outline_.height};
+    return Box::around(guess_.centre() + shift, guess_.width() * placing.zoom_x, guess_.height() * placing.zoom_y);
+  }
+
+ private:
+  /// Shift across and down, growth, and widening; all in pixels at the outline's rim.
+  using Pose = std::array<float, 4>;
+  struct Placing {
+    float x, y, zoom_x, zoom_y;
+  };
+
+  [[nodiscard]] Placing placing_of(const Pose& pose) const {
+    return {(seen_.sine.cols() - 1) / 2.0F + pose[0], (seen_.sine.rows() - 1) / 2.0F + pose[1],
+            1 + (pose[2] + pose[3]) / reach_, 1 + (pose[2] - pose[3]) / reach_};
+  }
+
+  /// How well the frame's edge at a point of the outline lies along `edge`, from -1 to 1.
+  [[nodiscard]] float agreement(const Edge& edge, const Placing& placing, float x, float y) const {
+    const auto [width, height] = size_of(seen_.sine);
+    x = placing.x + placing.zoom_x * x, y = placing.y + placing.zoom_y * y;
+    if (x < 0 || y < 0 || x >= width - 1 || y >= height - 1) return 0;
+    const int left = x, top = y;
+    const float *cosine = &seen_.cosine(top, left), *sine = &seen_.sine(top, left);
+    const auto at = [&](int i) { return edge.cosine * cosine[i] + edge.sine * sine[i]; };
+    const float above = at(0) + (x - left) * (at(1) - at(0));
+    const float below = at(width) + (x - left) * (at(width + 1) - at(width));
+    return above + (y - top) * (below - above);
+  }
+
+  const Outline& outline_;
+  Box guess_;
+  float reach_;
+  Tensor seen_;
+  Pose pose_{};
+};
+
+/// The largest of the outlines, smallest first, that needs no more detail than the frame has in `box`.
+const Outline& largest_for(std::span<const Outline> outlines, const Box& box) {
+  const Outline* largest = &outlines.front();
+  for (const Outline& outline : outlines)
+    if (outline.width <= 1.15 * box.width()) largest = &outline;
+  return *largest;
+}
 
 }  // namespace
 
@@ -203,51 +298,22 @@ Logo::Logo(const Path& picture) {
   const int steps = std::clamp<int>(std::lround(4.5 * longer / content.scale()), 6, 12);
   for (int step = 0; step < steps; ++step)
     sketches_.push_back(outline_of(layers, content, kLeastSide * std::exp2(1.0 * step / steps), 3 * kProbesInBatch));
-  for (const double side : {22, 28, 36, 46, 60}) portraits_.push_back(outline_of(layers, content, side, 480));
+  for (const double side : {22, 28, 36, 46, 60, 80, 110})
+    portraits_.push_back(outline_of(layers, content, side, 480));
   if (std::ranges::any_of(sketches_, [](const Outline& sketch) { return sketch.edges.size() < 20; }))
     throw Error("{}: too little detail for a logo", picture.string());
 }
 
-Logo::Match Logo::match(const Frame& frame, const Box& guess) const {
-  const Outline* outline = &portraits_.front();
-  for (const Outline& portrait : portraits_)
-    if (portrait.width <= 1.1 * guess.width()) outline = &portrait;
-  const double pixel = guess.width() / outline->width, reach = std::max(outline->width, outline->height) / 2;
-  const int margin = 2 * std::lround(3 + 0.08 * reach);
-  const Size size{2 * static_cast<int>(outline->width / 2) + 1 + margin,
-                  2 * static_cast<int>(outline->height / 2) + 1 + margin};
-  Tensor seen = tensor_of({&frame, 1}, Box::around(guess.centre(), size.width * pixel, size.height * pixel), size);
-  seen.energy += 0.005F + 0.03F * seen.energy.mean();
-  seen.cosine /= seen.energy;
-  seen.sine /= seen.energy;
+Logo::Match Logo::adjust(const Frame& frame, const Box& guess) const {
+  Fitting fitting(largest_for(std::span(portraits_).first(4), guess), frame, guess);
+  const float score = fitting.settle(100, {1.2F, 0.6F});
+  return {fitting.box(), score};
+}
 
-  Pose pose{};
-  const auto fit = [&](const Pose& at) { return mean_of(agreement(*outline, 160, seen, at)); };
-  float best = fit(pose);
-  for (const float stride : {1.6F, 0.8F, 0.4F}) {
-    for (int round = 0, moves = 1; round < 3 && moves > 0; ++round) {
-      moves = 0;
-      for (size_t axis = 0; axis < pose.size(); ++axis) {
-        for (const float step : {stride, -stride}) {
-          Pose next = pose;
-          next[axis] += step;
-          if (std::abs(next[3]) > 0.04 * reach) continue;
-          if (const float score = fit(next); score > best) {
-            best = score, pose = next, ++moves;
-            break;
-          }
-        }
-      }
-    }
-  }
-  // A look-alike agrees in most parts, so the worst count for more.
-  std::array<float, kParts> parts = agreement(*outline, outline->edges.size(), seen, pose);
-  std::ranges::sort(parts);
-  const float score = (mean_of(parts) + mean_of(std::span(parts).first(2))) / 2;
-  const Box box =
-      Box::around(guess.centre() + Point{pose[0], pose[1]} * pixel, guess.width() * (1 + (pose[2] + pose[3]) / reach),
-                  guess.height() * (1 + (pose[2] - pose[3]) / reach));
-  return {intersection(box, Box::of(frame.size)), std::max(score, 0.0F)};
+Logo::Match Logo::judge(const Frame& frame, const Box& guess) const {
+  Fitting fitting(largest_for(portraits_, guess), frame, guess);
+  fitting.settle(200, {1.0F, 0.4F});
+  return {intersection(fitting.box(), Box::of(frame.size)), std::clamp(fitting.score(), 0.0F, 1.0F)};
 }
 
 }  // namespace saccade::signs

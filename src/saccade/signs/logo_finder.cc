@@ -8,19 +8,27 @@
 namespace saccade::signs {
 namespace {
 
-constexpr double kLeastWidthShare = 0.04;
-constexpr float kLeastTally = 0.4F;
-constexpr size_t kGuesses = 8;
+constexpr size_t kGuesses = 5;
+
+/// Repeats the outermost samples once, so that the frame's border is no edge.
+void extend(float* plane, Size size, ptrdiff_t stride) {
+  for (float* row = plane; row < plane + size.height * stride; row += stride)
+    row[-1] = row[0], row[size.width] = row[size.width - 1];
+  float* last = plane + (size.height - 1) * stride;
+  std::copy_n(plane - 1, size.width + 2, plane - 1 - stride);
+  std::copy_n(last - 1, size.width + 2, last - 1 + stride);
+}
 
 /// The frame's votes, halved in size again and again.
 std::vector<Votes> pyramid_of(const Frame& frame, Size size) {
   const ptrdiff_t stride = size.width + kOverrun + 1;
-  Floats colours = Floats::Zero(3 * size.height + 1, stride);
-  const auto top_of = [&](int colour) { return &colours(colour * size.height, 1); };
+  Floats colours = Floats::Zero(3 * (size.height + 2), stride);
+  const auto top_of = [&](int colour) { return &colours(colour * (size.height + 2) + 1, 1); };
   const kernels::OutputRows planes{top_of(0), top_of(1), top_of(2)};
   kernels::FrameScaler().scale(frame, Box::of(frame.size), {size, planes, static_cast<size_t>(stride)});
   std::vector<Votes> pyramid;
   while (size.shorter() >= 8) {
+    for (float* plane : planes) extend(plane, size, stride);
     pyramid.push_back(votes_of({{{planes[0], stride}, {planes[1], stride}, {planes[2], stride}}}, size));
     size = {size.width / 2, size.height / 2};
     for (float* plane : planes) {
@@ -45,29 +53,43 @@ void consider(std::vector<Logo::Match>& guesses, const Logo::Match& guess) {
   if (guesses.size() > kGuesses) guesses.pop_back();
 }
 
-/// In pixels of the pyramid's base.
-std::vector<Logo::Match> guesses_of(const Logo& logo, const std::vector<Votes>& pyramid) {
+/// The likeliest places in one level of the pyramid, in its pixels.
+std::vector<Logo::Match> guesses_of(const Logo& logo, const Votes& votes, float least) {
   std::vector<Logo::Match> guesses;
-  for (int level = std::ssize(pyramid) - 1; level >= 0; --level) {
-    const Votes& votes = pyramid[level];
-    const double zoom = 1 << level;
-    for (const Outline& sketch : logo.sketches()) {
-      const int half_width = sketch.width / 2 + 1, half_height = sketch.height / 2 + 1;
-      const Size places{votes.size.width - 2 * half_width, votes.size.height - 2 * half_height};
-      if (places.shorter() < 1 || std::max(sketch.width, sketch.height) < kLeastWidthShare * votes.size.width) continue;
-      std::vector<ptrdiff_t> probes(3 * kProbesInBatch);
-      for (size_t i = 0; i < probes.size(); ++i) {
-        const Edge& edge = sketch.edges[i % sketch.edges.size()];
-        probes[i] = votes.offset(half_width + edge.x, half_height + edge.y, edge.direction);
-      }
-      const float least = guesses.size() == kGuesses ? guesses.back().score : kLeastTally;
-      for (const auto [x, y, score] : tally(votes, probes, places, least)) {
-        const Box box = Box::around({x + half_width + 0.5, y + half_height + 0.5}, sketch.width, sketch.height);
-        consider(guesses, {box.stretched(zoom, zoom), score});
-      }
+  for (const Outline& sketch : logo.sketches()) {
+    // The sketch may reach into the rim, since a logo in a corner does so when the size is a little off.
+    const int half_width = sketch.width / 2 + 1, half_height = sketch.height / 2 + 1;
+    const Size places{votes.size.width + 2 * (kRim - half_width), votes.size.height + 2 * (kRim - half_height)};
+    if (places.shorter() < 1) continue;
+    std::vector<ptrdiff_t> probes(3 * kProbesInBatch);
+    for (size_t i = 0; i < probes.size(); ++i) {
+      const Edge& edge = sketch.edges[i % sketch.edges.size()];
+      probes[i] = votes.offset(half_width + edge.x, half_height + edge.y, edge.direction);
+    }
+    if (guesses.size() == kGuesses) least = guesses.back().score;
+    for (const auto [x, y, score] : tally(votes, probes, places, least)) {
+      const Point centre{x + half_width - kRim + 0.5, y + half_height - kRim + 0.5};
+      consider(guesses, {Box::around(centre, sketch.width, sketch.height), score});
     }
   }
   return guesses;
+}
+
+Logo::Match best_match(const Logo& logo, const Frame& frame, const std::vector<Votes>& pyramid) {
+  const double across = 1.0 * frame.size.width / pyramid[0].size.width;
+  const double down = 1.0 * frame.size.height / pyramid[0].size.height;
+  std::vector<Logo::Match> rough;
+  for (int level = 0; level < std::ssize(pyramid); ++level) {
+    // A smaller level has fewer places to agree by chance.
+    const float least = 0.42 - 0.06 * std::min(level, 3);
+    for (const Logo::Match& guess : guesses_of(logo, pyramid[level], least))
+      consider(rough, logo.adjust(frame, guess.box.stretched(across * (1 << level), down * (1 << level))));
+  }
+  Logo::Match best;
+  for (const Logo::Match& guess : std::span(rough).first(std::min<size_t>(rough.size(), 3)))
+    if (guess.score >= 0.25)
+      if (const Logo::Match match = logo.judge(frame, guess.box); match.score > best.score) best = match;
+  return best;
 }
 
 }  // namespace
@@ -81,15 +103,11 @@ LogoFinder::LogoFinder(std::span<const Path> pictures, const LogoOptions& option
 
 std::vector<LogoSighting> LogoFinder::find(const Frame& frame) const {
   if (logos_.empty()) return {};
-  const Size size = working_size(frame.size, options_.lines);
-  const std::vector<Votes> pyramid = pyramid_of(frame, size);
+  const std::vector<Votes> pyramid = pyramid_of(frame, working_size(frame.size, options_.lines));
+  if (pyramid.empty()) return {};
   std::vector<LogoSighting> sightings;
   for (size_t i = 0; i < logos_.size(); ++i) {
-    Logo::Match best;
-    for (const Logo::Match& guess : guesses_of(*logos_[i], pyramid)) {
-      const Box box = guess.box.stretched(1.0 * frame.size.width / size.width, 1.0 * frame.size.height / size.height);
-      if (const Logo::Match match = logos_[i]->match(frame, box); match.score > best.score) best = match;
-    }
+    const Logo::Match best = best_match(*logos_[i], frame, pyramid);
     if (best.score >= options_.threshold) sightings.push_back({i, best.box, best.score});
   }
   return sightings;

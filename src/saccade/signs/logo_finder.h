@@ -17,7 +17,7 @@ struct LogoSighting {
 
 struct LogoOptions {
   double threshold = 0.55;  ///< The least score of a sighting.
-  int lines = 540;          ///< Frames are searched with at most this shorter side.
+  int lines = 360;          ///< Frames are searched with at most this shorter side.
 };
 
 class Logo;

@@ -18,6 +18,11 @@ Size size_of(const Raster<Sample>& raster) {
   return {static_cast<int>(raster.cols()), static_cast<int>(raster.rows())};
 }
 
+template <class Sample>
+std::span<Sample> samples_of(Raster<Sample>& raster) {
+  return {raster.data(), static_cast<size_t>(raster.size())};
+}
+
 /// The size at which a frame is looked at. The limit on area bounds the work on a panorama.
 inline Size working_size(Size frame, int lines) {
   return scaled(frame, std::min({1.0, 1.0 * lines / frame.shorter(), 2.0 * lines / std::sqrt(frame.area())}));

@@ -83,7 +83,7 @@ Tesseract::Engine Tesseract::take_engine() {
   if (!silent || TESS(BaseAPIInit2)(engine.get(), models_.c_str(), languages_.c_str(), tesseract::OEM_LSTM_ONLY) != 0)
     throw Error("Tesseract cannot load {} from {}", quote(languages_), models_.string());
   TESS(BaseAPISetVariable)(engine.get(), "tessedit_do_invert", "0");
-  TESS(BaseAPISetPageSegMode)(engine.get(), tesseract::PSM_RAW_LINE);
+  TESS(BaseAPISetPageSegMode)(engine.get(), tesseract::PSM_SINGLE_LINE);
   return engine;
 }
 

@@ -77,24 +77,6 @@ double promise_of(const Chain& chain) {
   return chain.strokes * intricacy * straightness;
 }
 
-/// Zeroes the pixels at or above `level` that are connected to the border.
-void wipe_from_border(Bytes& pixels, int level) {
-  const auto [width, height] = size_of(pixels);
-  std::vector<std::array<int, 2>> pending;
-  const auto visit = [&](int x, int y) {
-    if (x < 0 || y < 0 || x >= width || y >= height || pixels(y, x) < level) return;
-    pixels(y, x) = 0;
-    pending.push_back({x, y});
-  };
-  for (int x = 0; x < width; ++x) visit(x, 0), visit(x, height - 1);
-  for (int y = 0; y < height; ++y) visit(0, y), visit(width - 1, y);
-  while (!pending.empty()) {
-    const auto [x, y] = pending.back();
-    pending.pop_back();
-    visit(x - 1, y), visit(x + 1, y), visit(x, y - 1), visit(x, y + 1);
-  }
-}
-
 }  // namespace
 
 Channels channels_of(const Frame& frame, Size size) {
@@ -119,44 +101,13 @@ std::vector<TextLine> find_lines(const Channels& channels) {
     for (Slice& slice : slices_of(channels[channel], kLevelStep, kLeastLetterHeight)) {
       for (const Chain& chain : chains_of(std::move(slice.blobs))) {
         const double promise = promise_of(chain);
-        if (promise >= kLeastPromise) lines.push_back({chain.all.box(), channel, slice.level, slice.light, promise});
+        if (promise >= kLeastPromise)
+          lines.push_back({chain.all.box(), channel, slice.level, slice.light, 2 * std::log2(promise / 600)});
       }
     }
   }
   std::ranges::stable_sort(lines, std::greater{}, &TextLine::promise);
   return lines;
-}
-
-Ink ink_of(const Channels& channels, const TextLine& line, bool alone) {
-  const Bytes& channel = channels[line.channel];
-  const double above = std::ceil(0.25 * line.box.height()), beside = std::ceil(0.6 * line.box.height());
-  const Box box =
-      intersection({line.box.left - beside, line.box.top - above, line.box.right + beside, line.box.bottom + above},
-                   Box::of(size_of(channel)));
-  const auto [width, height] = box.size();
-  Bytes pixels = channel.block(std::lround(box.top), std::lround(box.left), height, width);
-  if (!line.light) pixels = 255 - pixels;
-  const int level = line.light ? line.level : 256 - line.level;
-  Bytes letters = pixels;
-  wipe_from_border(letters, level);
-  const Raster<bool> inked = letters >= level;
-  const float ink = inked.select(pixels.cast<float>(), 0).sum() / std::max<float>(inked.count(), 1);
-  const Raster<bool> bare = pixels < level;
-  const float paper = bare.select(pixels.cast<float>(), 0).sum() / std::max<float>(bare.count(), 1);
-  const float full = std::max<float>(ink + 0.3F * (ink - level), level + 1);
-  const float none = alone ? std::max(paper, level - 1.5F * (full - level)) : paper;
-  Floats strength = ((pixels.cast<float>() - none) / (full - none)).max(0).min(1);
-  if (alone) {
-    // The letters' soft rims are kept: Tesseract reads small print far better with them.
-    Raster<bool> near = inked;
-    near.topRows(height - 1) = near.topRows(height - 1) || inked.bottomRows(height - 1);
-    near.bottomRows(height - 1) = near.bottomRows(height - 1) || inked.topRows(height - 1);
-    const Raster<bool> tall = near;
-    near.leftCols(width - 1) = near.leftCols(width - 1) || tall.rightCols(width - 1);
-    near.rightCols(width - 1) = near.rightCols(width - 1) || tall.leftCols(width - 1);
-    strength = near.select(strength, 0);
-  }
-  return {box, (255 - 255 * strength).cast<uint8_t>()};
 }
 
 }  // namespace saccade::signs

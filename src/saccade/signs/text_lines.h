@@ -25,13 +25,4 @@ struct TextLine {
 /// The most promising first. The same text comes several times, at different levels.
 std::vector<TextLine> find_lines(const Channels& channels);
 
-/// A line with a margin, dark on light.
-struct Ink {
-  Box box;
-  Bytes pixels;
-};
-
-/// `alone` wipes the background, and with it whatever reaches in from outside the margin.
-Ink ink_of(const Channels& channels, const TextLine& line, bool alone);
-
 }  // namespace saccade::signs

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "saccade/base/error.h"
+#include "saccade/signs/ink.h"
 #include "saccade/signs/tesseract.h"
 #include "saccade/signs/text_lines.h"
 
@@ -12,7 +13,7 @@ namespace {
 /// One reading of one line.
 struct Attempt {
   TextLine line;
-  bool alone = true;
+  Key key = Key::kLevel;
   Bytes ink;
   Writing writing;   ///< Of the words that are believed.
   double worth = 0;  ///< Their letters, weighted by confidence.
@@ -48,59 +49,58 @@ void believe(Attempt& attempt, const std::vector<Writing>& words, double confide
   attempt.sure = anchored && least >= 0.85;
 }
 
-bool looks_the_same(const Bytes& a, const Bytes& b) {
-  return size_of(a) == size_of(b) && ((a.cast<int>() - b.cast<int>()).abs() > 110).count() <= a.rows() * a.rows() / 400;
-}
-
 class FrameReading {
  public:
   FrameReading(Tesseract& tesseract, double confidence, Channels channels, std::vector<Attempt> earlier)
       : tesseract_(tesseract), confidence_(confidence), channels_(std::move(channels)) {
     for (Attempt& attempt : earlier)
-      if (looks_the_same(attempt.ink, ink_of(channels_, attempt.line, attempt.alone).pixels))
-        unchanged_.push_back(std::move(attempt));
+      if (looks_the_same(attempt.ink, ink_of(channels_, attempt.line, attempt.key)))
+        (attempt.sure ? attempts_ : unchanged_).push_back(std::move(attempt));
   }
 
   std::vector<Attempt> run(const StopFlag* stop) && {
     for (const TextLine& line : find_lines(channels_)) {
       if (patience_ <= 0 || length_left_ <= 0 || (stop != nullptr && stop->requested())) break;
       if (!deserves_reading(line)) continue;
-      const Attempt& first = attempt(line, true);
-      if (first.hopeful && !first.sure) attempt(line, false);
+      const Attempt& first = attempt(line, Key::kLevel);
+      if (!first.sure && (first.hopeful || line.promise >= kGreatPromise)) attempt(line, Key::kColour);
     }
     return std::move(attempts_);
   }
 
  private:
+  static constexpr double kGreatPromise = 2;
+
   [[nodiscard]] bool deserves_reading(const TextLine& line) const {
     int tries = 0, like_tries = 0;
-    bool hopeful = false;
+    bool hopeful = line.promise >= kGreatPromise;
     for (const Attempt& done : attempts_) {
       const double covered = coverage(line.box, done.line.box.grown(0.3 * done.line.box.height()));
       if (done.sure && covered > 0.9) return false;
       if (covered < 0.8) continue;
-      if (done.worth > 0 && line.promise < 0.4 * done.line.promise) return false;
-      if (!done.alone) continue;
+      if (done.worth > 0 && line.promise < done.line.promise - 4) return false;
+      if (done.key != Key::kLevel) continue;
       ++tries;
       like_tries +=
           done.line.light == line.light && done.line.channel == line.channel && overlap(line.box, done.line.box) > 0.5;
       hopeful |= done.hopeful;
     }
-    return hopeful ? like_tries < 3 && tries < 5 : like_tries < 1 && tries < 3;
+    return hopeful ? like_tries < 2 && tries < 4 : like_tries < 1 && tries < 3;
   }
 
-  const Attempt& attempt(const TextLine& line, bool alone) {
+  const Attempt& attempt(const TextLine& line, Key key) {
     const auto known = std::ranges::find_if(unchanged_, [&](const Attempt& old) {
-      return old.alone == alone && old.line.light == line.light && old.line.channel == line.channel &&
+      return old.key == key && old.line.light == line.light && old.line.channel == line.channel &&
              old.line.level == line.level && overlap(old.line.box, line.box) > 0.9;
     });
-    Attempt& attempt = attempts_.emplace_back(known != unchanged_.end() ? *known : Attempt{line, alone});
+    Attempt& attempt = attempts_.emplace_back(known != unchanged_.end() ? *known : Attempt{line, key});
     if (known == unchanged_.end()) {
-      attempt.ink = ink_of(channels_, line, alone).pixels;
-      believe(attempt, tesseract_.words_in(attempt.ink), confidence_);
+      attempt.ink = ink_of(channels_, line, key);
+      const std::vector<Writing> words = tesseract_.words_in(typeset(attempt.ink));
+      believe(attempt, words, confidence_);
     }
     length_left_ -= 2 + line.box.width() / line.box.height();
-    patience_ += attempt.worth > 0 ? 1 : -1;
+    patience_ += attempt.worth > 0 ? 1 : line.promise >= kGreatPromise ? -0.4 : -1;
     return attempt;
   }
 
@@ -108,7 +108,7 @@ class FrameReading {
   double confidence_;
   Channels channels_;
   std::vector<Attempt> unchanged_, attempts_;
-  int patience_ = 6;           ///< How many more attempts may fail than succeed.
+  double patience_ = 6;        ///< How many more attempts may fail than succeed.
   double length_left_ = 6000;  ///< In line heights: a dense page, twice over.
 };
 
