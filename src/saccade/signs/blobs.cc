@@ -1,6 +1,6 @@
 #include "saccade/signs/blobs.h"
 
-#include <array>
+#include <cstring>
 
 namespace saccade::signs {
 namespace {
@@ -68,6 +68,45 @@ class Labeller {
   int y_ = 0, last_contrast_ = 0;
 };
 
+/// Finds where a row passes from one band of values to another.
+class Banding {
+ public:
+  Banding(int step, int width)
+      : reciprocal_(65536 / step + 1), width_(width), bands_(width + 2 * kBlock), changes_(bands_.size()) {}
+
+  /// Of the last row scanned.
+  [[nodiscard]] int band(int x) const { return bands_[x]; }
+
+  /// The columns whose band is not that of the one before.
+  std::span<const int> scan(const uint8_t* row) {
+    const uint16_t reciprocal = reciprocal_;
+    std::copy_n(row, width_, bands_.begin());
+    std::fill(bands_.begin() + width_, bands_.end(), row[width_ - 1]);
+    uint8_t* bands = bands_.data();
+    for (size_t first = 0; first < width_ + kBlock; first += kBlock) {
+      uint8_t* block = bands + first;
+      for (size_t i = 0; i < kBlock; ++i) block[i] = static_cast<uint32_t>(block[i]) * reciprocal >> 16;
+    }
+    // Most of a frame is flat, in colour above all.
+    constexpr int kStretch = 8;
+    size_t count = 0;
+    for (int first = 1; first < width_; first += kStretch) {
+      if (std::memcmp(bands + first - 1, bands + first, kStretch) == 0) continue;
+      for (int x = first; x < first + kStretch; ++x) {
+        changes_[count] = x;
+        count += bands[x - 1] != bands[x] ? 1 : 0;
+      }
+    }
+    return {changes_.data(), count};
+  }
+
+ private:
+  uint16_t reciprocal_;
+  int width_;
+  std::vector<uint8_t> bands_;
+  std::vector<int> changes_;
+};
+
 }  // namespace
 
 void Blob::absorb(const Blob& other) {
@@ -82,19 +121,12 @@ void Blob::absorb(const Blob& other) {
 
 std::vector<Slice> slices_of(const Bytes& channel, int step, int least_height) {
   const auto [width, height] = size_of(channel);
-  std::array<uint8_t, 256> band{};
-  for (int value = 0; value < 256; ++value) band[value] = value / step;
-  std::vector<Labeller> levels(band.back());
-  std::vector<int> changes(width);
+  std::vector<Labeller> levels(255 / step);
+  Banding banding(step, width);
   for (int y = 0; y < height; ++y) {
     const uint8_t* row = &channel(y, 0);
-    int count = 0;
-    for (int x = 1; x < width; ++x) {
-      changes[count] = x;
-      count += band[row[x - 1]] != band[row[x]];
-    }
-    for (const int x : std::span(changes).first(count)) {
-      const int from = band[row[x - 1]], to = band[row[x]];
+    for (const int x : banding.scan(row)) {
+      const int from = banding.band(x - 1), to = banding.band(x);
       const int before = row[std::max(x - 2, 0)], after = row[std::min(x + 1, width - 1)];
       for (int i = std::min(from, to); i < std::max(from, to); ++i) {
         // Only a level midway up the step earns all of it.
@@ -104,7 +136,7 @@ std::vector<Slice> slices_of(const Bytes& channel, int step, int least_height) {
         levels[i].cross(x, (rise + fall) / 2 + std::min(rise, fall), from > to);
       }
     }
-    for (int i = 0; i < std::ssize(levels); ++i) levels[i].end_row(width, band[row[width - 1]] > i);
+    for (int i = 0; i < std::ssize(levels); ++i) levels[i].end_row(width, banding.band(width - 1) > i);
   }
   std::vector<Slice> slices;
   for (int i = 0; i < std::ssize(levels); ++i)

@@ -26,7 +26,7 @@ struct Slice {
   std::vector<Blob> blobs;
 };
 
-/// Both slices at every multiple of `step`, without the blobs that are under `least_height`.
+/// Both slices at every multiple of `step`, which is at least 2, without the blobs that are under `least_height`.
 std::vector<Slice> slices_of(const Bytes& channel, int step, int least_height);
 
 }  // namespace saccade::signs

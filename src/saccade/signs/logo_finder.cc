@@ -4,11 +4,14 @@
 #include "saccade/kernels/frame_scaler.h"
 #include "saccade/signs/edges.h"
 #include "saccade/signs/logo.h"
+#include "saccade/signs/raster.h"
 
 namespace saccade::signs {
 namespace {
 
 constexpr size_t kGuesses = 5;
+constexpr size_t kJudged = 3;
+constexpr float kLeastToJudge = 0.35F;
 
 /// Repeats the outermost samples once, so that the frame's border is no edge.
 void extend(float* plane, Size size, ptrdiff_t stride) {
@@ -81,14 +84,15 @@ Logo::Match best_match(const Logo& logo, const Frame& frame, const std::vector<V
   std::vector<Logo::Match> rough;
   for (int level = 0; level < std::ssize(pyramid); ++level) {
     // A smaller level has fewer places to agree by chance.
-    const float least = 0.42 - 0.06 * std::min(level, 3);
+    const float least = 0.46 - 0.06 * std::min(level, 3);
     for (const Logo::Match& guess : guesses_of(logo, pyramid[level], least))
       consider(rough, logo.adjust(frame, guess.box.stretched(across * (1 << level), down * (1 << level))));
   }
   Logo::Match best;
-  for (const Logo::Match& guess : std::span(rough).first(std::min<size_t>(rough.size(), 3)))
-    if (guess.score >= 0.25)
-      if (const Logo::Match match = logo.judge(frame, guess.box); match.score > best.score) best = match;
+  for (const Logo::Match& guess : std::span(rough).first(std::min(rough.size(), kJudged))) {
+    if (guess.score < kLeastToJudge) break;
+    if (const Logo::Match match = logo.judge(frame, guess.box); match.score > best.score) best = match;
+  }
   return best;
 }
 

@@ -16,8 +16,8 @@ struct LogoSighting {
 };
 
 struct LogoOptions {
-  double threshold = 0.55;  ///< The least score of a sighting.
-  int lines = 360;          ///< Frames are searched with at most this shorter side.
+  double threshold = 0.5;  ///< The least score of a sighting.
+  int lines = 360;         ///< Frames are searched with at most this shorter side.
 };
 
 class Logo;

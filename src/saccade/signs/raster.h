@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <cstdint>
+#include <span>
 
 #include "saccade/base/geometry.h"
 
@@ -12,6 +13,9 @@ template <class Sample>
 using Raster = Eigen::Array<Sample, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Bytes = Raster<uint8_t>;
 using Floats = Raster<float>;
+
+/// Loops over so many samples of local arrays are turned into vector code even at -O2.
+inline constexpr size_t kBlock = 32;
 
 template <class Sample>
 Size size_of(const Raster<Sample>& raster) {

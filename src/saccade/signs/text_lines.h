@@ -19,7 +19,7 @@ struct TextLine {
   int channel = 0;
   int level = 0;
   bool light = false;
-  double promise = 0;  ///< Grows with the number, sharpness and regularity of its strokes.
+  double promise = 0;  ///< The log odds that it is text.
 };
 
 /// The most promising first. The same text comes several times, at different levels.

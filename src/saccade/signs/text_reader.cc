@@ -10,15 +10,17 @@
 namespace saccade::signs {
 namespace {
 
+constexpr double kGreatPromise = 1;  ///< Such a line is likely text, even if its first reading fails.
+
 /// One reading of one line.
 struct Attempt {
   TextLine line;
   Key key = Key::kLevel;
   Bytes ink;
-  Writing writing;   ///< Of the words that are believed.
-  double worth = 0;  ///< Their letters, weighted by confidence.
-  bool sure = false;
-  bool hopeful = false;
+  Writing writing;       ///< Of the words that are believed.
+  double worth = 0;      ///< Their letters, weighted by confidence.
+  bool sure = false;     ///< No other reading is needed.
+  bool hopeful = false;  ///< Another reading may do better.
 };
 
 /// Counts letters and digits, and takes all characters beyond Latin-1 but punctuation and symbols for letters.
@@ -46,9 +48,10 @@ void believe(Attempt& attempt, const std::vector<Writing>& words, double confide
   anchored |= believed >= 6 && believed >= 0.7 * letters;
   if (!anchored) attempt.worth = 0;
   attempt.writing.score = scores / std::max(believed, 1.0);
-  attempt.sure = anchored && least >= 0.85;
+  attempt.sure = anchored && least >= 0.92;
 }
 
+/// Reads one frame's lines, best first, until too many have failed. Lines that have not changed are not read again.
 class FrameReading {
  public:
   FrameReading(Tesseract& tesseract, double confidence, Channels channels, std::vector<Attempt> earlier)
@@ -69,14 +72,16 @@ class FrameReading {
   }
 
  private:
-  static constexpr double kGreatPromise = 2;
-
   [[nodiscard]] bool deserves_reading(const TextLine& line) const {
     int tries = 0, like_tries = 0;
     bool hopeful = line.promise >= kGreatPromise;
     for (const Attempt& done : attempts_) {
       const double covered = coverage(line.box, done.line.box.grown(0.3 * done.line.box.height()));
       if (done.sure && covered > 0.9) return false;
+      // A doubtful, taller line across text that is already read is that text with its background.
+      if (done.sure && line.promise < 0 && line.box.height() > 1.5 * done.line.box.height() &&
+          nesting(line.box, done.line.box) > 0.4)
+        return false;
       if (covered < 0.8) continue;
       if (done.worth > 0 && line.promise < done.line.promise - 4) return false;
       if (done.key != Key::kLevel) continue;
@@ -96,8 +101,7 @@ class FrameReading {
     Attempt& attempt = attempts_.emplace_back(known != unchanged_.end() ? *known : Attempt{line, key});
     if (known == unchanged_.end()) {
       attempt.ink = ink_of(channels_, line, key);
-      const std::vector<Writing> words = tesseract_.words_in(typeset(attempt.ink));
-      believe(attempt, words, confidence_);
+      believe(attempt, tesseract_.words_in(typeset(attempt.ink)), confidence_);
     }
     length_left_ -= 2 + line.box.width() / line.box.height();
     patience_ += attempt.worth > 0 ? 1 : line.promise >= kGreatPromise ? -0.4 : -1;
