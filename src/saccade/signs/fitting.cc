@@ -48,9 +48,12 @@ float Fitting::settle(size_t count, std::initializer_list<float> strides) {
 float Fitting::score() const {
   const Placing placing = placing_of(pose_);
   std::array<float, kParts> parts{}, counts{};
+  std::array<float, kRings> rings{};
   float aside = 0;
   for (const Edge& edge : outline_.edges) {
-    parts[edge.part] += agreement(edge, placing, edge.x, edge.y);
+    const float along = agreement(edge, placing, edge.x, edge.y);
+    parts[edge.part] += along;
+    rings[edge.ring] += along * kRings / outline_.edges.size();
     ++counts[edge.part];
     for (const int side : {0, 1}) {
       const Point by = edge.normal * (side == 0 ? -kAside : kAside);
@@ -59,9 +62,10 @@ float Fitting::score() const {
   }
   for (int part = 0; part < kParts; ++part) parts[part] /= std::max(counts[part], 1.0F);
   std::ranges::sort(parts);
-  // The worst parts tell a logo from one that differs in a letter. Stripes agree aside as well as on the edges.
-  const double all = std::reduce(parts.begin(), parts.end()) / kParts, worst = (parts[0] + parts[1]) / 2;
-  const double agreed = std::lerp(all, worst, 0.3) - 0.5 * aside / outline_.edges.size();
+  // The worst parts or ring tell a logo from one that differs in a letter. Stripes agree aside as well as on the edges.
+  const double all = std::reduce(parts.begin(), parts.end()) / kParts;
+  const double worst = std::min((parts[0] + parts[1]) / 2, std::ranges::min(rings));
+  const double agreed = (all + worst) / 2 - 0.5 * aside / outline_.edges.size();
   // The fewer the pixels, the likelier that something else has the same shape.
   const double chance = 4.5 / std::min(guess_.scale(), std::sqrt(outline_.width * outline_.height));
   return std::clamp(agreed - chance, 0.0, 1.0);

@@ -96,6 +96,18 @@ Logo::Match best_match(const Logo& logo, const Frame& frame, const std::vector<V
   return best;
 }
 
+/// Logos of one family answer to each other's pictures, but less well than to their own.
+std::vector<LogoSighting> without_lookalikes(const std::vector<LogoSighting>& sightings) {
+  std::vector<LogoSighting> kept;
+  for (const LogoSighting& sighting : sightings) {
+    const auto beats_it = [&](const LogoSighting& other) {
+      return other.score > sighting.score + 0.05F && overlap(other.box, sighting.box) > 0.7;
+    };
+    if (std::ranges::none_of(sightings, beats_it)) kept.push_back(sighting);
+  }
+  return kept;
+}
+
 }  // namespace
 
 LogoFinder::LogoFinder(std::span<const Path> pictures, const LogoOptions& options) : options_(options) {
@@ -114,7 +126,7 @@ std::vector<LogoSighting> LogoFinder::find(const Frame& frame) const {
     const Logo::Match best = best_match(*logos_[i], frame, pyramid);
     if (best.score >= options_.threshold) sightings.push_back({i, best.box, best.score});
   }
-  return sightings;
+  return without_lookalikes(sightings);
 }
 
 }  // namespace saccade::signs

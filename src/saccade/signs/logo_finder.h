@@ -28,7 +28,8 @@ class LogoFinder {
   /// Throws if an option is out of range, or if a picture cannot be read or has too little detail.
   LogoFinder(std::span<const Path> pictures, const LogoOptions& options);
 
-  /// Each logo's best sighting, if any, in the order of the pictures. Several threads may call it at once.
+  /// Each logo's best sighting, if any, in the order of the pictures; but none where another logo fits clearly better.
+  /// Several threads may call it at once.
   [[nodiscard]] std::vector<LogoSighting> find(const Frame& frame) const;
 
  private:

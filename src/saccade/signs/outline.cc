@@ -59,20 +59,22 @@ Outline outline_of(std::span<const Frame> layers, const Box& content, double sid
         return column < 0 || row < 0 || column >= size.width || row >= size.height ||
                strength(row, column) < 0.03 * here;
       };
-      outline.edges.push_back({x - (size.width - 1) / 2.0F,
-                               y - (size.height - 1) / 2.0F,
-                               tensor.cosine(y, x) / here,
-                               tensor.sine(y, x) / here,
-                               direction,
-                               0,
-                               normal,
-                               {plain(-kAside), plain(kAside)}});
+      outline.edges.push_back({.x = x - (size.width - 1) / 2.0F,
+                               .y = y - (size.height - 1) / 2.0F,
+                               .cosine = tensor.cosine(y, x) / here,
+                               .sine = tensor.sine(y, x) / here,
+                               .direction = direction,
+                               .normal = normal,
+                               .plain = {plain(-kAside), plain(kAside)}});
     }
   }
   outline.edges = spread(outline.edges, most_edges, side / 3);
   std::vector<Edge*> all;
   for (Edge& edge : outline.edges) all.push_back(&edge);
   divide(all, 0, kParts);
+  std::ranges::stable_sort(
+      all, {}, [&](const Edge* edge) { return std::hypot(edge->x / outline.width, edge->y / outline.height); });
+  for (size_t i = 0; i < all.size(); ++i) all[i]->ring = i * kRings / all.size();
   return outline;
 }
 

@@ -9,6 +9,7 @@
 namespace saccade::signs {
 
 inline constexpr int kParts = 8;     ///< An outline has so many regions with equal numbers of edges.
+inline constexpr int kRings = 4;     ///< And so many rings, likewise.
 inline constexpr double kAside = 3;  ///< How many pixels from an edge its surroundings are looked at.
 
 /// A point of an outline.
@@ -16,7 +17,7 @@ struct Edge {
   float x = 0, y = 0;          ///< From the centre.
   float cosine = 0, sine = 0;  ///< Of twice the gradient's angle.
   int direction = 0;           ///< The nearest of kDirections.
-  int part = 0;
+  int part = 0, ring = 0;
   Point normal;                 ///< One pixel across the edge.
   std::array<bool, 2> plain{};  ///< Whether the logo has no other edge aside, against and along the normal.
 };
