@@ -70,6 +70,7 @@ Outline outline_of(std::span<const Frame> layers, const Box& content, double sid
   }
   outline.edges = spread(outline.edges, most_edges, side / 3);
   std::vector<Edge*> all;
+  all.reserve(outline.edges.size());
   for (Edge& edge : outline.edges) all.push_back(&edge);
   divide(all, 0, kParts);
   std::ranges::stable_sort(
