@@ -22,14 +22,6 @@ constexpr const char* kCameraProtocols = "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,h
 constexpr const char* kCameraFormats =
     "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts,hls,aac,flv,live_flv,mov,matroska,avi,asf,mpeg,h264,hevc,m4v";
 
-bool is_picture_track(const AVStream& stream) {
-  const AVCodecID codec = stream.codecpar->codec_id;
-  // FFmpeg would draw a text file as a terminal shows it.
-  const bool text = codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN;
-  return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !text &&
-         (stream.disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS)) == 0;
-}
-
 /// Moving pictures before stills, then the file's own choice, then the largest.
 auto merit(const AVStream& stream) {
   return std::tuple(stream.nb_frames != 1, (stream.disposition & AV_DISPOSITION_DEFAULT) != 0,

@@ -37,6 +37,14 @@ void check(int status, const std::string& name) {
   if (status < 0) throw Error("{}: {}", name, error_text(status));
 }
 
+bool is_picture_track(const AVStream& stream) {
+  const AVCodecID codec = stream.codecpar->codec_id;
+  // FFmpeg would draw a text file as a terminal shows it.
+  const bool text = codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN;
+  return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !text &&
+         (stream.disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS)) == 0;
+}
+
 void start_ffmpeg() {
   static std::once_flag once;
   std::call_once(once, [] {

@@ -40,6 +40,9 @@ std::string error_text(int status);
 /// Throws "NAME: cause" for a negative status.
 void check(int status, const std::string& name);
 
+/// Not a cover or a thumbnail.
+bool is_picture_track(const AVStream& stream);
+
 /// Registers devices and takes over FFmpeg's log, which is never printed since it may hold passwords. Damage
 /// that a demuxer or decoder logs increments the std::atomic<int> at its context's `opaque`: for some of it, no other
 /// sign is given.

@@ -6,13 +6,18 @@
 
 namespace saccade::media {
 
-/// A file's main sound, mixed to one channel and decoded as it is asked for. The first sample goes with the first
-/// picture. Silence stands in for a late start, for gaps and for what is damaged, so that later samples keep their
-/// time.
+/// A file's main sound, mixed to one channel and decoded as it is asked for.
 class SoundReader {
  public:
+  enum class Timing {
+    /// The first sample goes with the first picture. Silence stands in for a late start, for gaps and for what is
+    /// damaged, so that later samples keep their time.
+    kWithPictures,
+    kAsStored,  ///< Every sample that can be decoded, and no others.
+  };
+
   /// Throws if the file cannot be opened, or there is no decoder for its sound.
-  explicit SoundReader(const std::string& file, int sample_rate);
+  explicit SoundReader(const std::string& file, int sample_rate, Timing timing = Timing::kWithPictures);
   SoundReader(SoundReader&&) noexcept;
   SoundReader& operator=(SoundReader&&) noexcept;
   ~SoundReader();
