@@ -1,7 +1,7 @@
 saccade_module(models
   USES base kernels net
   PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
-          ICU::uc)
+          Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_models catalogue.yaml)
 saccade_embed(saccade_models imagenet.txt)
 if(TARGET OpenVino)
@@ -12,8 +12,11 @@ endif()
 # Protobuf's messages gain a field under ThreadSanitizer, and would no longer match ONNX's library.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   set_source_files_properties(
-    classifier_test.cc detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc face_finder_test.cc
-    graph_builder.cc graph_index.cc layer_builder.cc native_plan.cc native_session_test.cc network.cc resnet_export.cc
-    yolox_tuning.cc
+    bert_export.cc classifier_test.cc detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc
+    face_finder_test.cc graph_builder.cc graph_index.cc layer_builder.cc native_plan.cc native_session_test.cc
+    network.cc resnet_export.cc tensor_model_test.cc whisper_export.cc yolox_tuning.cc
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
+if(TARGET models_test)
+  target_compile_definitions(models_test PRIVATE SACCADE_SAMPLES="${PROJECT_SOURCE_DIR}/tests/data")
 endif()

@@ -5,6 +5,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/models/whisper_export.h"
 
 namespace saccade::models {
 namespace {
@@ -96,6 +97,8 @@ std::string identity_of(const Model& model) {
   } else {
     facts += sha256(read_file(model.file, kLargestModelFile));
     if (!vocabulary_name(manifest.head).empty()) facts += sha256(read_file(model.vocabulary_file(), kLargestModelFile));
+    if (manifest.head == Head::kWhisper)
+      facts += sha256(read_file(model.file.parent_path() / kWhisperDecoderFile, kLargestModelFile));
   }
   if (!model.manifest_file.empty()) facts += read_file(model.manifest_file, kLargestManifest);
   return std::format("{:.12}", sha256(facts));

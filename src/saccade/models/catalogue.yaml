@@ -92,3 +92,43 @@
   head: classifier
   input: {size: any}
   classes: imagenet
+
+- name: whisper-tiny
+  description: Transcribes speech, fastest; converted to ONNX on arrival
+  licence: Apache-2.0
+  source:
+    hub: openai/whisper-tiny
+    revision: 169d4a4341b33bc18d8881c4b69c2e104e1cc0af
+    file: model.safetensors
+    sha256: 7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395
+    bytes: 151061672
+    export: whisper
+    vocabulary: &whisper_tokens {sha256: 8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9, bytes: 835550}
+  head: whisper
+
+- name: whisper-base
+  description: Transcribes speech, and spells more names right
+  licence: Apache-2.0
+  source:
+    hub: openai/whisper-base
+    revision: e37978b90ca9030d5170a5c07aadb050351a65bb
+    file: model.safetensors
+    sha256: 07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b
+    bytes: 290403936
+    export: whisper
+    vocabulary: *whisper_tokens
+  head: whisper
+
+- name: bert-ner
+  description: Finds names of people, places and organisations in English; converted to ONNX on arrival
+  licence: MIT
+  source:
+    hub: dslim/bert-base-NER
+    revision: d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc
+    file: model.safetensors
+    sha256: b04492186cfb45a64908487a17a9f8d6ddec3a403ef39db5bca688f0fa702a34
+    bytes: 433292294
+    export: bert-tagger
+    vocabulary: {sha256: eeaa9875b23b04b4c54ef759d03db9d1ba1554838f8fb26c5d96fa551df93d02, bytes: 213450}
+  head: entities
+  classes: [O, B-MISC, I-MISC, B-PER, I-PER, B-ORG, I-ORG, B-LOC, I-LOC]

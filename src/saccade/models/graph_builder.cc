@@ -83,10 +83,23 @@ GraphBuilder::Value GraphBuilder::input(const std::string& name, const Shape& sh
   return name;
 }
 
+GraphBuilder::Value GraphBuilder::integer_input(const std::string& name, const Shape& shape) {
+  onnx::ValueInfoProto& value = *model_.mutable_graph()->add_input();
+  declare(value, name, shape);
+  value.mutable_type()->mutable_tensor_type()->set_elem_type(onnx::TensorProto::INT64);
+  return name;
+}
+
 onnx::TensorProto& GraphBuilder::add_constant() {
   onnx::TensorProto& tensor = *model_.mutable_graph()->add_initializer();
   tensor.set_name("constant" + std::to_string(names_++));
   return tensor;
+}
+
+GraphBuilder::Value GraphBuilder::bytes(const Shape& shape, std::span<const int8_t> values) {
+  onnx::TensorProto& tensor = add_constant();
+  set_values(tensor, onnx::TensorProto::INT8, shape, values);
+  return tensor.name();
 }
 
 GraphBuilder::Value GraphBuilder::floats(const Shape& shape, std::span<const float> values) {

@@ -30,6 +30,8 @@ class GraphBuilder {
 
   GraphBuilder();
   Value input(const std::string& name, const Shape& shape);
+  Value integer_input(const std::string& name, const Shape& shape);
+  Value bytes(const Shape& shape, std::span<const int8_t> values);
   Value floats(const Shape& shape, std::span<const float> values);
   Value scalar(float value) { return floats({}, {&value, 1}); }
   Value integers(const std::vector<int64_t>& values);

@@ -26,23 +26,48 @@ class OnnxSession final : public Session {
   OnnxSession(const std::string& onnx, bool cuda, int threads)
       : cuda_(cuda),
         session_(shared_environment(), onnx.data(), onnx.size(), session_options(cuda, threads)),
-        input_name_(session_.GetInputNames().front()),
-        output_names_(session_.GetOutputNames()) {
-    const Shape shape = session_.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
-    input_ = Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
-  }
+        input_names_(session_.GetInputNames()),
+        output_names_(session_.GetOutputNames()) {}
 
   [[nodiscard]] std::string runtime() const override { return cuda_ ? "onnxruntime cuda" : "onnxruntime f32"; }
 
   std::span<float> input() override {
-    return {input_.GetTensorMutableData<float>(), input_.GetTensorTypeAndShapeInfo().GetElementCount()};
+    return {picture().GetTensorMutableData<float>(), picture().GetTensorTypeAndShapeInfo().GetElementCount()};
   }
 
-  std::vector<TensorView> run() override {
-    const char* input_name = input_name_.c_str();
-    std::vector<const char*> names(output_names_.size());
-    std::ranges::transform(output_names_, names.begin(), &std::string::c_str);
-    outputs_ = session_.Run(Ort::RunOptions(), &input_name, &input_, 1, names.data(), names.size());
+  std::vector<TensorView> run() override { return infer({&picture(), 1}); }
+
+  std::vector<TensorView> run_on(std::span<const TensorInput> inputs) override {
+    const Ort::MemoryInfo memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeCPU);
+    std::vector<Ort::Value> tensors;
+    for (const TensorInput& input : inputs) {
+      const auto wrap = [&]<class Element>(std::span<const Element> values) {
+        return Ort::Value::CreateTensor(memory, const_cast<Element*>(values.data()), values.size(), input.shape.data(),
+                                        input.shape.size());
+      };
+      tensors.push_back(std::visit(wrap, input.values));
+    }
+    return infer(tensors);
+  }
+
+ private:
+  Ort::Value& picture() {
+    if (input_ == nullptr) {
+      const Shape shape = session_.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
+      input_ = Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
+    }
+    return input_;
+  }
+
+  std::vector<TensorView> infer(std::span<const Ort::Value> inputs) {
+    check_input_count(input_names_.size(), inputs.size());
+    const auto pointers = [](const std::vector<std::string>& names) {
+      std::vector<const char*> result(names.size());
+      std::ranges::transform(names, result.begin(), &std::string::c_str);
+      return result;
+    };
+    outputs_ = session_.Run(Ort::RunOptions(), pointers(input_names_).data(), inputs.data(), inputs.size(),
+                            pointers(output_names_).data(), output_names_.size());
     std::vector<TensorView> views;
     for (const Ort::Value& output : outputs_) {
       const auto info = output.GetTensorTypeAndShapeInfo();
@@ -52,10 +77,9 @@ class OnnxSession final : public Session {
     return views;
   }
 
- private:
   bool cuda_;
   Ort::Session session_;
-  std::string input_name_;
+  std::vector<std::string> input_names_;
   std::vector<std::string> output_names_;
   Ort::Value input_{nullptr};
   std::vector<Ort::Value> outputs_;

@@ -26,7 +26,8 @@ class OpenVinoSession final : public Session {
     precision_ = bf16 ? ov::element::bf16 : ov::element::f32;
     ov::CompiledModel model = compile(onnx, threads);
     request_ = model.create_infer_request();
-    input_ = request_.get_input_tensor();
+    input_ = request_.get_input_tensor(0);
+    inputs_ = model.inputs().size();
     outputs_ = model.outputs().size();
   }
 
@@ -43,6 +44,18 @@ class OpenVinoSession final : public Session {
       views.push_back({{shape.begin(), shape.end()}, {output.data<const float>(), output.get_size()}});
     }
     return views;
+  }
+
+  std::vector<TensorView> run_on(std::span<const TensorInput> inputs) override {
+    check_input_count(inputs_, inputs.size());
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const ov::Shape shape(inputs[i].shape.begin(), inputs[i].shape.end());
+      const auto wrap = [&]<class Element>(std::span<const Element> values) {
+        return ov::Tensor(ov::element::from<Element>(), shape, const_cast<Element*>(values.data()));
+      };
+      request_.set_input_tensor(i, std::visit(wrap, inputs[i].values));
+    }
+    return run();
   }
 
  private:
@@ -71,6 +84,7 @@ class OpenVinoSession final : public Session {
   ov::element::Type precision_;
   ov::InferRequest request_;
   ov::Tensor input_;
+  size_t inputs_ = 0;
   size_t outputs_ = 0;
 };
 

@@ -2,9 +2,11 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/models/bert_export.h"
 #include "saccade/models/detr_export.h"
 #include "saccade/models/dinov2_export.h"
 #include "saccade/models/resnet_export.h"
+#include "saccade/models/whisper_export.h"
 #include "saccade/net/download.h"
 
 namespace saccade::models {
@@ -53,11 +55,31 @@ net::Download plan_download(const Source& source) {
   return download;
 }
 
+std::string fetch_checked(const Source& source, const std::function<void(size_t)>& progress, const StopFlag* stop) {
+  if (std::optional<std::string> cached = from_hub_cache(source)) return std::move(*cached);
+  net::Download download = plan_download(source);
+  download.progress = progress;
+  download.stop = stop;
+  std::string bytes = net::fetch(download);
+  if (sha256(bytes) != source.sha256) throw Error("{}: its checksum is wrong", without_secrets(download.url));
+  return bytes;
+}
+
+Source vocabulary_source(const Manifest& manifest) {
+  Source source = *manifest.source;
+  source.file = vocabulary_name(manifest.head);
+  source.sha256 = source.vocabulary_sha256;
+  source.bytes = source.vocabulary_bytes;
+  return source;
+}
+
 std::string export_onnx(const Manifest& manifest, std::string_view weights) {
   const std::string& exporter = manifest.source->exporter;
   if (exporter == "detr-resnet-50") return export_detr_resnet50(weights);
   if (exporter == "dinov2-small") return export_dinov2_small(weights, manifest.input.size.value_or(Size()));
   if (exporter == "resnet18") return export_resnet18(weights);
+  if (exporter == "whisper") return export_whisper_encoder(weights);
+  if (exporter == "bert-tagger") return export_bert_tagger(weights);
   throw Error("{}: no export is named {}", manifest.name, quote(exporter));
 }
 
@@ -71,22 +93,22 @@ bool hub_switch(const char* variable) {
 void pull(const Model& model, const std::function<void(size_t)>& progress, const StopFlag* stop) {
   if (!model.manifest.source) throw Error("{}: no such file", model.file.string());
   const Source& source = *model.manifest.source;
-  std::optional<std::string> bytes = from_hub_cache(source);
+  std::vector<std::pair<Path, std::string>> files;
+  std::string weights;
   try {
-    if (!bytes) {
-      net::Download download = plan_download(source);
-      download.progress = progress;
-      download.stop = stop;
-      bytes = net::fetch(download);
-      if (sha256(*bytes) != source.sha256) throw Error("{}: its checksum is wrong", without_secrets(download.url));
-    }
+    if (source.vocabulary_bytes > 0)
+      files.emplace_back(model.vocabulary_file(), fetch_checked(vocabulary_source(model.manifest), {}, stop));
+    weights = fetch_checked(source, progress, stop);
   } catch (const Error& error) {
     throw Error("cannot download {}: {}", model.manifest.name, error.what());
   }
-  if (!source.exporter.empty()) bytes = export_onnx(model.manifest, *bytes);
+  if (source.exporter == "whisper")
+    files.emplace_back(model.file.parent_path() / kWhisperDecoderFile, export_whisper_decoder(weights));
+  // This one comes last, since a model that has it counts as installed.
+  files.emplace_back(model.file, source.exporter.empty() ? std::move(weights) : export_onnx(model.manifest, weights));
   std::error_code reported_by_the_write;
   fs::create_directories(model.file.parent_path(), reported_by_the_write);
-  write_file(model.file, *bytes);
+  for (const auto& [file, bytes] : files) write_file(file, bytes);
 }
 
 }  // namespace saccade::models

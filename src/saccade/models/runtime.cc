@@ -5,20 +5,17 @@
 #include "saccade/base/error.h"
 
 namespace saccade::models {
+namespace {
 
-std::string key_suffix(const RuntimeOptions& options) {
-  constexpr std::array kNames{"", " cuda", " native", " openvino", " onnxruntime"};
-  return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32" : "");
-}
-
-std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
+std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const RuntimeOptions& options, int threads,
+                                             bool may_be_native) {
   using enum RuntimeOptions::Kind;
   std::unique_ptr<Session> session;
   const auto tries = [&](RuntimeOptions::Kind kind) {
     return !session && (options.kind == kind || options.kind == kAuto);
   };
   if (tries(kCuda)) session = open_onnx_runtime(onnx, true, threads);
-  if (tries(kNative) && !options.full_precision) session = open_native(onnx);
+  if (tries(kNative) && may_be_native && !options.full_precision) session = open_native(onnx);
   if (tries(kOpenVino)) session = open_openvino(onnx, options.full_precision, threads);
   if (tries(kOnnxRuntime)) session = open_onnx_runtime(onnx, false, threads);
   if (session) return session;
@@ -26,6 +23,31 @@ std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOpti
   if (options.kind == kNative)
     throw Error("the native runtime runs only YOLOX-nano, in bf16, on CPUs with AVX-512 BF16");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");
+}
+
+}  // namespace
+
+std::vector<TensorView> Session::run_on(std::span<const TensorInput> /*inputs*/) {
+  throw Error("the runtime '{}' takes only pictures", runtime());
+}
+
+void Session::check_input_count(size_t taken, size_t given) {
+  if (taken != given) throw std::invalid_argument(std::format("it takes {} inputs, but {} are needed", taken, given));
+}
+
+std::string key_suffix(const RuntimeOptions& options) {
+  constexpr std::array kNames{"", " cuda", " native", " openvino", " onnxruntime"};
+  return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32" : "");
+}
+
+std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
+  return open_first_suitable(onnx, options, threads, true);
+}
+
+std::unique_ptr<Session> open_general_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
+  using enum RuntimeOptions::Kind;
+  return open_first_suitable(onnx, {options.kind == kNative ? kAuto : options.kind, options.full_precision}, threads,
+                             false);
 }
 
 }  // namespace saccade::models

@@ -9,7 +9,7 @@
 
 namespace saccade::models {
 
-/// One model at one size, ready to run on some runtime. For one thread at a time.
+/// One model, ready to run on some runtime. For one thread at a time.
 class Session {
  public:
   virtual ~Session() = default;
@@ -19,6 +19,11 @@ class Session {
   virtual std::span<float> input() = 0;
   /// The outputs are valid until the next run.
   virtual std::vector<TensorView> run() = 0;
+  /// For a session from open_general_session, in place of the last two: runs on all the model's inputs, in its order.
+  virtual std::vector<TensorView> run_on(std::span<const TensorInput> inputs);
+
+ protected:
+  static void check_input_count(size_t taken, size_t given);
 };
 
 struct RuntimeOptions {
@@ -33,6 +38,10 @@ std::string key_suffix(const RuntimeOptions& options);
 
 /// The model's one input must have a fixed shape. Throws if the runtime asked for cannot be had.
 std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads);
+
+/// For a model with any inputs, whose shapes may vary from run to run. The native runtime has none such, so asking for
+/// it leaves the choice open.
+std::unique_ptr<Session> open_general_session(const std::string& onnx, const RuntimeOptions& options, int threads);
 
 // These give nothing when the build, the machine or the model does not suit them.
 std::unique_ptr<Session> open_native(const std::string& onnx);

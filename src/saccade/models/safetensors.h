@@ -19,6 +19,7 @@ class Safetensors {
     std::vector<float> values;
   };
   [[nodiscard]] Tensor get(const std::string& name) const;
+  [[nodiscard]] bool has(const std::string& name) const { return entries_.contains(name); }
 
  private:
   std::map<std::string, std::pair<Shape, std::string_view>> entries_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 #include <vector>
 
 namespace saccade::models {
@@ -12,6 +13,11 @@ using Shape = std::vector<int64_t>;
 struct TensorView {
   Shape shape;
   std::span<const float> values;
+};
+
+struct TensorInput {
+  Shape shape;
+  std::variant<std::span<const float>, std::span<const int64_t>> values;
 };
 
 }  // namespace saccade::models
