@@ -4,6 +4,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/cli/pipeline_work.h"
 #include "saccade/library/add.h"
 
 namespace saccade::cli {
@@ -34,6 +35,21 @@ Result result_of(const library::AddReport& report, const std::string& folder) {
   if (report.vanished > 0)
     result.summary += std::format("'saccade library remove {} --missing' forgets the vanished\n", folder);
   return result;
+}
+
+/// The files are in the library whatever happens here, so faults are only warnings.
+void add_features(library::Library& library, const LibraryArguments& arguments, Result& result) {
+  const pipeline::Registry registry(library);
+  std::optional<FileLock> lock;
+  try {
+    lock.emplace(registry.lock());
+  } catch (const Error& error) {
+    result.warnings.push_back(
+        std::format("{}; 'saccade pipeline run' makes the new files' features later", error.what()));
+    return;
+  }
+  for (std::string& fault : PipelineWork(arguments).update(library, {}, result))
+    result.warnings.push_back(std::move(fault));
 }
 
 }  // namespace
@@ -76,6 +92,8 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
   bar.reset();
 
   Result result = result_of(report, arguments.library);
+  if (options.quick_pass != kOnly && !means.stopped() && !pipeline::Registry(library).versions().empty())
+    add_features(library, arguments, result);
   const int seen = report.added + report.duplicates + report.unchanged + report.moved + report.pending +
                    report.vanished + report.offline;
   if (seen + report.failed == 0 && !means.stopped()) result.warnings.emplace_back("no videos or pictures were found");

@@ -47,6 +47,7 @@ int run(int argc, char** argv) try {
   ServeArguments serve_arguments;
   ShotsArguments shots_arguments;
   LibraryArguments library_arguments;
+  PipelineArguments pipeline_arguments;
   EnhanceArguments enhance_arguments;
   TrainArguments train_arguments;
   PreviewArguments preview_arguments;
@@ -58,6 +59,7 @@ int run(int argc, char** argv) try {
   add_serve(app, serve_arguments, json);
   add_shots(app, shots_arguments, json);
   add_library(app, library_arguments, json);
+  add_pipeline(app, pipeline_arguments, json);
   add_enhance(app, enhance_arguments, json);
   add_preview(app, preview_arguments, json);
   CLI::App& probe_command = add_command(app, "probe", "Read a video through and report its size, length and damage",

@@ -2,6 +2,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/library/features.h"
 #include "saccade/library/results.h"
 #include "saccade/output/table.h"
 
@@ -12,12 +13,15 @@ Result description_of(library::Library& library, const std::string& file) {
   store::Database& database = library.database();
   const std::optional<library::Location> location = library::location_at(database, library::resolved(file));
   if (!location) throw Error("{}: is not in the library", file);
-  const library::Entry entry = library::Entry::of(database, *location);
+  constexpr size_t kLongestValue = 400;
+  library::Entry entry = library::Entry::of(database, *location);
+  entry.fields.merge(library::read_features(database, location->id, true));
   Result result{json_of(entry)};
   std::vector<output::Row> rows{{"field", "type", "version", "value"}};
   for (const auto& [name, field] : entry.fields) {
     result.json["fields"][name] = {{"type", field.type()}, {"version", field.version}, {"value", field.json()}};
-    rows.push_back({name, field.type(), shown(field.version), std::string(trim(output::json_line(field.json())))});
+    rows.push_back(
+        {name, field.type(), shown(field.version), printable(trim(output::json_line(field.json())), kLongestValue)});
   }
   const size_t keyframes =
       library::read_view(database, library::main_view_of(database, location->resource)).view.keyframes.size();

@@ -15,6 +15,7 @@ struct LibraryArguments {
   bool panorama = false, faces = false;
 
   std::string mode = "copy";
+  std::string text, by;
   int limit = 20;
   bool no_aggregation = false;
 

@@ -16,11 +16,6 @@ void add_aggregation_switch(CLI::App& command, LibraryArguments& arguments) {
       ->group("What");
 }
 
-void add_all_threads(CLI::App& command, LibraryArguments& arguments) {
-  add_threads(command, arguments.input);
-  command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
-}
-
 void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
   CLI::App& command = add_library_command(app, "add", "Add videos and pictures to a library, which is made if need be",
                                           "  saccade add library ~/Videos ~/Pictures\n"
@@ -40,7 +35,7 @@ void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
   add("Speed", "--passes", arguments.passes, "",
       "A quick pass skims the videos first; auto makes one if there is much to read [auto]")
       ->transform(one_of({"auto", "both", "quick"}));
-  add_all_threads(command, arguments);
+  add_all_threads(command, arguments.input);
   run_traced(command, [&] { add_to_library(arguments, json); });
 }
 
@@ -48,18 +43,25 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
   CLI::App& command = add_library_command(app, "search", "Find where a clip or picture comes from, and its copies",
                                           "  saccade search library clip.mp4\n"
                                           "  saccade search library screenshot.png --tag news\n"
-                                          "  saccade search library portrait.jpg --mode people",
+                                          "  saccade search library portrait.jpg --mode people\n"
+                                          "  saccade search library --tag dog --text 'happy birthday'",
                                           arguments, json);
   const auto add = adder(command);
-  command.add_option("QUERY", arguments.input.video, "A video, a picture or a URL; without one, all that has the tags")
+  command
+      .add_option("QUERY", arguments.input.video,
+                  "A video, a picture or a URL; without one, all that has the tags and the text")
       ->type_name("");
   add("What", "--mode", arguments.mode, "",
       "Any shared footage; only whole copies; the same scene too; the same faces; or a 360-degree query [copy]")
       ->transform(one_of({library::kModeNames.begin(), library::kModeNames.end()}));
-  add("What", "--tag", arguments.tags, "TAG", "Only files with this tag; may be repeated");
+  add("What", "--tag", arguments.tags, "TAG", "Only files with this tag, from you or a pipeline; may be repeated");
+  add("What", "--text", arguments.text, "WORDS", "Only files in which pipelines read or heard all these words");
+  add("What", "--by", arguments.by, "PIPELINE", "Rank by likeness to QUERY, with a pipeline that gives vectors")
+      ->needs("QUERY")
+      ->excludes("--mode");
   add("What", "--limit", arguments.limit, "N", "The most matches to list [20]")->check(between(1, 100'000));
   add_aggregation_switch(command, arguments);
-  add_all_threads(command, arguments);
+  add_all_threads(command, arguments.input);
   command.callback([&] { search_library(arguments, json); });
 }
 

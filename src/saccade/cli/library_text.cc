@@ -19,6 +19,13 @@ library::Tags tags_in(const LibraryArguments& arguments) {
   return tags;
 }
 
+std::string printable(std::string_view text, size_t longest) {
+  while (longest < text.size() && (static_cast<unsigned char>(text[longest]) & 0xC0U) == 0x80U) ++longest;
+  std::string line(text.substr(0, longest));
+  std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return longest < text.size() ? line + "..." : line;
+}
+
 std::string shown(const Path& path) {
   static const Path kHere = library::resolved(".");
   std::string text = library::lies_in(path, kHere) && kHere.has_relative_path() ? path.lexically_relative(kHere) : path;

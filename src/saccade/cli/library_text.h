@@ -11,6 +11,9 @@ library::Means means_for(const LibraryArguments& arguments);
 /// Throws UsageError for an empty one.
 library::Tags tags_in(const LibraryArguments& arguments);
 
+/// On one line, without control characters, and cut after about `longest` bytes.
+std::string printable(std::string_view text, size_t longest = std::string::npos);
+
 /// From the working folder, if it lies below that.
 std::string shown(const Path& path);
 /// The same, with its state unless it is present.

@@ -31,6 +31,11 @@ void add_threads(CLI::App& command, InputArguments& input) {
       ->group("Speed");
 }
 
+void add_all_threads(CLI::App& command, InputArguments& input) {
+  add_threads(command, input);
+  command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
+}
+
 void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
   command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "saccade/cli/library_commands.h"
+#include "saccade/cli/pipeline_commands.h"
 
 // The command line's grammar.
 namespace saccade::cli {
@@ -17,6 +17,8 @@ CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, c
 /// Has the command run `action`, and gives it --perfetto.
 void run_traced(CLI::App& command, std::function<void()> action);
 void add_threads(CLI::App& command, InputArguments& input);
+/// For commands that take every core.
+void add_all_threads(CLI::App& command, InputArguments& input);
 void add_input(CLI::App& command, InputArguments& input);
 
 /// Gives a function that adds an option with a value to `command`.
@@ -35,6 +37,7 @@ void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json);
 void add_track(CLI::App& app, TrackArguments& arguments, bool& json);
 void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json);
 void add_library(CLI::App& app, LibraryArguments& arguments, bool& json);
+void add_pipeline(CLI::App& app, PipelineArguments& arguments, bool& json);
 void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json);
 
 }  // namespace saccade::cli

@@ -1,30 +1,40 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/cli/pipeline_work.h"
 #include "saccade/library/results.h"
 #include "saccade/output/table.h"
+#include "saccade/pipeline/likeness.h"
 
 namespace saccade::cli {
 namespace {
 
-std::string notes_on(const match::Comparison& comparison) {
+std::string notes_on(const library::Match& match) {
   constexpr double kNoticeable = 0.05;
+  constexpr size_t kLongestQuote = 72;
+  const match::Comparison& comparison = match.comparison;
   std::vector<std::string> notes = comparison.flags;
   if (comparison.duplicate) notes.insert(notes.begin(), "duplicate");
   if (const double speed = comparison.longest().speed; std::abs(speed - 1) > kNoticeable)
     notes.push_back(std::format("{:.2f}x speed", speed));
   if (comparison.pieces.size() > 1) notes.push_back(std::format("{} spans", comparison.pieces.size()));
+  if (!match.quotes.empty())
+    notes.push_back(
+        std::format("{}: \"{}\"", match.quotes.front().feature, printable(match.quotes.front().text, kLongestQuote)));
   return join(notes, ", ");
 }
 
-std::string summary_of(const library::Findings& findings) {
+std::string summary_of(const library::Findings& findings, bool has_query) {
   if (findings.matches.empty() && !findings.origin) return "No match\n";
   std::vector<output::Row> rows{{"score", "file", "at", "in the query", "notes"}};
   for (const library::Match& match : findings.matches) {
     const match::Piece& piece = match.comparison.longest();
     rows.push_back({std::format("{:.2f}", match.score), shown(match.entry),
                     match.entry.location.duration > 0s ? span_text(piece.candidate) : "",
-                    findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match.comparison)});
+                    findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match)});
+  }
+  for (output::Row& row : rows) {
+    if (!has_query) row.erase(row.begin() + 3);
   }
   std::string text = findings.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
   const std::optional<library::Entry>& origin = findings.origin;
@@ -39,12 +49,16 @@ std::string summary_of(const library::Findings& findings) {
 }  // namespace
 
 void search_library(const LibraryArguments& arguments, bool json) {
-  const library::SearchOptions options{
+  library::SearchOptions options{
       static_cast<library::Mode>(std::ranges::find(library::kModeNames, arguments.mode) - library::kModeNames.begin()),
-      tags_in(arguments), static_cast<size_t>(arguments.limit), !arguments.no_aggregation};
+      tags_in(arguments), static_cast<size_t>(arguments.limit), !arguments.no_aggregation, arguments.text};
   library::Library library(arguments.library, means_for(arguments));
-  const library::Findings findings = library::search(library, arguments.input.video, options);
-  print({json_of(findings), summary_of(findings), findings.warnings}, json);
+  if (!arguments.by.empty())
+    options.likeness =
+        pipeline::likeness_by(library, PipelineWork(arguments).runner(), arguments.by, arguments.input.video);
+  const std::string query = options.likeness ? "" : arguments.input.video;
+  const library::Findings findings = library::search(library, query, options);
+  print({json_of(findings), summary_of(findings, !query.empty()), findings.warnings}, json);
 }
 
 void list_plagiarism(const LibraryArguments& arguments, bool json) {

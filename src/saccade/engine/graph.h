@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <stdexcept>
 
 #include "saccade/base/clock.h"
 #include "saccade/engine/executor.h"
+#include "saccade/engine/flow.h"
 #include "saccade/engine/look_ahead.h"
 #include "saccade/engine/operator.h"
 #include "saccade/engine/stripes.h"
@@ -69,6 +71,14 @@ class Graph {
     return executor.costs();
   }
 
+  /// Like run(), for items that have nothing to do with each other: many are under way at once, so each operator must
+  /// be safe for several threads. `receive` gets them as they leave, one at a time. Gives each operator's cost.
+  std::vector<StepCost> flow(const FlowOptions& options, const std::function<void(Item&)>& receive) {
+    if (!independent_.empty() || !switches_.empty()) throw std::logic_error("a graph that flows has only plain steps");
+    TypedCargo cargo(*this, receive);
+    return engine::flow(layout_, cargo, options);
+  }
+
   /// For an operator that is not independent: the item under way is the last. Those read ahead are dropped.
   void stop() { stopped_ = true; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
@@ -92,6 +102,25 @@ class Graph {
    private:
     Graph& graph_;
     Item& item_;
+  };
+
+  class TypedCargo final : public Cargo {
+   public:
+    TypedCargo(Graph& graph, const std::function<void(Item&)>& receive) : graph_(graph), receive_(receive) {}
+    bool load(Ticket ticket) override {
+      std::optional<Item> item = graph_.source_();
+      return item && items_.emplace(ticket, std::move(*item)).second;
+    }
+    bool applies(Ticket ticket, size_t step) override { return graph_.steps_[step]->applies(items_.at(ticket)); }
+    std::function<void(Stripes&)> task(Ticket ticket, size_t step) override {
+      return [&node = *graph_.steps_[step], &item = items_.at(ticket)](Stripes& stripes) { node.run(item, stripes); };
+    }
+    void unload(Ticket ticket) override { receive_(items_.extract(ticket).mapped()); }
+
+   private:
+    Graph& graph_;
+    const std::function<void(Item&)>& receive_;
+    std::map<Ticket, Item> items_;
   };
 
   void wire(std::unique_ptr<Node<Item>> node) {

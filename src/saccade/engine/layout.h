@@ -24,6 +24,8 @@ struct Layout {
   std::vector<Step> steps;
   std::vector<Switch> switches;
 
+  /// For each step, the earlier ones that it must wait for.
+  [[nodiscard]] std::vector<std::vector<size_t>> needs() const;
   /// The steps in the fewest groups such that each needs only earlier groups. A group's steps may run side by side.
   [[nodiscard]] std::vector<std::vector<size_t>> waves() const;
 };

@@ -16,8 +16,13 @@ template <class Item>
 struct Port {
   template <class Value>
   Port(Value Item::* member) : id(std::bit_cast<ptrdiff_t>(member)) {}
+  /// For a graph that is wired at run time, whose item has numbered places instead. Types are then for it to check.
+  static Port slot(size_t number) { return Port(-1 - static_cast<ptrdiff_t>(number)); }
 
   ptrdiff_t id;
+
+ private:
+  explicit Port(ptrdiff_t number) : id(number) {}
 };
 
 /// A member that is true or false for each item. If no operator declares that it writes it, it is known beforehand;
@@ -39,8 +44,8 @@ struct Wiring {
   bool independent = false;
 };
 
-/// One step of a graph. It adds its result to the item. Unless it is independent, it sees the items in order, each
-/// only once the one before has left the graph.
+/// One step of a graph. It adds its result to the item. Unless it is independent or the graph flows, it sees the items
+/// in order, each only once the one before has left the graph.
 template <class Item>
 class Node {
  public:
@@ -48,6 +53,8 @@ class Node {
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual Wiring<Item> wiring() const { return {}; }
 
+  /// In a graph that flows: whether the item needs it, once the steps before it are done.
+  [[nodiscard]] virtual bool applies(const Item& /*item*/) const { return true; }
   /// Before the item's cost is forecast: notes in it what follows from earlier items.
   virtual void preface(Item& /*item*/) {}
   /// After preface(): a measure of its work on the item, in which its cost is linear.

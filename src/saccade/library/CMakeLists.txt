@@ -1,5 +1,6 @@
 saccade_module(library USES base kernels store index engine media models output match PRIVATE Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_library schema_1.sql)
+saccade_embed(saccade_library schema_2.sql)
 
 set_source_files_properties(library_test.cc PROPERTIES
   COMPILE_DEFINITIONS SACCADE_SAMPLE_LIBRARY="${CMAKE_CURRENT_SOURCE_DIR}/library_v1.db")

@@ -6,9 +6,8 @@
 #include "saccade/base/text.h"
 
 namespace saccade::library {
-namespace {
 
-Field field_from(const std::string& type, const std::string& text, const std::string& version) try {
+Field Field::parse(const std::string& type, const std::string& text, const std::string& version) try {
   const output::Json json = output::Json::parse(text);
   if (type == "boolean") return {json.get<bool>(), version};
   if (type == "string") return {json.get<std::string>(), version};
@@ -18,8 +17,6 @@ Field field_from(const std::string& type, const std::string& text, const std::st
 } catch (const output::Json::exception&) {
   throw Error("a field in the library is damaged: {}", quote(text));
 }
-
-}  // namespace
 
 const char* Field::type() const { return std::array{"boolean", "string", "number", "tag", "vector"}[value.index()]; }
 
@@ -37,7 +34,7 @@ Fields read_fields(store::Database& database, Owner owner) {
   Fields fields;
   database.run("SELECT name, type, value, version FROM fields WHERE resource = ? AND location = ?",
                {owner.resource, owner.location}, [&](const store::Row& row) {
-                 fields[row.bytes(0)] = field_from(row.bytes(1), row.bytes(2), row.bytes(3));
+                 fields[row.bytes(0)] = Field::parse(row.bytes(1), row.bytes(2), row.bytes(3));
                });
   return fields;
 }
@@ -71,7 +68,10 @@ std::set<int64_t> locations_tagged(store::Database& database, const Tags& tags) 
     std::set<int64_t> found;
     database.run(
         "SELECT location FROM tags WHERE tag = ?1 AND location != 0 "
-        "UNION SELECT locations.id FROM tags JOIN locations USING (resource) WHERE tag = ?1",
+        "UNION SELECT locations.id FROM tags JOIN locations USING (resource) WHERE tag = ?1 "
+        "UNION SELECT location FROM tags WHERE tag = ltrim(substr(?1, instr(?1, ':') + 1)) "
+        "AND name = 'feature.' || substr(?1, 1, instr(?1, ':') - 1) "
+        "UNION SELECT location FROM features WHERE name = ?1 AND found",
         {tag}, [&](const store::Row& row) {
           if (!common || common->contains(row.integer(0))) found.insert(row.integer(0));
         });

@@ -16,6 +16,9 @@ struct Field {
   std::variant<bool, std::string, double, Tags, std::vector<float>> value;
   std::string version;  ///< Of what made it.
 
+  /// From its type() and its json().
+  static Field parse(const std::string& type, const std::string& text, const std::string& version);
+
   /// "boolean", "string", "number", "tag" or "vector".
   [[nodiscard]] const char* type() const;
   [[nodiscard]] output::Json json() const;
@@ -46,7 +49,8 @@ void erase_fields(store::Database& database, Owner owner, const std::string& ver
 
 /// Tags are compared without regard to case, spaces around them, or a leading "#".
 std::string tag_of(std::string_view text);
-/// The locations that have every one of the tags, themselves or through their resource.
+/// The locations that have every one of the tags, themselves or through their resource. "NAME:TAG" is a tag from
+/// the pipeline NAME alone, and a pipeline's name is a tag of all in which it found anything.
 std::set<int64_t> locations_tagged(store::Database& database, const Tags& tags);
 
 }  // namespace saccade::library

@@ -11,16 +11,16 @@
 namespace saccade::library {
 namespace {
 
-constexpr const char* kDatabaseName = "library.db";
-
 store::Database open_database(const Path& folder) {
-  static constexpr std::array<const char*, 1> kMigrations{
+  static constexpr std::array<const char*, 2> kMigrations{
 #include "schema_1.sql.inc"
+      ,
+#include "schema_2.sql.inc"
   };
   // SQLite does not wait for another process that is turning a new file over to its write-ahead log.
   const std::unique_ptr<DIR, int (*)(DIR*)> turn(opendir(folder.c_str()), closedir);
   if (turn) flock(dirfd(turn.get()), LOCK_EX);
-  return {folder / kDatabaseName,
+  return {folder / Library::kDatabaseName,
           {.application_id = 0x5363'4C62,
            .migrations = kMigrations,
            .patience = 10min,
@@ -29,7 +29,7 @@ store::Database open_database(const Path& folder) {
 }
 
 Path existing_library(const Path& folder) {
-  if (std::error_code unreadable; !is_regular_file(folder / kDatabaseName, unreadable))
+  if (std::error_code unreadable; !is_regular_file(folder / Library::kDatabaseName, unreadable))
     throw Error("{}: is not a library; 'saccade add' makes one", folder.string());
   return folder;
 }
@@ -43,7 +43,7 @@ void make_folder(const Path& folder) {
   if (failure) throw Error("{}: {}", folder.string(), failure.message());
   for (const Path& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.filename();
-    if (!name.starts_with('.') && name != "lost+found" && !exists(folder / kDatabaseName))
+    if (!name.starts_with('.') && name != "lost+found" && !exists(folder / Library::kDatabaseName))
       throw UsageError("{}: is not a library, and not empty; name the library's folder first, and then what to add",
                        folder.string());
   }

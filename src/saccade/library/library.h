@@ -36,6 +36,10 @@ class Library {
   /// Loaded when first asked for.
   match::Descriptor& descriptor();
 
+  /// In its folder: copies of the models and pictures that published pipelines need.
+  static constexpr const char* kPipelineFolder = "pipelines";
+  static constexpr const char* kDatabaseName = "library.db";
+
   /// The two kinds of vector. Each names its table and its settings.
   static constexpr const char *kKeyframes = "keyframes", *kFaces = "faces";
   /// The model that makes a kind is settled once. Throws if it was settled otherwise.

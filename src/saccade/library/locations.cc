@@ -1,5 +1,7 @@
 #include "saccade/library/locations.h"
 
+#include "saccade/library/features.h"
+
 namespace saccade::library {
 namespace {
 
@@ -78,6 +80,7 @@ void erase_location(store::Database& database, int64_t id) { database.run("DELET
 Entry Entry::of(store::Database& database, Location location) {
   Fields fields = read_fields(database, {.location = location.id});
   fields.merge(read_fields(database, {.resource = location.resource}));
+  fields.merge(read_features(database, location.id));
   const Presence presence = location.presence();
   return {std::move(location), presence, std::move(fields)};
 }

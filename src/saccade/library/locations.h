@@ -43,7 +43,7 @@ void erase_location(store::Database& database, int64_t id);
 struct Entry {
   Location location;
   Presence presence = Presence::kPresent;
-  Fields fields;  ///< Its own and its resource's.
+  Fields fields;  ///< Its own, its resource's, and its features but for text and vectors.
 
   static Entry of(store::Database& database, Location location);
   /// In Unix time: when it was published, by its sidecar, or else when the file was written.

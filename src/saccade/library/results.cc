@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "saccade/library/features.h"
 #include "saccade/output/table.h"
 
 namespace saccade::library {
@@ -30,6 +31,14 @@ Json match_json(const Match& match) {
                {"flags", comparison.flags},
                {"spans", Json::array()}});
   for (const match::Piece& piece : comparison.pieces) json["spans"].push_back(span_json(piece));
+  json["quotes"] = Json::array();
+  for (const auto& [feature, text, score, span] : match.quotes) {
+    json["quotes"].push_back({{"feature", feature},
+                              {"text", text},
+                              {"score", rounded(score, 3)},
+                              {"start", rounded(span.start)},
+                              {"end", rounded(span.end)}});
+  }
   json.update(json_of(match.entry));
   json["group"] = {{"files", all.files},
                    {"likes", std::llround(all.likes)},
@@ -62,6 +71,9 @@ Json json_of(const Entry& entry) {
   }
   for (const char* name : {"codec", "sound", "title", "uploader", "page"}) {
     if (entry.fields.contains(name)) json[name] = entry.fields.at(name).json();
+  }
+  for (const auto& [name, field] : entry.fields) {
+    if (name.starts_with(kFeaturePrefix)) json["features"][name.substr(kFeaturePrefix.size())] = field.json();
   }
   return json;
 }

@@ -1,6 +1,7 @@
 #include "saccade/library/search.h"
 
 #include "saccade/base/error.h"
+#include "saccade/library/features.h"
 #include "saccade/library/people.h"
 #include "saccade/library/reading.h"
 #include "saccade/library/second_look.h"
@@ -8,22 +9,42 @@
 namespace saccade::library {
 namespace {
 
-using Tagged = std::optional<std::set<int64_t>>;
+using Scores = std::map<int64_t, double>;
+using Eligible = std::optional<Scores>;
 
 /// `sql` gives a location's rows.
-std::optional<std::vector<int64_t>> rows_of(store::Database& database, const Tagged& locations,
+std::optional<std::vector<int64_t>> rows_of(store::Database& database, const Eligible& locations,
                                             const std::string& sql) {
   if (!locations) return std::nullopt;
   std::set<int64_t> rows;
-  for (const int64_t location : *locations)
+  for (const auto& [location, score] : *locations)
     database.run(sql, {location}, [&](const store::Row& row) { rows.insert(row.integer(0)); });
   return std::vector(rows.begin(), rows.end());
 }
 
-std::vector<Hit> whole_resources(store::Database& database, const std::set<int64_t>& locations, size_t most) {
+/// The locations that meet all but the query, each with how well. Nothing if nothing else is asked.
+Eligible find_eligible(store::Database& database, const SearchOptions& options) {
+  Eligible common = options.likeness;
+  const auto narrow = [&](Scores scores) {
+    std::erase_if(scores, [&](const auto& scored) { return common && !common->contains(scored.first); });
+    for (auto& [location, score] : scores) score *= common ? common->at(location) : 1;
+    common = std::move(scores);
+  };
+  if (!options.text.empty()) narrow(locations_saying(database, options.text));
+  if (!options.tags.empty()) {
+    Scores tagged;
+    for (const int64_t location : locations_tagged(database, options.tags)) tagged[location] = 1;
+    narrow(std::move(tagged));
+  }
+  return common;
+}
+
+std::vector<Hit> whole_resources(store::Database& database, const Scores& locations, size_t most) {
+  std::vector<std::pair<int64_t, double>> ranked(locations.begin(), locations.end());
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<int64_t, double>::second);
   std::vector<Hit> hits;
   std::set<int64_t> seen;
-  for (const int64_t id : locations) {
+  for (const auto& [id, score] : ranked) {
     const std::optional<Location> location = location_numbered(database, id);
     if (hits.size() == most) break;
     if (!location || location->dead || !seen.insert(location->resource).second) continue;
@@ -33,7 +54,7 @@ std::vector<Hit> whole_resources(store::Database& database, const std::set<int64
 }
 
 std::vector<Hit> find_footage(Library& library, const std::string& query, const SearchOptions& options,
-                              const Tagged& tagged, Findings& findings) {
+                              const Eligible& eligible, Findings& findings) {
   constexpr int kCubeTurns = 3;
   match::Descriptor& descriptor = library.descriptor();
   Reading reading = read_whole(query, {.threads = library.means().threads,
@@ -48,7 +69,7 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
   if (reading.viewings.front().view.keyframes.empty())
     findings.warnings.emplace_back("the query shows too little detail to search by");
 
-  const auto among = rows_of(library.database(), tagged,
+  const auto among = rows_of(library.database(), eligible,
                              "SELECT keyframes.id FROM locations JOIN views USING (resource) JOIN keyframes ON view = "
                              "views.id WHERE locations.id = ?");
   const bool similar = options.mode == Mode::kSimilar;
@@ -68,10 +89,10 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
 }
 
 std::vector<Hit> find_hits(Library& library, const std::string& query, const SearchOptions& options,
-                           const Tagged& tagged, Findings& findings) {
-  if (query.empty()) return whole_resources(library.database(), tagged.value_or(std::set<int64_t>()), options.limit);
-  if (options.mode != Mode::kPeople) return find_footage(library, query, options, tagged, findings);
-  const auto among = rows_of(library.database(), tagged,
+                           const Eligible& eligible, Findings& findings) {
+  if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit);
+  if (options.mode != Mode::kPeople) return find_footage(library, query, options, eligible, findings);
+  const auto among = rows_of(library.database(), eligible,
                              "SELECT faces.id FROM locations JOIN faces USING (resource) WHERE locations.id = ?");
   People people(library);
   const Sightings seen = people.watch(query);
@@ -115,14 +136,28 @@ void warn_of_state(Library& library, Findings& findings) {
         std::format("{} of the videos have only been skimmed so far, so short clips of them may be missed", waiting));
 }
 
+void warn_of_features(store::Database& database, const SearchOptions& options, Findings& findings) {
+  std::map<std::string, std::string> signatures;
+  database.run("SELECT name, signature FROM pipelines WHERE state = 'published'", {},
+               [&](const store::Row& row) { signatures[row.bytes(0)] = row.bytes(1); });
+  for (const auto& [name, signature] : signatures) {
+    if (const int64_t lacking = count_lacking(database, name, signature))
+      findings.warnings.push_back(std::format(
+          "the pipeline {} has yet to see {} of the files; 'saccade pipeline run' does that", name, lacking));
+  }
+  if (!options.text.empty() && findings.matches.empty() &&
+      database.integer("SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string')") == 0)
+    findings.warnings.emplace_back("no text has been read or heard yet; publish the pipeline 'text' or 'speech'");
+}
+
 }  // namespace
 
 Findings search(Library& library, const std::string& query, const SearchOptions& options) {
   store::Database& database = library.database();
-  if (query.empty() && options.tags.empty()) throw UsageError("name a video or picture to search for, or a tag");
-  const Tagged tagged = options.tags.empty() ? Tagged() : locations_tagged(database, options.tags);
+  const Eligible eligible = find_eligible(database, options);
+  if (query.empty() && !eligible) throw UsageError("name a video or picture to search for, a tag or some text");
   Findings findings;
-  const std::vector<Hit> hits = find_hits(library, query, options, tagged, findings);
+  const std::vector<Hit> hits = find_hits(library, query, options, eligible, findings);
   std::error_code is_a_url;
   const std::string digest = is_regular_file(Path(query), is_a_url) ? sampled_digest(query) : "";
 
@@ -131,7 +166,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
     for (const auto& [resource, comparison, turns] : hits) {
       std::vector<Entry> entries = entries_of(database, resource.id);
       std::erase_if(entries, [&](const Entry& entry) {
-        return (tagged && !tagged->contains(entry.location.id)) ||
+        return (eligible && !eligible->contains(entry.location.id)) ||
                (digest != entry.location.digest && marks.differ(digest, entry.location.digest));
       });
       std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.presence, entry.date()); });
@@ -140,6 +175,10 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
         Match match{.comparison = comparison};
         match.aggregate = aggregate(database, entry, marks, extent(comparison, match::Side::kCandidate),
                                     options.aggregation ? 10 : 0);
+        match.quotes = quotes_of(database, entry.location.id, options.text, options.tags);
+        if (query.empty()) match.comparison.similarity = std::clamp(eligible->at(entry.location.id), 0.0, 1.0);
+        if (query.empty() && !match.quotes.empty())
+          match.comparison.pieces.front().candidate = match.quotes.front().span;
         match.entry = std::move(entry);
         match.score = rank(match, options.aggregation);
         findings.matches.push_back(std::move(match));
@@ -155,6 +194,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
   std::erase_if(findings.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });
   findings.matches.resize(std::min(findings.matches.size(), options.limit));
   warn_of_state(library, findings);
+  if (eligible) warn_of_features(database, options, findings);
   return findings;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saccade/library/aggregation.h"
+#include "saccade/library/quotes.h"
 
 namespace saccade::library {
 
@@ -13,6 +14,9 @@ struct SearchOptions {
   Tags tags;  ///< A match must have them all.
   size_t limit = 20;
   bool aggregation = true;
+  std::string text;  ///< A match's features must have all its words.
+  /// In place of a query: the locations that are like it by some feature, and how much.
+  std::optional<std::map<int64_t, double>> likeness;
 };
 
 struct Match {
@@ -20,6 +24,7 @@ struct Match {
   match::Comparison comparison;
   Aggregate aggregate;
   double score = 0;  ///< From 0 to 1: mostly how alike it is and how much of the query it shows.
+  std::vector<Quote> quotes;
 };
 
 struct Findings {
@@ -29,7 +34,8 @@ struct Findings {
   std::vector<std::string> warnings;
 };
 
-/// `query` is a file or URL. If it is empty, every file with the tags matches as a whole.
+/// `query` is a file or URL. If it is empty, every file with the tags and the text matches, at its best quote or as a
+/// whole.
 Findings search(Library& library, const std::string& query, const SearchOptions& options);
 
 }  // namespace saccade::library

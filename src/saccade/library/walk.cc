@@ -3,6 +3,7 @@
 #include <format>
 
 #include "saccade/library/files.h"
+#include "saccade/library/library.h"
 #include "saccade/media/endings.h"
 
 namespace saccade::library {
@@ -28,7 +29,9 @@ void Walk::enter(const Path& folder, std::vector<Path>& files) {
   std::set<std::filesystem::directory_entry> entries;
   for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;
        entry.increment(failure)) {
-    if (!is_passed_over(entry->path().filename())) entries.insert(*entry);
+    const Path name = entry->path().filename();
+    const bool of_a_library = name == Library::kPipelineFolder && facts_of(folder / Library::kDatabaseName);
+    if (!is_passed_over(name) && !of_a_library) entries.insert(*entry);
   }
   if (failure) warnings.push_back(std::format("{}: {}", folder.string(), failure.message()));
   for (const std::filesystem::directory_entry& entry : entries) {

@@ -18,8 +18,8 @@ constexpr int kMostPacketsHeldBack = 32;
 /// Adds keyframes to a skim that has its first frame.
 class Skimmer {
  public:
-  Skimmer(const std::string& file, const StopFlag* stop, Skim& skim)
-      : demuxer_(file, std::nullopt, stop), video_(skim.video), frames_(skim.frames) {}
+  Skimmer(const std::string& file, const StopFlag* stop, const Keep& keep, Skim& skim)
+      : demuxer_(file, std::nullopt, stop), keep_(keep), video_(skim.video), frames_(skim.frames) {}
 
   void run(int most) {
     if (const std::optional<int64_t> bytes = demuxer_.mpeg_stream_bytes()) {
@@ -96,7 +96,7 @@ class Skimmer {
     frame->size = video_.size;
     frame->orientation = video_.orientation;
     frame->index = std::max<int64_t>(frames_.back().index + 1, std::llround(frame->time / demuxer_.step()));
-    frames_.push_back(std::move(*frame));
+    frames_.push_back(keep_(std::move(*frame)));
     return true;
   }
 
@@ -124,6 +124,7 @@ class Skimmer {
   }
 
   Demuxer demuxer_;
+  const Keep& keep_;
   const VideoInfo& video_;
   std::vector<Frame>& frames_;
 };
@@ -135,15 +136,16 @@ Skim first_frame_of(const std::string& file, const StopFlag* stop) {
 
 }  // namespace
 
-Skim skim(const std::string& file, int most, const StopFlag* stop) {
+Skim skim(const std::string& file, int most, const StopFlag* stop, const Keep& keep) {
   Skim result = first_frame_of(file, stop);
+  result.frames.front() = keep(result.frames.front());
   if (most < 1) result.frames.clear();
   const VideoInfo& video = result.video;
   std::error_code no_file;
   const bool read_once = video.live || std::filesystem::is_other(file, no_file);  // as a pipe is
   if (most <= 1 || read_once || video.header_duration.value_or(0s) * video.header_rate < 1.5s) return result;
   try {
-    Skimmer(file, stop, result).run(most);
+    Skimmer(file, stop, keep, result).run(most);
   } catch (const Error&) {
     if (stop == nullptr || !stop->requested()) throw;
   }

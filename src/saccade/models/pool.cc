@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "saccade/base/loading.h"
+
 namespace saccade::models {
 namespace {
 
@@ -15,6 +17,7 @@ constexpr double kGflopsPerThread = 1.5;  // below this, a thread costs more in 
 
 const ModelPool::Graph& ModelPool::graph(const std::string& key, const Path& file,
                                          const std::function<void(Graph&)>& rewrite) {
+  const Loading loading;
   const std::scoped_lock lock(reading_);
   if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
   decltype(graphs_) fresh;  // so that a rewrite that throws leaves nothing behind
@@ -30,7 +33,10 @@ void ModelPool::use(const std::string& key, const std::function<Instance()>& ope
   const auto found = std::ranges::find(idle_, key, &Idle::key);
   if (found != idle_.end()) lent.splice(lent.begin(), idle_, found);
   lock.unlock();
-  if (lent.empty()) lent.push_back({key, open()});
+  if (lent.empty()) {
+    const Loading loading;
+    lent.push_back({key, open()});
+  }
   work(lent.front().instance);
 
   const Seconds now = lent.front().since = clock_.now();

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kLongestName = 64;
 constexpr size_t kLongestSource = 2000;
 
-std::string read_source(const Field& field, const Field& camera, const Path& folder) {
+std::string read_source(const config::Field& field, const config::Field& camera, const Path& folder) {
   const std::string source(trim(field.text()));
   if (source.empty() || source.size() > kLongestSource)
     field.fail(std::format("needs 1 to {} characters", kLongestSource));
@@ -23,10 +23,10 @@ std::string read_source(const Field& field, const Field& camera, const Path& fol
   return folder / source;
 }
 
-analytics::Site read_site(const Field& camera) {
+analytics::Site read_site(const config::Field& camera) {
   analytics::SiteText text;
-  const auto add = [&](const Field& shapes, std::vector<std::string> analytics::SiteText::* kind) {
-    for (const Field& shape : shapes.entries()) {
+  const auto add = [&](const config::Field& shapes, std::vector<std::string> analytics::SiteText::* kind) {
+    for (const config::Field& shape : shapes.entries()) {
       analytics::SiteText alone;
       (alone.*kind).push_back(shape.name() + "=" + join(shape.list(), ","));
       shape.blamed([&] { return analytics::parse_site(alone); });
@@ -35,23 +35,25 @@ analytics::Site read_site(const Field& camera) {
   };
   add(camera["lines"], &analytics::SiteText::lines);
   add(camera["zones"], &analytics::SiteText::zones);
-  const auto checked = [&](const Field& last) { return last.blamed([&] { return analytics::parse_site(text); }); };
+  const auto checked = [&](const config::Field& last) {
+    return last.blamed([&] { return analytics::parse_site(text); });
+  };
   checked(camera);
-  if (const Field ground = camera["ground"]) {
+  if (const config::Field ground = camera["ground"]) {
     ground.allow({"corners", "size"});
     text.ground = join(ground.required("corners").list(), ",");
     text.ground_size = ground.required("size").text();
     checked(ground);
   }
-  const Field speeder = camera["alerts"]["speeder"];
+  const config::Field speeder = camera["alerts"]["speeder"];
   if (speeder && text.ground.empty()) speeder.fail("needs the camera's 'ground' to measure speeds");
   text.speed_limit = speeder.text();
   return checked(speeder);
 }
 
-live::AlertRules read_alerts(const Field& alerts, const analytics::Site& site) {
+live::AlertRules read_alerts(const config::Field& alerts, const analytics::Site& site) {
   live::AlertRules rules{.volume = alerts["volume"].flag(false), .tamper = alerts["tamper"].flag(false)};
-  for (const Field& zone : alerts["crowded"].entries()) {
+  for (const config::Field& zone : alerts["crowded"].entries()) {
     if (std::ranges::count(site.zones, zone.name(), &analytics::Zone::name) == 0)
       zone.fail("is to alert when crowded, but the camera has no zone of this name");
     rules.crowded[zone.name()] = zone.whole(0, 1, 10000);
@@ -59,15 +61,15 @@ live::AlertRules read_alerts(const Field& alerts, const analytics::Site& site) {
   return rules;
 }
 
-adapt::Policy read_policy(const Field& camera, adapt::Task task, const Path& folder) {
+adapt::Policy read_policy(const config::Field& camera, adapt::Task task, const Path& folder) {
   using enum adapt::Policy::Mode;
-  if (const Field fixed = camera["fixed"]) {
+  if (const config::Field fixed = camera["fixed"]) {
     for (const char* other : {"adapt", "accuracy", "predictor"}) {
       if (camera[other]) camera[other].fail("has no effect beside 'fixed'");
     }
     return {.mode = kFixed, .fixed = fixed.blamed([&] { return adapt::Configuration::parse(fixed.text()); })};
   }
-  const Field predictor = camera["predictor"];
+  const config::Field predictor = camera["predictor"];
   adapt::Policy policy =
       predictor.blamed([&] { return adapt::Policy::standard(task, predictor ? folder / predictor.text() : Path()); });
   if (camera["adapt"].choice(std::array<std::string_view, 2>{"predict", "profile"}) == 1) policy.mode = kProfile;
@@ -77,19 +79,19 @@ adapt::Policy read_policy(const Field& camera, adapt::Task task, const Path& fol
 
 }  // namespace
 
-live::CameraSpec read_camera(const Field& camera, const Settings& settings, const Path& folder) {
+live::CameraSpec read_camera(const config::Field& camera, const Settings& settings, const Path& folder) {
   live::CameraSpec spec;
   spec.name = camera.name();
   if (spec.name.empty() || spec.name.size() > kLongestName || escaped(spec.name, '%', "_-") != spec.name) {
-    throw SettingsError(camera.line(),
-                        std::format("a camera's name is up to {} letters, digits, '_' and '-'", kLongestName));
+    throw config::SettingsError(camera.line(),
+                                std::format("a camera's name is up to {} letters, digits, '_' and '-'", kLongestName));
   }
   camera.allow({"source", "substream", "user", "password", "transport", "timeout", "loop", "hwaccel", "classes", "pose",
                 "lines", "zones", "ground", "alerts", "adapt", "fixed", "accuracy", "predictor"});
   camera["alerts"].allow({"speeder", "crowded", "volume", "tamper"});
   spec.source = read_source(camera.required("source"), camera, folder);
   spec.reading.name = without_secrets(trim(camera["source"].written()));
-  if (const Field substream = camera["substream"]) {
+  if (const config::Field substream = camera["substream"]) {
     spec.substream = read_source(substream, camera, folder);
     if (!is_camera_url(spec.source) || !is_camera_url(spec.substream)) substream.fail("it and the source must be URLs");
   }

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "saccade/base/text.h"
-#include "saccade/server/yaml_field.h"
+#include "saccade/config/yaml_field.h"
 
 namespace saccade::server {
 namespace {
@@ -51,10 +51,10 @@ bool is_camera_url(std::string_view source) {
 
 std::string camera_url(std::string_view written, const std::string& user, const std::string& password) {
   const bool in_pieces = is_camera_url(written);
-  Parts parts = parts_of(in_pieces ? std::string(written) : expand(written));
+  Parts parts = parts_of(in_pieces ? std::string(written) : config::expand(written));
   if (in_pieces) {
-    parts.rest = expand(parts.rest);
-    parts.login = expand(parts.login, [](std::string_view value) { return escaped(value, '%', ":"); });
+    parts.rest = config::expand(parts.rest);
+    parts.login = config::expand(parts.login, [](std::string_view value) { return escaped(value, '%', ":"); });
   }
   if (std::ranges::any_of(parts.rest, [](unsigned char c) { return c <= ' '; }))
     throw Error("a URL cannot hold spaces or line breaks");

@@ -199,9 +199,10 @@ paths:
   /api/library/search:
     parameters:
       - {name: tag, in: query, description: A match must have them all, schema: {type: array, items: {type: string}}}
+      - {name: text, in: query, description: A pipeline must have read or heard all its words, schema: {type: string}}
       - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
     get:
-      summary: The files that have the tags
+      summary: The files that have the tags and the text
       responses:
         "200": {$ref: "#/components/responses/Findings"}
         default: {$ref: "#/components/responses/Error"}
@@ -391,6 +392,7 @@ components:
         date: {type: string, format: date-time}
         dated_by: {enum: [sidecar, file]}
         tags: {type: array, items: {type: string}}
+        features: {type: object, description: "The tags, numbers and booleans that pipelines made, by pipeline"}
     Span:
       type: object
       description: Seconds into the match, and into the query
@@ -410,6 +412,17 @@ components:
             duplicate: {type: boolean}
             flags: {type: array, items: {type: string}}
             spans: {type: array, items: {$ref: "#/components/schemas/Span"}}
+            quotes:
+              type: array
+              description: The lines that matched the text or the tags, the best first
+              items:
+                type: object
+                properties:
+                  feature: {type: string}
+                  text: {type: string}
+                  score: {type: number}
+                  start: {type: number}
+                  end: {type: number}
             group: {type: object, description: "Merged over related files: likes, pages, tags, origin and first_seen"}
     Name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
     Shapes:

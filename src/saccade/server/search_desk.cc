@@ -30,6 +30,7 @@ library::SearchOptions search_options(const net::Request& request) {
     if (name == "tag") options.tags.insert(library::tag_of(value));
   }
   options.tags.erase("");
+  options.text = trim(text_parameter(request, "text", ""));
   return options;
 }
 
@@ -38,7 +39,8 @@ library::SearchOptions search_options(const net::Request& request) {
 net::Response SearchDesk::answer(const net::Request& request, const Path& folder) {
   const library::SearchOptions options = search_options(request);
   const bool has_file = upload_size(request) > 0;
-  if (!has_file && options.tags.empty()) throw UsageError("post a video or picture as the body, or give a tag");
+  if (!has_file && options.tags.empty() && options.text.empty())
+    throw UsageError("post a video or picture as the body, or give a tag or text");
   const int clients = ++clients_;
   const std::shared_ptr<void> seat(&clients_, [](std::atomic<int>* taken) { --*taken; });
   if (clients > kMostSearchClients)

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kMostCameras = 256;
 constexpr size_t kShortestToken = 12;
 
-Retention read_retention(const Field& field) {
+Retention read_retention(const config::Field& field) {
   field.allow({"events", "counts", "snapshot_mb"});
   Retention keep;
   keep.events = field["events"].duration(keep.events, 1h);
@@ -22,14 +22,14 @@ Retention read_retention(const Field& field) {
   return keep;
 }
 
-std::string read_topic(const Field& field, const std::string& otherwise) {
+std::string read_topic(const config::Field& field, const std::string& otherwise) {
   const std::string topic = field.text(otherwise);
   if (topic.empty() || topic.size() > 200 || escaped(topic, '%', "/_-") != topic)
     field.fail("use letters, digits, '/', '_' and '-'");
   return topic;
 }
 
-MqttSettings read_mqtt(const Field& field) {
+MqttSettings read_mqtt(const config::Field& field) {
   field.allow({"host", "port", "user", "password", "tls", "topic", "discovery"});
   MqttSettings mqtt;
   net::Broker& broker = mqtt.broker;
@@ -49,7 +49,7 @@ MqttSettings read_mqtt(const Field& field) {
   return mqtt;
 }
 
-models::Model read_model(const Field& field, const Path& folder, const char* otherwise, bool for_poses) {
+models::Model read_model(const config::Field& field, const Path& folder, const char* otherwise, bool for_poses) {
   const std::string name = field.text(otherwise);
   const bool beside = field && name.find_first_of("./") != std::string::npos;
   models::Model model = field.blamed([&] { return models::find_model(beside ? (folder / name).string() : name); });
@@ -58,8 +58,9 @@ models::Model read_model(const Field& field, const Path& folder, const char* oth
   return model;
 }
 
-void read_access(const Field& root, const std::optional<Address>& listen, Settings& settings) {
-  if (const Field field = root["listen"]) settings.listen = field.blamed([&] { return Address::parse(field.text()); });
+void read_access(const config::Field& root, const std::optional<Address>& listen, Settings& settings) {
+  if (const config::Field field = root["listen"])
+    settings.listen = field.blamed([&] { return Address::parse(field.text()); });
   settings.listen = listen.value_or(settings.listen);
   settings.token = root["token"].text(environment("SACCADE_TOKEN").value_or(""));
   if (settings.token.size() < kShortestToken && (!settings.token.empty() || !settings.listen.is_loopback())) {
@@ -102,7 +103,7 @@ std::string Address::url() const {
 }
 
 Settings parse_settings(const std::string& yaml, const Path& folder, const std::optional<Address>& listen) {
-  const Field root = Field::parse(yaml);
+  const config::Field root = config::Field::parse(yaml);
   if (root["version"].whole(1, 1, 1'000'000) != 1)
     root["version"].fail("is from a later Saccade; this one reads version 1");
   root.allow({"version", "listen", "token", "hosts", "database", "library", "keep", "engine", "model", "pose_model",
@@ -110,7 +111,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   Settings settings;
   read_access(root, listen, settings);
   settings.database = folder / root["database"].text("saccade.db");
-  if (const Field field = root["library"]) {
+  if (const config::Field field = root["library"]) {
     if (field.text().empty()) field.fail("name the library's folder");
     settings.library = folder / field.text();
   }
@@ -119,7 +120,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   settings.detector = read_model(root["model"], folder, models::kDefaultDetector, false);
   settings.pose_model = read_model(root["pose_model"], folder, models::kDefaultPoseModel, true);
 
-  const Field engine = root["engine"];
+  const config::Field engine = root["engine"];
   engine.allow({"threads", "policy", "share", "overload"});
   settings.engine = {static_cast<engine::Policy>(engine["policy"].choice(engine::kPolicyNames)),
                      engine["threads"].whole(usable_cpus(), 1, 1024), engine["share"].number(1, 0.01, 1)};
@@ -129,9 +130,9 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
                   settings.detector.file.string(), settings.pose_model.file.string(), settings.shed_load,
                   static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
 
-  const std::vector<Field> cameras = root["cameras"].entries();
+  const std::vector<config::Field> cameras = root["cameras"].entries();
   if (cameras.size() > kMostCameras) root["cameras"].fail(std::format("is over the limit of {}", kMostCameras));
-  for (const Field& camera : cameras)
+  for (const config::Field& camera : cameras)
     settings.cameras.push_back({read_camera(camera, settings, folder), camera.yaml()});
   return settings;
 }

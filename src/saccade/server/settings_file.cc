@@ -1,9 +1,9 @@
 #include "saccade/server/settings_file.h"
 
 #include "saccade/base/text.h"
+#include "saccade/config/yaml_field.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/yaml_edit.h"
-#include "saccade/server/yaml_field.h"
 
 namespace saccade::server {
 namespace {
@@ -72,7 +72,7 @@ void SettingsFile::adopt(const std::string& yaml) try {
                  ? ""
                  : path_.string() + ": changes to listen, database, engine and the models wait for a restart";
   current_ = std::move(settings);
-} catch (const SettingsError& error) {
+} catch (const config::SettingsError& error) {
   throw Error("{}: line {}: {}", path_.string(), error.line, error.what());
 }
 
@@ -99,7 +99,7 @@ void SettingsFile::edit(const std::function<std::string(std::string)>& change) {
   if (after.size() > kLargestFile) throw UsageError("the settings would be over the limit of {} bytes", kLargestFile);
   try {
     (void)parse(after);
-  } catch (const SettingsError& error) {
+  } catch (const config::SettingsError& error) {
     throw UsageError("{}", error.what());
   }
   AtomicFile file(path_);

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "saccade/config/yaml_field.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/yaml_edit.h"
-#include "saccade/server/yaml_field.h"
 #include "saccade/testing/fixtures.h"
 
 namespace saccade::server {
@@ -43,7 +43,7 @@ cameras:
 std::string refusal(const std::string& yaml) try {
   parse_settings(yaml, "/");
   return "";
-} catch (const SettingsError& error) {
+} catch (const config::SettingsError& error) {
   return std::format("{}: {}", error.line, error.what());
 }
 
@@ -118,7 +118,7 @@ TEST(WithValue, ChangesOneEntryAndKeepsTheRest) {
   EXPECT_THAT(with_value(as_windows_saves(kSample), {"cameras", "gate", "pose"}, false),
               HasSubstr("    pose: false\r\n"));
   EXPECT_THAT(testing::error_of([] { with_value("a: &x\n  b: 1\nc: *x\n", {"a", "b"}, 2); }), HasSubstr("by hand"));
-  EXPECT_EQ(expand("a${{B}$${{{"), "a${B}$${{");
+  EXPECT_EQ(config::expand("a${{B}$${{{"), "a${B}$${{");
 }
 
 TEST(Settings, SurvivesFuzzingAndSoDoesEditing) {

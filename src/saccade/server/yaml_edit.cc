@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "saccade/base/text.h"
-#include "saccade/server/yaml_field.h"
+#include "saccade/config/yaml_field.h"
 
 namespace saccade::server {
 namespace {
@@ -21,12 +21,12 @@ Json to_json(const YAML::Node& node) {
   return json;
 }
 
-/// As to_json would give it once written, and proof against expand().
+/// As to_json would give it once written, and proof against config::expand().
 Json as_written(const Json& value) {
   if (value.is_string()) {
     std::string text = value;
-    for (size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += kLiteralOpening.size())
-      text.replace(at, 2, kLiteralOpening);
+    for (size_t at = 0; (at = text.find("${", at)) != std::string::npos; at += config::kLiteralOpening.size())
+      text.replace(at, 2, config::kLiteralOpening);
     return text;
   }
   if (!value.is_structured()) return value.is_null() ? value : Json(value.dump());

@@ -2,7 +2,7 @@
 
 import { fill, h, icon, notice } from "./dom.js";
 import { absence, dotted, fileName, measures, naming, pageLink, thumbnail } from "./files.js";
-import { capital, colour, day, percent, plural, stretch } from "./format.js";
+import { capital, colour, day, percent, plural, stretch, timecode } from "./format.js";
 import { timelines } from "./timelines.js";
 
 const FLAGS = {
@@ -36,6 +36,12 @@ function alignment(match, queryDuration, show) {
   ];
 }
 
+/** What was read or heard, each line a button that shows its moment.
+ * @type {(match: object, show: (span: object) => void) => import("./dom.js").Child} */
+const quotes = (match, show) => match.quotes.length > 0 && h("div.quotes", {}, match.quotes.map((quote) =>
+  h("button", { type: "button", title: "Show this moment", onclick: () => show(quote) },
+    match.duration > 0 && h("b", {}, timecode(quote.start)), h("q", {}, quote.text), h("small", {}, quote.feature))));
+
 /** @type {(match: object, found: object, byFile: boolean) => HTMLElement} */
 function matchCard(match, found, byFile) {
   const picture = h("div");
@@ -51,6 +57,7 @@ function matchCard(match, found, byFile) {
         match.id === found.origin?.id && h("span.pill.origin", {}, "Origin"),
         remarks(match).map((text) => h("span.chip", {}, text)), match.tags.map((tag) => h("small", {}, `#${tag}`))),
       published.length > 0 && h("p", {}, published),
+      quotes(match, show),
       byFile && (found.query_duration > 0 || match.duration > 0) && alignment(match, found.query_duration, show),
       h("small", {}, dotted(
         `First seen ${day(group.first_seen)}${group.origin === match.path ? "" :

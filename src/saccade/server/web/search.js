@@ -1,4 +1,4 @@
-// Searching the library with a file that is dropped, pasted or chosen, or by tags alone.
+// Searching the library with a file that is dropped, pasted or chosen, or by text or tags alone.
 
 import { request, upload } from "./client.js";
 import { button, fill, h, icon, iconButton, select } from "./dom.js";
@@ -59,6 +59,7 @@ export function searchView(summary, signal) {
     ["copy", "duplicate", "similar", summary.faces > 0 && "people", "360"].filter(Boolean)
       .map((name) => [name, MODES[name]]));
   const tags = input({ type: "search", list: "known-tags", placeholder: "Any", onchange: search });
+  const words = input({ type: "search", placeholder: "Any", onchange: search });
   const status = h("h2", { role: "status" });
   const progress = h("progress", { "aria-label": "Progress" });
   const waiting = h("div.row.waiting", { hidden: true }, progress, button("Cancel", () => {
@@ -113,6 +114,7 @@ export function searchView(summary, signal) {
   async function search() {
     reset();
     const wanted = tags.value.split(",").map((tag) => ["tag", tag.trim()]).filter(([, tag]) => tag);
+    if (words.value.trim()) wanted.push(["text", words.value]);
     if (!file && !wanted.length) return;
     const { signal: life } = running = new AbortController();
     showProgress(file ? 0 : 1);
@@ -136,7 +138,8 @@ export function searchView(summary, signal) {
   return [
     h("section.card.asking", {}, zone,
       h("div.options", {}, field("Find", mode),
-        field("Tags", tags, "With commas between. They also work without a file."),
+        field("Text", words, "Words that pipelines have read or heard."),
+        field("Tags", tags, "With commas between. Text and tags also work without a file."),
         h("datalist", { id: "known-tags" }, Object.keys(summary.tags).map((value) => h("option", { value }))))),
     h("div.row.outcome", {}, status, waiting), results,
   ];

@@ -1,26 +1,17 @@
-#include "saccade/server/yaml_field.h"
+#include "saccade/config/yaml_field.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "saccade/base/text.h"
+#include "saccade/base/words.h"
 
-namespace saccade::server {
+namespace saccade::config {
 namespace {
 
 constexpr size_t kMostItems = 1024;
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j)
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
-  }
-  return row.back();
-}
+}  // namespace
 
 std::string suggestion(const std::string& wrong, std::span<const std::string_view> names) {
   const auto distance = [&](std::string_view name) { return edit_distance(wrong.substr(0, 40), name); };
@@ -28,8 +19,6 @@ std::string suggestion(const std::string& wrong, std::span<const std::string_vie
   return distance(nearest) <= 2 ? std::format("did you mean '{}'?", nearest)
                                 : "choose from " + join({names.begin(), names.end()}, ", ");
 }
-
-}  // namespace
 
 std::string expand(std::string_view text, std::string (*encode)(std::string_view)) {
   std::string result;
@@ -148,6 +137,15 @@ size_t Field::choice(std::span<const std::string_view> names) const {
   return found - names.begin();
 }
 
+std::vector<std::string> Field::values() const {
+  if (!*this) return {};
+  if (!node_.IsSequence()) return {written()};
+  if (node_.size() > kMostItems) fail(std::format("is over the limit of {} values", kMostItems));
+  std::vector<std::string> items;
+  for (const YAML::Node& item : node_) items.push_back(Field(item, name_, line_).written());
+  return items;
+}
+
 std::vector<std::string> Field::list() const {
   std::vector<std::string> items;
   const auto add = [&](const YAML::Node& node) {
@@ -163,4 +161,4 @@ std::vector<std::string> Field::list() const {
   return items;
 }
 
-}  // namespace saccade::server
+}  // namespace saccade::config

@@ -9,9 +9,9 @@
 #include "saccade/base/error.h"
 #include "saccade/base/time.h"
 
-namespace saccade::server {
+namespace saccade::config {
 
-/// A fault at one line of the settings.
+/// A fault at one line of a YAML file.
 class SettingsError : public Error {
  public:
   SettingsError(int at, const std::string& cause) : Error("{}", cause), line(at) {}
@@ -24,7 +24,10 @@ inline constexpr std::string_view kLiteralOpening = "${{";
 /// `text` with each ${NAME} replaced from the environment, after `encode`.
 std::string expand(std::string_view text, std::string (*encode)(std::string_view) = nullptr);
 
-/// A value in the settings. Whatever is wrong with it throws SettingsError, which quotes no text() that may be secret.
+/// "did you mean 'rate'?", or else "choose from" and all the names, of which there must be some.
+std::string suggestion(const std::string& wrong, std::span<const std::string_view> names);
+
+/// A value in a YAML file. Whatever is wrong with it throws SettingsError, which quotes no text() that may be secret.
 class Field {
  public:
   static Field parse(const std::string& yaml);
@@ -53,6 +56,9 @@ class Field {
   /// From a list, a list of lists, or text with commas.
   [[nodiscard]] std::vector<std::string> list() const;
 
+  /// Its one value or its list of them, as written.
+  [[nodiscard]] std::vector<std::string> values() const;
+
   [[noreturn]] void fail(const std::string& cause) const;
   /// Puts any Error from `work` down to this field.
   auto blamed(const auto& work) const {
@@ -73,4 +79,4 @@ class Field {
   int line_;
 };
 
-}  // namespace saccade::server
+}  // namespace saccade::config

@@ -1,0 +1,117 @@
+#include "saccade/base/text.h"
+#include "saccade/cli/library_text.h"
+#include "saccade/cli/pipeline_work.h"
+#include "saccade/output/table.h"
+#include "saccade/pipeline/answer.h"
+#include "saccade/pipeline/publishing.h"
+#include "saccade/pipeline/trial.h"
+
+namespace saccade::cli {
+namespace {
+
+std::optional<double> share_in(const PipelineArguments& arguments) {
+  std::string_view text = trim(arguments.share);
+  if (text.empty()) return std::nullopt;
+  const bool percent = text.ends_with('%');
+  text.remove_suffix(percent ? 1 : 0);
+  const double share = to_number(text).value_or(0) / (percent ? 100 : 1);
+  if (share <= 0 || share > 1)
+    throw UsageError("--share: {} is not a share, such as 20% or 0.2", quote(arguments.share));
+  return share;
+}
+
+std::string verdict_text(const pipeline::Verdict& verdict) {
+  constexpr size_t kLongest = 48;
+  const output::Json value = pipeline::json_of(verdict);
+  if (verdict.state == pipeline::Verdict::kFailed) return "failed; " + printable(verdict.failure);
+  if (verdict.state == pipeline::Verdict::kSkipped) return "(not of its classes)";
+  if (value.empty()) return "-";
+  if (value.is_number()) return std::format("{:.3g}", value.get<double>());
+  if (value.is_object()) return std::format("a vector of {}", value.at("dimensions").get<int>());
+  return value.is_array() ? printable(join(value, ", "), kLongest) : value.dump();
+}
+
+Result result_of_comparison(const pipeline::Comparison& comparison, const std::string& name) {
+  constexpr size_t kMostRows = 20;
+  const bool rival = comparison.published.has_value();
+  Result result{{{"name", name},
+                 {"published_version", rival ? output::Json(*comparison.published) : output::Json()},
+                 {"files", output::Json::array()}}};
+  std::vector<output::Row> rows{{"file", "gives"}};
+  if (rival) rows = {{"file", "gives", std::format("version {} gives", *comparison.published)}};
+  Seconds cost{}, published_cost{};
+  double agreement = 0;
+  size_t same = 0, failed = 0;
+  for (const auto& [path, candidate, published, likeness] : comparison.files) {
+    output::Json record{{"path", path.string()},
+                        {"value", pipeline::json_of(candidate.verdict)},
+                        {"seconds", output::rounded(candidate.cost)}};
+    if (rival)
+      record.update(
+          {{"published_value", pipeline::json_of(published.verdict)}, {"agreement", output::rounded(likeness, 3)}});
+    result.json["files"].push_back(std::move(record));
+    const bool has_failed = candidate.verdict.state == pipeline::Verdict::kFailed,
+               differs = has_failed || likeness < 0.995;
+    if (rows.size() <= kMostRows && (!rival || differs)) {
+      rows.push_back({shown(path), verdict_text(candidate.verdict)});
+      if (rival) rows.back().push_back(verdict_text(published.verdict));
+    }
+    cost += candidate.cost / comparison.files.size();
+    published_cost += published.cost / comparison.files.size();
+    agreement += likeness / comparison.files.size();
+    same += differs ? 0 : 1;
+    failed += has_failed ? 1 : 0;
+  }
+  result.json.update({{"failed", failed}, {"seconds_per_file", output::rounded(cost)}});
+  if (comparison.files.empty()) {
+    result.summary = "There is no file to try it on yet\n";
+    return result;
+  }
+  if (rows.size() > 1) result.summary = output::text_table(rows) + "\n";
+  result.summary += std::format("Tried {} on {} of {}{}. Each costs {} of one core, so all would take about {}.\n",
+                                name, comparison.files.size(), count_text(comparison.library_files, "file"),
+                                failed > 0 ? std::format("; {} failed", failed) : "", cost_text(cost),
+                                cost_text(cost * comparison.library_files));
+  if (!rival) return result;
+  result.json.update(
+      {{"agreement", output::rounded(agreement, 3)}, {"published_seconds_per_file", output::rounded(published_cost)}});
+  result.summary +=
+      std::format("Version {} gives the same for {}, agrees {:.0f}% overall, and costs {}.\n", *comparison.published,
+                  count_text(same, "file"), 100 * agreement, cost_text(published_cost));
+  return result;
+}
+
+}  // namespace
+
+void try_pipeline(const PipelineArguments& arguments, bool json) {
+  constexpr double kUsualShare = 0.1;
+  const std::optional<double> share = share_in(arguments);
+  library::Library library(arguments.library, means_for(arguments));
+  pipeline::Registry registry(library);
+  if (arguments.report || arguments.stop) {
+    const pipeline::Version trial = version_in(registry, arguments.pipelines.front(), pipeline::Version::State::kTrial);
+    if (arguments.report) return print(result_of_comparison(report_of_trial(library, trial), trial.source.name), json);
+    const FileLock lock = registry.lock();
+    registry.discard(trial);
+    return print({{{"stopped", trial.source.name}}, std::format("The trial of {} has ended\n", trial.source.name)},
+                 json);
+  }
+  const pipeline::Source source = sources_in(arguments, registry.shelf()).front();
+  if (arguments.arriving) {
+    const FileLock lock = registry.lock();
+    const pipeline::Version trial = begin_trial(library, source, share.value_or(kUsualShare));
+    return print({{{"name", source.name}, {"version", trial.number}, {"share", trial.share}},
+                  std::format("{0} is on trial, on {1:g}% of the files that are added from now on.\n"
+                              "'saccade pipeline try {2} {0} --report' shows how it does, and "
+                              "'saccade pipeline publish {2} {0} --trial' publishes it.\n",
+                              source.name, 100 * trial.share, arguments.library)},
+                 json);
+  }
+  PipelineWork work(arguments);
+  const pipeline::Comparison comparison = try_on_library(library, work.runner(), source, share);
+  work.clear_progress();
+  if (!comparison.faults.empty()) throw Error("{}", join(comparison.faults, "; "));
+  print(result_of_comparison(comparison, source.name), json);
+}
+
+}  // namespace saccade::cli

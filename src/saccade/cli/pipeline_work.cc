@@ -1,0 +1,101 @@
+#include "saccade/cli/pipeline_work.h"
+
+#include "saccade/base/text.h"
+#include "saccade/cli/library_text.h"
+
+namespace saccade::cli {
+namespace {
+
+output::Json json_of_update(const pipeline::UpdateReport& report) {
+  using output::Json;
+  Json json{{"files", report.files},
+            {"seconds", output::rounded(report.tally.elapsed)},
+            {"workers", report.tally.workers},
+            {"features", Json::object()},
+            {"steps", Json::array()}};
+  for (const auto& [name, counts] : report.features) {
+    json["features"][name] = {{"made", counts.made},
+                              {"skipped", counts.skipped},
+                              {"set_aside", counts.set_aside},
+                              {"pending", counts.pending}};
+  }
+  for (size_t index = 0; index < report.tally.steps.size(); ++index) {
+    const auto& [runs, failures, busy, loading] = report.tally.steps[index];
+    json["steps"].push_back({{"name", report.plan.steps[index].name},
+                             {"runs", runs},
+                             {"failures", failures},
+                             {"seconds", output::rounded(busy)},
+                             {"loading_seconds", output::rounded(loading.time)}});
+  }
+  return json;
+}
+
+std::string summary_of_update(const pipeline::UpdateReport& report) {
+  if (report.files == 0) return report.features.empty() ? "" : "The features are up to date\n";
+  std::string text;
+  for (const auto& [name, counts] : report.features) {
+    std::vector<std::string> parts;
+    for (const auto& [count, state] : {std::pair(counts.made, "done"),
+                                       {counts.skipped, "not of its classes"},
+                                       {counts.set_aside, "set aside"},
+                                       {counts.pending, "still to do"}}) {
+      if (count > 0) parts.push_back(std::format("{} {}", count, state));
+    }
+    if (!parts.empty()) text += std::format("{}: {}\n", name, join(parts, ", "));
+  }
+  return text +
+         std::format("Went through {} in {}\n", count_text(report.files, "file"), cost_text(report.tally.elapsed));
+}
+
+}  // namespace
+
+PipelineWork::PipelineWork(const LibraryArguments& arguments)
+    : runner_(means_for(arguments), arguments.input.threads == 0,
+              [this](const std::string& stage, double share, const std::string& detail) {
+                if (std::exchange(stage_, stage) != stage || !bar_) bar_.emplace(stage);
+                bar_->show(share, detail);
+              }) {}
+
+std::vector<std::string> PipelineWork::update(library::Library& library, const pipeline::UpdateOptions& options,
+                                              Result& result) {
+  const pipeline::UpdateReport report = pipeline::update(library, runner_, options);
+  clear_progress();
+  result.json["pipelines"] = json_of_update(report);
+  result.summary += summary_of_update(report);
+  std::ranges::copy(report.warnings, std::back_inserter(result.warnings));
+  const bool left =
+      std::ranges::any_of(report.features, [](const auto& feature) { return feature.second.pending > 0; });
+  if (left && report.faults.empty()) {
+    result.summary += runner_.stopped() ? "'saccade pipeline run' does the rest\n"
+                                        : "Those files are offline, or have changed since 'saccade add' saw them\n";
+  }
+  return report.faults;
+}
+
+std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::Shelf& shelf) {
+  if (!arguments.settings.empty() && arguments.pipelines.size() != 1) throw UsageError("--set: name one pipeline");
+  std::vector<pipeline::Source> sources;
+  for (const std::string& typed : arguments.pipelines) {
+    pipeline::Source source = pipeline::find_source(typed, shelf);
+    if (std::ranges::count(sources, source.name, &pipeline::Source::name) > 0)
+      throw UsageError("{}: is the second pipeline with the name {}", typed, source.name);
+    apply_overrides(source, arguments.settings);
+    sources.push_back(std::move(source));
+  }
+  return sources;
+}
+
+pipeline::Shelf take_library(PipelineArguments& arguments) {
+  if (!library::facts_of(Path(arguments.pipelines.front()) / library::Library::kDatabaseName)) return {};
+  arguments.library = arguments.pipelines.front();
+  arguments.pipelines.erase(arguments.pipelines.begin());
+  library::Library library(arguments.library, means_for(arguments));
+  return pipeline::Registry(library).shelf();
+}
+
+std::string cost_text(Seconds cost) {
+  if (cost >= 100s) return clock_text(cost);
+  return cost < 1s ? std::format("{:.0f} ms", 1000 * cost.count()) : std::format("{:.1f} s", cost.count());
+}
+
+}  // namespace saccade::cli

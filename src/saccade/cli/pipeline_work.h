@@ -1,0 +1,37 @@
+#pragma once
+
+#include "saccade/cli/console.h"
+#include "saccade/cli/pipeline_commands.h"
+#include "saccade/pipeline/update.h"
+
+// What the commands that use pipelines share.
+namespace saccade::cli {
+
+/// A runner that shows its progress.
+class PipelineWork {
+ public:
+  explicit PipelineWork(const LibraryArguments& arguments);
+
+  pipeline::Runner& runner() { return runner_; }
+  void clear_progress() { bar_.reset(); }
+
+  /// Makes what the library lacks, and adds the outcome to `result`, in JSON under "pipelines".
+  /// Gives the faults that kept whole pipelines from running. The caller holds the registry's lock.
+  std::vector<std::string> update(library::Library& library, const pipeline::UpdateOptions& options, Result& result);
+
+ private:
+  std::optional<ProgressBar> bar_;
+  std::string stage_;
+  pipeline::Runner runner_;
+};
+
+/// The pipelines that were typed, with --set applied. Throws UsageError if that cannot tell which one it is for.
+std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::Shelf& shelf);
+
+/// If the first of the pipelines is really a library, takes it from them and gives its published ones.
+pipeline::Shelf take_library(PipelineArguments& arguments);
+
+/// "12 ms", "1.5 s" or "2:03"
+std::string cost_text(Seconds cost);
+
+}  // namespace saccade::cli

@@ -1,0 +1,1 @@
+saccade_module(config USES base PUBLIC yaml-cpp::yaml-cpp)

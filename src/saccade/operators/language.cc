@@ -1,0 +1,70 @@
+#include "saccade/media/sound_reader.h"
+#include "saccade/models/entity_finder.h"
+#include "saccade/models/transcriber.h"
+#include "saccade/operators/catalogue.h"
+
+// Operators that run models of speech and language.
+namespace saccade::operators {
+
+Kind speech_kind() {
+  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+    using models::Transcriber;
+    const std::string& language = settings.text("language");
+    const models::SpeechOptions options{runtime_in(settings), language == "auto" ? "" : language};
+    models::check_language(options.language);
+    const auto transcriber = lazy_model<Transcriber>(settings, models::Head::kWhisper, supplies, options);
+    return [=](const Input& input) -> Value {
+      media::SoundReader sound(input.file, Transcriber::kSampleRate);
+      Mentions text;
+      if (!sound.has_sound()) return text;
+      auto left = static_cast<size_t>(std::min<Seconds>(input.longest, 1000h).count() * Transcriber::kSampleRate);
+      const auto read = [&](size_t wanted) {
+        std::vector<float> samples = sound.read(std::min(wanted, left));
+        left -= samples.size();
+        return samples;
+      };
+      for (const models::Utterance& said : transcriber->transcribe(read, supplies.stop))
+        text.push_back({said.text, "spoken", said.score, said.span});
+      return text;
+    };
+  };
+  return {.name = "speech",
+          .purpose = "Writes down what is said",
+          .gives = Type::kText,
+          .heavy = true,
+          .parameters = {model_parameter(models::kDefaultTranscriber),
+                         {"language", Parameter::Form::kText, "auto", "a code such as en or de"},
+                         precision_parameter()},
+          .make = make};
+}
+
+Kind entities_kind() {
+  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+    const auto finder =
+        lazy_model<models::EntityFinder>(settings, models::Head::kEntities, supplies, runtime_in(settings));
+    return [=](const Input& input) -> Value {
+      std::map<std::string, Mentions> places;
+      for (const Mention& line : input.mentions()) places[line.text].push_back(line);
+      std::vector<std::string> lines;
+      lines.reserve(places.size());
+      for (const auto& [line, where] : places) lines.push_back(line);
+      Mentions names;
+      if (lines.empty()) return names;
+      for (const models::Entity& name : finder->find(lines, supplies.stop)) {
+        if (name.score < settings.number("confidence")) continue;
+        for (const Mention& line : places[lines[name.line]])
+          names.push_back({name.text, name.kind, name.score, line.span});
+      }
+      return joined(std::move(names));
+    };
+  };
+  return {.name = "entities",
+          .purpose = "Tags it with the names in the text, each of the kind person, place, organisation or other",
+          .takes = {Type::kText},
+          .heavy = true,
+          .parameters = {model_parameter(models::kDefaultEntityFinder), least_score_parameter("confidence", 0.3),
+                         precision_parameter()},
+          .make = make};
+}
+
+}  // namespace saccade::operators

@@ -1,0 +1,3 @@
+description: How sharp it looks, from 0 to 1
+steps:
+  clarity:

@@ -1,0 +1,3 @@
+description: One of 12 coarse classes
+steps:
+  class:

@@ -1,0 +1,4 @@
+description: The most faces that are seen at once
+for: [people, portrait, movie, interior]
+steps:
+  faces:

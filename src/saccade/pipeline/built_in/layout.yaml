@@ -1,0 +1,3 @@
+description: Its shape, and any bars around it
+steps:
+  layout:

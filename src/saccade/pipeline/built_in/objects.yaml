@@ -1,0 +1,3 @@
+description: The people, animals, vehicles and things in it
+steps:
+  objects:

@@ -1,0 +1,3 @@
+description: What is said
+steps:
+  speech:

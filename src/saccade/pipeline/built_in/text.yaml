@@ -1,0 +1,3 @@
+description: What is written in the picture
+steps:
+  ocr:

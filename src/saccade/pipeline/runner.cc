@@ -1,0 +1,192 @@
+#include "saccade/pipeline/runner.h"
+
+#include "saccade/base/thread_budget.h"
+#include "saccade/engine/graph.h"
+
+namespace saccade::pipeline {
+namespace {
+
+/// The first that is as it was when it was added.
+const library::Location* readable(const Item& item) {
+  const auto found = std::ranges::find_if(item.copies, [](const library::Location& copy) {
+    return copy.id == 0 || copy.presence() == library::Presence::kPresent;
+  });
+  return found != item.copies.end() ? &*found : nullptr;
+}
+
+/// One job under way. Its lock guards the items, the tally and the hooks.
+class Shift {
+ public:
+  Shift(Runner& runner, const Job& job) : runner_(runner), job_(job), plan_(job.plan) {
+    tally_.steps.resize(plan_.steps.size());
+    for (const Step& step : plan_.steps) works_.push_back(runner.work_of(step));
+    for (const auto& copies : job.files) all_work_ += work_in(copies);
+  }
+
+  Tally run(const engine::FlowOptions& options) {
+    engine::Graph<Item> graph("pipelines", "list", [&] { return next(); });
+    const auto users = plan_.users();
+    const auto is_gated = [&](size_t feature) { return !plan_.features[feature].classes.empty(); };
+    for (size_t step = 0; step < plan_.steps.size(); ++step)
+      graph.add<Station>(*this, step, plan_.gate && step > *plan_.gate && std::ranges::any_of(users[step], is_gated));
+    const Seconds start = real_clock().now();
+    graph.flow(options, [&](Item& item) {
+      const std::scoped_lock lock(mutex_);
+      job_.receive(item);
+      done_work_ += work_in(item.copies);
+      runner_.report(job_.stage, done_work_ / all_work_, std::format("{} of {}", ++done_, job_.files.size()));
+    });
+    tally_.elapsed = real_clock().now() - start;
+    return tally_;
+  }
+
+ private:
+  class Station final : public engine::Operator<Item> {
+   public:
+    Station(Shift& shift, size_t step, bool gated) : shift_(shift), step_(step), gated_(gated) {}
+    [[nodiscard]] std::string_view name() const override { return shift_.plan_.steps[step_].name; }
+    [[nodiscard]] engine::Wiring<Item> wiring() const override {
+      using Port = engine::Port<Item>;
+      engine::Wiring<Item> wiring{.writes = {Port::slot(step_)}};
+      for (const size_t input : shift_.plan_.steps[step_].inputs) wiring.reads.push_back(Port::slot(input));
+      if (gated_) wiring.reads.push_back(Port::slot(*shift_.plan_.gate));
+      return wiring;
+    }
+    [[nodiscard]] bool applies(const Item& item) const override { return shift_.input_for(item, step_).has_value(); }
+    void process(Item& item) override { shift_.perform(item, step_); }
+
+   private:
+    Shift& shift_;
+    size_t step_;
+    bool gated_;
+  };
+
+  static double work_in(const std::vector<library::Location>& copies) {
+    return 2 + std::min<Seconds>(copies.front().duration, 10min).count();
+  }
+
+  std::optional<Item> next() {
+    const std::scoped_lock lock(mutex_);
+    if (next_ == job_.files.size() || runner_.stopped()) return std::nullopt;
+    Item item = Item::of(plan_, job_.files[next_++]);
+    job_.prepare(item);
+    job_.advance(item, std::nullopt);
+    return item;
+  }
+
+  /// Nothing if the step is not needed, or cannot run.
+  std::optional<operators::Input> input_for(const Item& item, size_t step) {
+    const std::scoped_lock lock(mutex_);
+    if (runner_.stopped() || !item.needs(plan_, unavailable_, false).contains(step)) return std::nullopt;
+    operators::Input input;
+    for (const size_t earlier : plan_.steps[step].inputs) {
+      if (!input.values.emplace_back(item.outcomes[earlier].value)) return std::nullopt;
+    }
+    return input;
+  }
+
+  /// Nothing if the file is away or the work was cut short.
+  std::optional<Outcome> attempt(const Item& item, size_t step, operators::Input& input) {
+    const bool reads_file = plan_.steps[step].inputs.empty();
+    const library::Location* const copy = reads_file ? readable(item) : &item.copies.front();
+    if (copy == nullptr) return std::nullopt;
+    input.file = copy->path;
+    Loading::take();
+    const Seconds start = real_clock().now();
+    Outcome outcome;
+    try {
+      outcome.value = std::make_shared<const operators::Value>(works_[step](input));
+    } catch (const operators::Unavailable& error) {
+      const std::scoped_lock lock(mutex_);
+      if (!runner_.stopped() && unavailable_.insert(step).second)
+        tally_.unavailable.push_back(std::format("{} cannot run: {}", plan_.steps[step].name, error.what()));
+      return std::nullopt;
+    } catch (const std::exception& error) {
+      outcome.failure = std::format("{}: {}", plan_.steps[step].name, error.what());
+    }
+    const Loading::Cost loading = Loading::take();
+    outcome.took = real_clock().now() - start - loading.time;
+    if (runner_.stopped() || (reads_file && readable(item) != copy)) return std::nullopt;
+
+    const std::scoped_lock lock(mutex_);
+    Tally::Step& sum = tally_.steps[step];
+    sum = {sum.runs + 1,
+           sum.failures + (outcome.value ? 0 : 1),
+           sum.busy + *outcome.took,
+           {sum.loading.time + loading.time, sum.loading.bytes + loading.bytes}};
+    return outcome;
+  }
+
+  void perform(Item& item, size_t step) {
+    constexpr Seconds kPause = 50ms;
+    std::optional<operators::Input> input = input_for(item, step);
+    std::optional<Outcome> outcome = input ? attempt(item, step, *input) : std::nullopt;
+    for (int tries = 1; outcome && !outcome->value && tries < kMostTries; ++tries) {
+      std::this_thread::sleep_for(tries * kPause);
+      outcome = attempt(item, step, *input);
+    }
+    if (!outcome) return;
+    const std::scoped_lock lock(mutex_);
+    item.outcomes[step] = std::move(*outcome);
+    job_.advance(item, step);
+    release_frames(item);
+  }
+
+  void release_frames(Item& item) const {
+    std::set<size_t> awaited;
+    for (const size_t step : item.needs(plan_, unavailable_, true))
+      awaited.insert(plan_.steps[step].inputs.begin(), plan_.steps[step].inputs.end());
+    for (size_t step = 0; step < plan_.steps.size(); ++step) {
+      if (plan_.steps[step].kind->gives == operators::Type::kFrames && !awaited.contains(step))
+        item.outcomes[step].value.reset();
+    }
+  }
+
+  Runner& runner_;
+  const Job& job_;
+  const Plan& plan_;
+  std::vector<operators::Work> works_;
+  std::mutex mutex_;
+  Tally tally_;
+  std::set<size_t> unavailable_;
+  size_t next_ = 0, done_ = 0;
+  double all_work_ = 0, done_work_ = 0;
+};
+
+}  // namespace
+
+Runner::Runner(const library::Means& means, bool follow_cores, Progress progress)
+    : threads_(means.threads),
+      follow_cores_(follow_cores),
+      progress_(std::move(progress)),
+      supplies_{.stop = means.stop} {
+  constexpr size_t kModelsPerWorker = 16;
+  supplies_.workshop.pool = std::make_shared<models::ModelPool>(kModelsPerWorker * threads_);
+  // Two steps may need the same model.
+  supplies_.install = [install = means.install, turn = std::make_shared<std::mutex>()](const models::Model& model) {
+    if (model.installed()) return;
+    const std::scoped_lock lock(*turn);
+    install(model);
+  };
+}
+
+const operators::Work& Runner::work_of(const Step& step) {
+  if (!works_.contains(step.signature)) works_[step.signature] = step.kind->make(step.settings, supplies_);
+  return works_.at(step.signature);
+}
+
+Tally Runner::run(const Job& job) {
+  engine::FlowOptions options = job.flow;
+  options.most_workers = job.workers.value_or(threads_);
+  if (follow_cores_ && !job.workers) {
+    options.most_workers = std::max<int>(threads_, std::thread::hardware_concurrency());
+    options.workers = usable_cores;
+  }
+  options.duties.resize(job.plan.steps.size());
+  for (size_t step = 0; const bool resident : job.plan.residents()) options.duties[step++].resident = resident;
+  Tally tally = Shift(*this, job).run(options);
+  tally.workers = job.workers.value_or(threads_);
+  return tally;
+}
+
+}  // namespace saccade::pipeline
