@@ -87,7 +87,7 @@ struct TaggedLine {
 class EntityFinder::Reader {
  public:
   Reader(const Model& model, int threads, Workshop workshop, const RuntimeOptions& runtime)
-      : model_(model), tagger_(model.file, runtime, threads, std::move(workshop)) {
+      : model_(model), tagger_(model.file, for_byte_weights(runtime), threads, std::move(workshop)) {
     for (const std::string& name : model.manifest.classes) classes_.push_back(tag_of_class(name));
   }
 

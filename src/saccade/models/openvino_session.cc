@@ -20,11 +20,11 @@ constexpr size_t kLargestCachedModel = size_t{64} << 20U;  // a larger one would
 
 class OpenVinoSession final : public Session {
  public:
-  OpenVinoSession(const std::string& onnx, bool full_precision, int threads) {
+  OpenVinoSession(const std::string& onnx, bool full_precision, int threads, bool shapes_vary) {
     const std::vector<std::string> abilities = core_.get_property(kDevice, ov::device::capabilities);
     const bool bf16 = !full_precision && std::ranges::count(abilities, ov::device::capability::BF16) > 0;
     precision_ = bf16 ? ov::element::bf16 : ov::element::f32;
-    ov::CompiledModel model = compile(onnx, threads);
+    ov::CompiledModel model = compile(onnx, threads, shapes_vary);
     request_ = model.create_infer_request();
     input_ = request_.get_input_tensor(0);
     inputs_ = model.inputs().size();
@@ -59,10 +59,12 @@ class OpenVinoSession final : public Session {
   }
 
  private:
-  ov::CompiledModel compile(const std::string& onnx, int threads) {
+  ov::CompiledModel compile(const std::string& onnx, int threads, bool shapes_vary) {
     // Pinned threads would crowd every Saccade on the machine onto the same cores.
-    const ov::AnyMap settings{ov::hint::inference_precision(precision_), ov::inference_num_threads(threads),
-                              ov::num_streams(1), ov::hint::enable_cpu_pinning(false)};
+    ov::AnyMap settings{ov::hint::inference_precision(precision_), ov::inference_num_threads(threads),
+                        ov::num_streams(1), ov::hint::enable_cpu_pinning(false)};
+    // OpenVINO 2026.0's fused attention goes wrong once a sequence has grown past 15.
+    if (shapes_vary) settings["SNIPPETS_MODE"] = "DISABLE";
     const auto afresh = [&] { return core_.compile_model(core_.read_model(onnx, ov::Tensor()), kDevice, settings); };
     if (onnx.size() > kLargestCachedModel) return afresh();
 
@@ -92,8 +94,8 @@ class OpenVinoSession final : public Session {
 
 bool has_openvino() { return true; }
 
-std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precision, int threads) {
-  return std::make_unique<OpenVinoSession>(onnx, full_precision, threads);
+std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precision, int threads, bool shapes_vary) {
+  return std::make_unique<OpenVinoSession>(onnx, full_precision, threads, shapes_vary);
 }
 
 }  // namespace saccade::models
@@ -103,7 +105,7 @@ std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precis
 namespace saccade::models {
 
 bool has_openvino() { return false; }
-std::unique_ptr<Session> open_openvino(const std::string&, bool, int) { return nullptr; }
+std::unique_ptr<Session> open_openvino(const std::string&, bool, int, bool) { return nullptr; }
 
 }  // namespace saccade::models
 

@@ -8,15 +8,15 @@ namespace saccade::models {
 namespace {
 
 std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const RuntimeOptions& options, int threads,
-                                             bool may_be_native) {
+                                             bool shapes_vary) {
   using enum RuntimeOptions::Kind;
   std::unique_ptr<Session> session;
   const auto tries = [&](RuntimeOptions::Kind kind) {
     return !session && (options.kind == kind || options.kind == kAuto);
   };
   if (tries(kCuda)) session = open_onnx_runtime(onnx, true, threads);
-  if (tries(kNative) && may_be_native && !options.full_precision) session = open_native(onnx);
-  if (tries(kOpenVino)) session = open_openvino(onnx, options.full_precision, threads);
+  if (tries(kNative) && !shapes_vary && !options.full_precision) session = open_native(onnx);
+  if (tries(kOpenVino)) session = open_openvino(onnx, options.full_precision, threads, shapes_vary);
   if (tries(kOnnxRuntime)) session = open_onnx_runtime(onnx, false, threads);
   if (session) return session;
   if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and a build against a CUDA build of ONNX Runtime");
@@ -41,13 +41,13 @@ std::string key_suffix(const RuntimeOptions& options) {
 }
 
 std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
-  return open_first_suitable(onnx, options, threads, true);
+  return open_first_suitable(onnx, options, threads, false);
 }
 
 std::unique_ptr<Session> open_general_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
   using enum RuntimeOptions::Kind;
   return open_first_suitable(onnx, {options.kind == kNative ? kAuto : options.kind, options.full_precision}, threads,
-                             false);
+                             true);
 }
 
 }  // namespace saccade::models

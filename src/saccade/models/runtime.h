@@ -45,7 +45,7 @@ std::unique_ptr<Session> open_general_session(const std::string& onnx, const Run
 
 // These give nothing when the build, the machine or the model does not suit them.
 std::unique_ptr<Session> open_native(const std::string& onnx);
-std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precision, int threads);
+std::unique_ptr<Session> open_openvino(const std::string& onnx, bool full_precision, int threads, bool shapes_vary);
 std::unique_ptr<Session> open_onnx_runtime(const std::string& onnx, bool cuda, int threads);
 
 bool has_openvino();

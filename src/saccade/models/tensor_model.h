@@ -7,6 +7,9 @@
 
 namespace saccade::models {
 
+/// For a model whose weights are bytes. OpenVINO 2026.0 multiplies those wrongly in bf16, which is no faster.
+inline RuntimeOptions for_byte_weights(const RuntimeOptions& runtime) { return {runtime.kind, true}; }
+
 /// A model that is given its inputs by Session::run_on, and is not read until first used. Safe for several threads.
 class TensorModel {
  public:

@@ -21,6 +21,16 @@ constexpr size_t kWindowSamples = size_t{kWindowFrames} * kMelHop;
 
 Seconds duration_of_samples(size_t samples) { return Seconds(1.0 * samples / Transcriber::kSampleRate); }
 
+/// A phrase's times may take in the silence around it.
+TimeSpan without_silence(TimeSpan span, std::span<const float> sound) {
+  const auto sample_at = [&](Seconds time) {
+    return std::min<size_t>(time.count() * Transcriber::kSampleRate, sound.size());
+  };
+  const auto heard = possible_speech(sound.first(sample_at(span.end)).subspan(sample_at(span.start)));
+  if (!heard) return span;
+  return {span.start + duration_of_samples(heard->begin), span.start + duration_of_samples(heard->end)};
+}
+
 /// Whisper was trained on sound padded to a whole window, but does as well with a few seconds of silence.
 int frames_for(size_t samples) {
   constexpr int kPadding = 300, kLeast = 1000, kStep = 64;
@@ -67,7 +77,8 @@ class Transcriber::Listener {
  public:
   Listener(const Model& model, int threads, Workshop workshop, const SpeechOptions& options)
       : encoder_(model.file, options.runtime, threads, workshop),
-        decoder_(model.file.parent_path() / kWhisperDecoderFile, options.runtime, threads, std::move(workshop)),
+        decoder_(model.file.parent_path() / kWhisperDecoderFile, for_byte_weights(options.runtime), threads,
+                 std::move(workshop)),
         vocabulary_file_(model.vocabulary_file()),
         language_(language_token(options.language)) {}
 
@@ -139,9 +150,10 @@ std::vector<Utterance> Transcriber::transcribe(const std::function<std::vector<f
                                .earlier_language = language};
       const Hearing hearing = listener_->hear(sound, hints, stop);
       const Seconds start = duration_of_samples(passed + range->begin);
-      for (const auto& [span, tokens, score] : hearing.phrases) {
+      for (const auto& [loose_span, tokens, score] : hearing.phrases) {
         std::string text = spoken_words(listener_->vocabulary().spell(tokens));
         if (text.empty()) continue;
+        const TimeSpan span = without_silence(loose_span, sound);
         utterances.push_back({{start + span.start, start + span.end}, std::move(text), score});
         language = hearing.language;
       }

@@ -10,9 +10,11 @@ namespace saccade::models {
 namespace {
 
 constexpr Seconds kTimeStep = 20ms;
+constexpr Seconds kSecondHearing = 8s;    // from the start of a window in which speech was overlooked
 constexpr Seconds kLeastPhrase = 700ms;   // what follows the last phrase in less is not worth decoding
 constexpr int kFirstStarts = 51;          // the first phrase starts within a second, as in OpenAI's decoder
 constexpr int kMostTokensInWindow = 224;  // as in training
+constexpr int kEndOfLanguages = WhisperToken::kFirstLanguage + WhisperToken::kLanguages;
 constexpr float kSurelyNoSpeech = 0.9F;
 constexpr float kLikelyNoSpeech = 0.5F;
 constexpr float kLeastPhraseScore = 0.35F;
@@ -24,13 +26,12 @@ int likeliest(std::span<const float> logits, int first, int end) {
 
 Seconds time_of_token(int token) { return (token - WhisperToken::kFirstTime) * kTimeStep; }
 
-int choose_language(std::span<const float> logits, const HearingHints& hints) {
-  constexpr int kFirst = WhisperToken::kFirstLanguage;
+/// Nothing if it is unsure, as it is of music and noise.
+std::optional<int> evident_language(std::span<const float> logits) {
   constexpr float kSure = 0.7F;
-  if (hints.language) return *hints.language;
-  const int best = likeliest(logits, kFirst, kFirst + WhisperToken::kLanguages);
-  const float share = std::exp(logits[best] - log_sum_exp(logits.subspan(kFirst, WhisperToken::kLanguages)));
-  return share >= kSure ? best : hints.earlier_language.value_or(best);
+  const int best = likeliest(logits, WhisperToken::kFirstLanguage, kEndOfLanguages);
+  const float all = log_sum_exp(logits.subspan(WhisperToken::kFirstLanguage, WhisperToken::kLanguages));
+  return std::exp(logits[best] - all) >= kSure ? std::optional(best) : std::nullopt;
 }
 
 /// Whether the text ends in one run of tokens, said over and over.
@@ -55,13 +56,19 @@ class WindowDecoder {
     hearing_.settled = hints_.length;
     if (!feed(WhisperToken::kStart)) return hearing_;
     const float no_speech = probability(WhisperToken::kNoSpeech);
-    hearing_.language = choose_language(logits_, hints_);
-    if (no_speech > kSurelyNoSpeech || !feed(hearing_.language) || !feed(WhisperToken::kTranscribe)) return hearing_;
+    const std::optional<int> evident = evident_language(logits_);
+    const int guess = likeliest(logits_, WhisperToken::kFirstLanguage, kEndOfLanguages);
+    hearing_.language = hints_.language.value_or(evident.value_or(hints_.earlier_language.value_or(guess)));
+    if (no_speech > (evident ? kSurelyNoSpeech : kLikelyNoSpeech)) return hearing_;
+    if (!feed(hearing_.language) || !feed(WhisperToken::kTranscribe)) return hearing_;
     while (read_phrase()) {
     }
     leave_cut_phrase();
     const float least = no_speech > kLikelyNoSpeech ? kLeastDoubtfulScore : kLeastPhraseScore;
     std::erase_if(hearing_.phrases, [&](const Hearing::Phrase& phrase) { return !(phrase.score >= least); });
+    // After a long noise, the model may remark on that alone, and leave out the speech that it has noticed.
+    const bool overlooked = hearing_.phrases.empty() && evident && no_speech < kLikelyNoSpeech;
+    if (overlooked && hints_.length > 2 * kSecondHearing) settle_at(std::min(hearing_.settled, kSecondHearing));
     return hearing_;
   }
 

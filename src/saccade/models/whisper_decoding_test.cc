@@ -71,6 +71,12 @@ TEST_F(WhisperDecodingTest, DropsLoopsGuessesAndWhatIsNotSpeech) {
   EXPECT_EQ(fed_.size(), 1U);
 }
 
+TEST_F(WhisperDecodingTest, ListensAgainFromLaterIfItNoticedSpeechButWroteNone) {
+  EXPECT_EQ(decode({at(0), 1, 2, at(3)}, {.length = 30s}, 9).settled, 8s);
+  first_guess_ = WhisperToken::kNoSpeech;
+  EXPECT_EQ(decode({}).settled, 30s);
+}
+
 TEST_F(WhisperDecodingTest, KeepsOrderAndMovesOnWhateverTheModelSays) {
   std::mt19937 random(1);
   for (int round = 0; round < 100; ++round) {
