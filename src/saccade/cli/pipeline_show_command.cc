@@ -31,7 +31,6 @@ Json json_of_version(const pipeline::Version& version) {
           {"version", version.number},
           {"state", pipeline::kStateNames[static_cast<size_t>(version.state)]},
           {"date", library::date_text(version.date)},
-
           {"settings", settings_in(version.source)},
           {"description", description_in(version.source)},
           {"profile", version.profile}};

@@ -41,7 +41,7 @@ Result result_of_comparison(const pipeline::Comparison& comparison, const std::s
   if (rival) rows = {{"file", "gives", std::format("version {} gives", *comparison.published)}};
   Seconds cost{}, published_cost{};
   double agreement = 0;
-  size_t same = 0, failed = 0;
+  size_t same = 0, failed = 0, notable = 0;
   for (const auto& [path, candidate, published, likeness] : comparison.files) {
     output::Json record{{"path", path.string()},
                         {"value", pipeline::json_of(candidate.verdict)},
@@ -52,7 +52,8 @@ Result result_of_comparison(const pipeline::Comparison& comparison, const std::s
     result.json["files"].push_back(std::move(record));
     const bool has_failed = candidate.verdict.state == pipeline::Verdict::kFailed,
                differs = has_failed || likeness < 0.995;
-    if (rows.size() <= kMostRows && (!rival || differs)) {
+    notable += !rival || differs ? 1 : 0;
+    if (rows.size() <= std::min(notable, kMostRows)) {
       rows.push_back({shown(path), verdict_text(candidate.verdict)});
       if (rival) rows.back().push_back(verdict_text(published.verdict));
     }
@@ -67,7 +68,9 @@ Result result_of_comparison(const pipeline::Comparison& comparison, const std::s
     result.summary = "There is no file to try it on yet\n";
     return result;
   }
-  if (rows.size() > 1) result.summary = output::text_table(rows) + "\n";
+  const std::string unlisted =
+      notable > kMostRows ? std::format("and {} more; --json has all\n", notable - kMostRows) : "";
+  if (notable > 0) result.summary = output::text_table(rows) + unlisted + "\n";
   result.summary += std::format("Tried {} on {} of {}{}. Each costs {} of one core, so all would take about {}.\n",
                                 name, comparison.files.size(), count_text(comparison.library_files, "file"),
                                 failed > 0 ? std::format("; {} failed", failed) : "", cost_text(cost),

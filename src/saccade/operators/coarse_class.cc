@@ -57,15 +57,28 @@ std::array<Coarse, 1000> coarse_groups() {
   return groups;
 }
 
+/// The median, in grey levels, which neither a passing thing nor a change of exposure raises.
+int change_between(const match::Picture& before, const match::Picture& now) {
+  std::vector<int> changes(now.luma.size());
+  std::ranges::transform(now.luma, before.luma, changes.begin(), std::minus());
+  const auto median = [&] {
+    std::ranges::nth_element(changes, changes.begin() + std::ssize(changes) / 2);
+    return changes[changes.size() / 2];
+  };
+  const int brighter = median();
+  for (int& change : changes) change = std::abs(change - brighter);
+  return median();
+}
+
 /// One more than the large changes from frame to frame.
 int scenes_in(const Reel& reel) {
   constexpr Size kThumbnail{16, 12};
-  constexpr double kAnotherScene = 28;  // grey levels
+  constexpr int kAnotherScene = 18;
   int scenes = 1;
   std::optional<match::Picture> before;
   for (const Frame& frame : reel.frames) {
     match::Picture now = picture_of(kernels::thinned(frame, kThumbnail), kThumbnail);
-    scenes += before && distance(*before, now) > kAnotherScene ? 1 : 0;
+    scenes += before && change_between(*before, now) > kAnotherScene ? 1 : 0;
     before = std::move(now);
   }
   return scenes;
@@ -74,20 +87,23 @@ int scenes_in(const Reel& reel) {
 }  // namespace
 
 ClassScores coarse_scores(std::span<const float> labels, std::span<const double> people) {
-  constexpr double kCloseUp = 0.2, kFilledWithPeople = 0.12, kMostTrust = 0.85;
+  constexpr double kCloseUp = 0.2, kFilledWithPeople = 0.12, kMostTrust = 0.85, kSpread = 0.01;
   static const std::array kGroups = coarse_groups();
   if (labels.size() != kGroups.size())
     throw Error("its model must score ImageNet's 1,000 classes, not {}", labels.size());
   ClassScores scores{};
-  for (size_t label = 0; label < labels.size(); ++label) scores[kGroups[label]] += labels[label];
+  // What an unsure model spreads over all labels would favour the largest groups.
+  for (size_t label = 0; label < labels.size(); ++label)
+    scores[kGroups[label]] += std::max(0.0, labels[label] - kSpread);
 
   const double covered = std::reduce(people.begin(), people.end());
   const double largest = people.empty() ? 0 : std::ranges::max(people);
   // Someone who holds a fish is not the subject if the classifier is sure of the fish.
   const double sure = std::max({scores[kAnimal], scores[kFood], scores[kVehicle]});
+  const double kept = std::reduce(scores.begin(), scores.end(), 1e-9);
   const double share =
       kMostTrust * std::min(1.0, covered / kFilledWithPeople + people.size() / 12.0) * (1 - sure * sure);
-  for (double& score : scores) score *= 1 - share;
+  for (double& score : scores) score *= (1 - share) / kept;
   scores[kPeople] += share;
   if (largest > kCloseUp && largest > 0.7 * covered) scores[kPortrait] = std::exchange(scores[kPeople], 0);
   return scores;
@@ -96,7 +112,7 @@ ClassScores coarse_scores(std::span<const float> labels, std::span<const double>
 size_t coarse_class(const ClassScores& mean, int scenes) {
   constexpr int kFewestScenes = 4;
   constexpr double kOneSubject = 0.7;
-  // Objects have the most labels, so they gather what an unsure model spreads about.
+  // Objects are in most scenes, and seldom their subject.
   ClassScores weighed = mean;
   weighed[kObject] *= 0.6;
   const size_t best = std::ranges::max_element(weighed) - weighed.begin();

@@ -41,7 +41,7 @@ Kind speech_kind() {
 Kind entities_kind() {
   const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
     const auto finder =
-        lazy_model<models::EntityFinder>(settings, models::Head::kEntities, supplies, runtime_in(settings));
+        lazy_model<models::EntityFinder>(settings, models::Head::kEntities, supplies, models::RuntimeOptions());
     return [=](const Input& input) -> Value {
       std::map<std::string, Mentions> places;
       for (const Mention& line : input.mentions()) places[line.text].push_back(line);
@@ -62,8 +62,7 @@ Kind entities_kind() {
           .purpose = "Tags it with the names in the text, each of the kind person, place, organisation or other",
           .takes = {Type::kText},
           .heavy = true,
-          .parameters = {model_parameter(models::kDefaultEntityFinder), least_score_parameter("confidence", 0.3),
-                         precision_parameter()},
+          .parameters = {model_parameter(models::kDefaultEntityFinder), least_score_parameter("confidence", 0.3)},
           .make = make};
 }
 

@@ -32,8 +32,8 @@ class Shift {
     const Seconds start = real_clock().now();
     graph.flow(options, [&](Item& item) {
       const std::scoped_lock lock(mutex_);
-      job_.receive(item);
       done_work_ += work_in(item.copies);
+      job_.receive(item);
       runner_.report(job_.stage, done_work_ / all_work_, std::format("{} of {}", ++done_, job_.files.size()));
     });
     tally_.elapsed = real_clock().now() - start;
