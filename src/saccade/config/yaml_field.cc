@@ -1,7 +1,10 @@
 #include "saccade/config/yaml_field.h"
 
+#include <yaml-cpp/eventhandler.h>
+
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "saccade/base/text.h"
 #include "saccade/base/words.h"
@@ -10,6 +13,35 @@ namespace saccade::config {
 namespace {
 
 constexpr size_t kMostItems = 1024;
+
+/// Notes where a document begins, and whether it holds anything.
+struct DocumentWatch final : YAML::EventHandler {
+  using Style = YAML::EmitterStyle::value;
+  int line = 0;
+  bool filled = false;
+
+  void OnDocumentStart(const YAML::Mark& mark) override { std::tie(line, filled) = std::pair(mark.line + 1, false); }
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override { filled = true; }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, Style) override {}
+  void OnMapEnd() override {}
+};
+
+/// YAML::LoadAll would fill the memory at a stray comma, which it reads as an empty document again and again.
+void check_one_document(const std::string& yaml) {
+  std::istringstream stream(yaml);
+  YAML::Parser parser(stream);
+  DocumentWatch watch;
+  for (int before = 0; parser.HandleNextDocument(watch); before = watch.line) {
+    if (watch.line == before) throw SettingsError(watch.line, "has a stray comma or bracket");
+    if (before > 0 && watch.filled)
+      throw SettingsError(watch.line, "a second document would be ignored; remove its '---'");
+  }
+}
 
 }  // namespace
 
@@ -45,10 +77,8 @@ std::string expand(std::string_view text, std::string (*encode)(std::string_view
 }
 
 Field Field::parse(const std::string& yaml) try {
-  const std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
-  if (documents.size() > 1 && !documents[1].IsNull())
-    throw SettingsError(documents[1].Mark().line + 1, "a second document would be ignored; remove the '---' before it");
-  return {documents.empty() ? YAML::Node() : documents[0], "the file", 1};
+  check_one_document(yaml);
+  return {YAML::Load(yaml), "the file", 1};
 } catch (const YAML::Exception& error) {
   // Its own messages may end in a piece of the text.
   throw SettingsError(std::max(error.mark.line, 0) + 1,

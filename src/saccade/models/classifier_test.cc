@@ -77,7 +77,7 @@ TEST_F(ClassifierTest, IdentityFollowsTheManifestAndTheWeights) {
 
 TEST(ResNet18, NamesPhotos) {
   const Model model = find_model(kDefaultClassifier);
-  const std::optional<Path> photos = testing::test_data("photos");
+  const std::optional<Path> photos = testing::test_data("data/photos");
   if (!model.installed() || !photos) GTEST_SKIP() << "needs 'saccade models pull resnet18' and SACCADE_TEST_DATA";
   const Classifier classifier(model, 1);
   EXPECT_EQ(classifier.classes().at(1), "goldfish");

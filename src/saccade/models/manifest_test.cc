@@ -51,7 +51,7 @@ TEST(Manifest, ReadsFilesAsPeopleSaveThem) {
 
 TEST(Manifest, NamesTheLineAndTheFault) {
   EXPECT_THAT(refusal("head: yolox\nclases: [a]"), HasSubstr("m.yaml: line 2: 'clases' is not one of classes"));
-  EXPECT_THAT(refusal("head: ssd"), HasSubstr("'ssd' is not one of detr"));
+  EXPECT_THAT(refusal("head: ssd"), HasSubstr("'ssd' is not one of classifier, detr"));
   EXPECT_THAT(refusal("head: yolox\nhead: detr"), HasSubstr("given twice"));
   EXPECT_THAT(refusal("name: x"), HasSubstr("'head' is missing"));
   EXPECT_THAT(refusal("version: 2\nnew: 1"), HasSubstr("needs a newer Saccade"));
@@ -78,8 +78,8 @@ TEST(Catalogue, PrefersTheUsersFolderToTheCache) {
 
   std::vector<std::string> warnings;
   const std::vector<Model> models = list_models(warnings);
-  ASSERT_EQ(models.size(), 8U);
-  for (size_t i = 0; i < 7; ++i) EXPECT_EQ(models[i].manifest.source.value().sha256.size(), 64U);
+  ASSERT_EQ(models.size(), 12U);
+  for (size_t i = 0; i < 11; ++i) EXPECT_EQ(models[i].manifest.source.value().sha256.size(), 64U);
   EXPECT_THAT(testing::error_of([] { find_model("yolox-huge"); }), HasSubstr("no such model"));
 }
 

@@ -70,6 +70,7 @@ TEST(Planner, NamesOtherMistakes) {
   EXPECT_THAT(refusal_of("steps: {clarity: {frame: 2}}"), HasSubstr("frames"));
   EXPECT_THAT(refusal_of("steps: {clarity: {frames: 2.5}}"), HasSubstr("whole number"));
   EXPECT_THAT(refusal_of("steps: {clarity: , layout:}"), HasSubstr("yields one feature"));
+  EXPECT_THAT(refusal_of(",steps: {layout:}"), HasSubstr("mine.yaml:1: has a stray comma"));
   EXPECT_THAT(refusal_of("steps: {sampler:}"), HasSubstr("no feature"));
   EXPECT_THAT(refusal_of("steps: {logo:}"), HasSubstr("--set logo.pictures"));
   EXPECT_THAT(refusal_of("for: [animals]\nsteps: {layout:}"), HasSubstr("animal"));
