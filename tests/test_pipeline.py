@@ -81,7 +81,11 @@ def test_a_new_version_is_compared_published_and_rolled_back(colours):
     assert tagged(colours, "red") == ["green"]
     assert runs(pipeline(colours, "rollback", "colour")) == {}
     assert tagged(colours, "red") == ["red"]
-    assert [each["state"] for each in pipeline(colours, "info", "colour")["versions"]] == ["published", "earlier"]
+    assert [each["state"] for each in pipeline(colours, "info", "colour")["versions"]] == ["published", "undone"]
+    write_colour_model(colours.root / "colour.onnx", order=(2, 1, 0))
+    pipeline(colours, "publish", "colour.onnx")
+    assert pipeline(colours, "rollback", "colour")["version"] == 1
+    assert "library's copy" in pipeline(colours, "publish", "colour")["warnings"][0]
     assert "no version before 1" in colours.saccade.run("pipeline", "rollback", "library", "colour", status=1)
 
 
@@ -94,6 +98,7 @@ def test_a_trial_takes_arriving_files_and_leaves_the_features_alone(colours, ffm
     [file] = pipeline(colours, "try", "colour", "--report")["files"]
     assert (Path(file["path"]).stem, file["value"], file["published_value"]) == ("late", ["green"], ["red"])
     assert tagged(colours, "red") == ["late", "red"]
+    assert "is on trial" in colours.saccade.run("pipeline", "publish", "library", "colour.onnx", status=1)
     pipeline(colours, "publish", "colour", "--trial")
     assert tagged(colours, "green") == ["late", "red"]
     assert "on trial" in colours.saccade.run("pipeline", "try", "library", "colour", "--stop", status=1)
@@ -109,10 +114,12 @@ def test_an_embedder_ranks_files_by_likeness(colours, ffmpeg):
 def test_the_class_decides_what_runs(colours):
     (colours.root / "class.yaml").write_text("steps:\n  classify: {model: colour.onnx}\n")
     (colours.root / "shape.yaml").write_text("for: [red, blue]\nsteps:\n  layout:\n")
-    report = pipeline(colours, "publish", "class.yaml", "shape.yaml")
+    report = pipeline(colours, "publish", "shape.yaml", "class.yaml")
     assert report["pipelines"]["features"]["shape"] == {"made": 2, "skipped": 1, "set_aside": 0, "pending": 0}
     assert tagged(colours, "horizontal") == ["blue", "red"]
     assert "would break the pipeline shape" in colours.saccade.run("pipeline", "remove", "library", "class", status=1)
+    (colours.root / "shape.yaml").write_text("for: [redd]\nsteps:\n  layout:\n")
+    assert "did you mean 'red'" in colours.saccade.run("pipeline", "publish", "library", "shape.yaml", status=1)
 
 
 def test_shared_operators_run_once_and_only_stale_steps_again(collection):

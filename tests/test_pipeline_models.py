@@ -46,7 +46,7 @@ def test_cities_that_are_written_or_spoken_are_found(collection, data, ffmpeg, m
     report = pipeline(collection, "publish", "cities", "speech")
     assert {frozenset(pair["steps"]) for pair in report["published"][0]["profile"]["sharing"]} >= {frozenset({"ocr", "speech"})}
     assert (tagged(collection, "cities"), tagged(collection, "Chicago")) == (["spoken", "written"], ["spoken"])
-    [match] = collection.search("--tag", "São Paulo")["matches"]
+    [match] = collection.search("--tag", "cities:sao paulo")["matches"]
     assert (match["path"], match["start"]) == (str(written), pytest.approx(2.5, abs=0.6))
     [match] = collection.search("--text", "Chicago")["matches"]
     assert "speech" in {quote["feature"] for quote in match["quotes"]}
@@ -54,10 +54,11 @@ def test_cities_that_are_written_or_spoken_are_found(collection, data, ffmpeg, m
 
 def test_the_page_finds_text_and_tags(collection, data, ffmpeg, serve, visit):
     captioned(collection, ffmpeg, data, "roadworks", "Roadworks until Friday")
-    captioned(collection, ffmpeg, data, "weather", "Sunny on Friday")
+    captioned(collection, ffmpeg, data, "weather", "Sunny mid-day on Friday")
     collection.add()
     pipeline(collection, "publish", "text", "layout")
     assert collection.found("--text", 'friday" OR sunny') == []
+    assert [path.stem for path in collection.found("--text", "midday")] == ["weather"]
     page = visit(serve(None, "--library", "library"), "library")
     page.get_by_label("Text", exact=True).fill("until FRIDAY")
     page.keyboard.press("Enter")

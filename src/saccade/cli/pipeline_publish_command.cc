@@ -1,6 +1,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
+#include "saccade/pipeline/planner.h"
 #include "saccade/pipeline/publishing.h"
 
 namespace saccade::cli {
@@ -33,6 +34,17 @@ class LockedLibrary {
   FileLock lock_ = registry.lock();
 };
 
+/// The first that can be planned, since one may use another that is named after it.
+pipeline::Source take_ready(std::vector<pipeline::Source>& sources, const pipeline::Shelf& shelf) {
+  pipeline::Planner planner(shelf);
+  const auto ready = std::ranges::find_if(
+      sources, [&](const pipeline::Source& source) { return planner.plan_if_sound(source).has_value(); });
+  const auto taken = ready == sources.end() ? sources.begin() : ready;
+  pipeline::Source source = std::move(*taken);
+  sources.erase(taken);
+  return source;
+}
+
 std::string summary_of_publication(const pipeline::Publication& publication) {
   const pipeline::Version& version = publication.version;
   if (!publication.fresh)
@@ -56,15 +68,19 @@ void publish_pipelines(const PipelineArguments& arguments, bool json) {
     if (arguments.trial) version_in(locked.registry, name, State::kTrial);
   }
   Result result{{{"published", output::Json::array()}}};
-  for (const pipeline::Source& source :
-       sources_in(arguments, locked.registry.shelf(arguments.trial ? State::kTrial : State::kPublished)))
-    try {
+  std::vector<pipeline::Source> left =
+      sources_in(arguments, locked.registry.shelf(arguments.trial ? State::kTrial : State::kPublished));
+  while (!left.empty()) try {
+      const pipeline::Source source = take_ready(left, locked.registry.shelf());
       const pipeline::Publication publication = publish(locked.library, locked.work.runner(), source);
       result.json["published"].push_back({{"name", source.name},
                                           {"version", publication.version.number},
                                           {"changed", publication.fresh},
                                           {"profile", publication.version.profile}});
       result.summary += summary_of_publication(publication);
+      const bool has_files = !source.place.folder.empty() || !source.overrides.empty();
+      if (!publication.fresh && has_files && source.place.root == publication.version.source.place.root)
+        result.warnings.push_back(frozen_warning(source.name));
     } catch (const Error&) {
       locked.work.clear_progress();
       if (!result.summary.empty()) print(std::move(result), json);  // those before it stay published

@@ -47,7 +47,7 @@ void list_published(library::Library& library, Result& result) {
   std::vector<output::Row> rows{{"in the library", "version", "state", "a file costs", "to do", "set aside", ""}};
   result.json["pipelines"] = Json::array();
   for (const pipeline::Version& version : registry.versions()) {
-    if (version.state == pipeline::Version::State::kEarlier) continue;
+    if (!version.runs()) continue;
     Json record = json_of_version(version);
     const std::string& name = version.source.name;
     if (version.state == pipeline::Version::State::kPublished) try {

@@ -114,7 +114,14 @@ void try_pipeline(const PipelineArguments& arguments, bool json) {
   const pipeline::Comparison comparison = try_on_library(library, work.runner(), source, share);
   work.clear_progress();
   if (!comparison.faults.empty()) throw Error("{}", join(comparison.faults, "; "));
-  print(result_of_comparison(comparison, source.name), json);
+  if (comparison.files.empty() && comparison.library_files > 0)
+    throw Error("{}", work.runner().stopped() ? "interrupted"
+                                              : "the files are offline, or have changed since 'saccade add' saw them");
+  Result result = result_of_comparison(comparison, source.name);
+  if (!source.place.root.empty() && arguments.settings.empty()) result.warnings.push_back(frozen_warning(source.name));
+  const bool all_failed = !comparison.files.empty() && result.json.at("failed") == comparison.files.size();
+  print(std::move(result), json);
+  if (all_failed) throw Error("{}: failed on every file", source.name);
 }
 
 }  // namespace saccade::cli

@@ -72,9 +72,11 @@ void tune_pipeline(const PipelineArguments& arguments, bool json) {
                 std::format("{}\nTried {} on {}. ", table_of_variants(tuning),
                             count_text(tuning.variants.size(), "variant"), count_text(examples.size(), "example"))};
   for (const pipeline::Variant& variant : tuning.variants) result.json["variants"].push_back(json_of_variant(variant));
-  result.summary += best.changes.empty() ? "It is best as it stands.\n"
-                                         : std::format("To use the chosen one, add this to 'try' or 'publish':\n  {}\n",
-                                                       changes_text(best, "--set "));
+  result.summary += best.changes.empty()
+                        ? "It is best as it stands.\n"
+                        : std::format("To use the chosen one, add this to 'try' or 'publish'{}:\n  {}\n",
+                                      arguments.settings.empty() ? "" : ", in place of or beside your --set",
+                                      changes_text(best, "--set "));
   if (best.score == 0)
     result.warnings.emplace_back(
         "no variant got any example right; are the labels spelt as 'saccade pipeline try' shows them?");

@@ -30,7 +30,7 @@ output::Json json_of_update(const pipeline::UpdateReport& report) {
   return json;
 }
 
-std::string summary_of_update(const pipeline::UpdateReport& report) {
+std::string summary_of_update(const pipeline::UpdateReport& report, bool stopped) {
   if (report.files == 0) return report.features.empty() ? "" : "The features are up to date\n";
   std::string text;
   for (const auto& [name, counts] : report.features) {
@@ -43,6 +43,7 @@ std::string summary_of_update(const pipeline::UpdateReport& report) {
     }
     if (!parts.empty()) text += std::format("{}: {}\n", name, join(parts, ", "));
   }
+  if (stopped) return text;
   return text +
          std::format("Went through {} in {}\n", count_text(report.files, "file"), cost_text(report.tally.elapsed));
 }
@@ -61,7 +62,7 @@ std::vector<std::string> PipelineWork::update(library::Library& library, const p
   const pipeline::UpdateReport report = pipeline::update(library, runner_, options);
   clear_progress();
   result.json["pipelines"] = json_of_update(report);
-  result.summary += summary_of_update(report);
+  result.summary += summary_of_update(report, runner_.stopped());
   std::ranges::copy(report.warnings, std::back_inserter(result.warnings));
   const bool left =
       std::ranges::any_of(report.features, [](const auto& feature) { return feature.second.pending > 0; });
@@ -91,6 +92,11 @@ pipeline::Shelf take_library(PipelineArguments& arguments) {
   arguments.pipelines.erase(arguments.pipelines.begin());
   library::Library library(arguments.library, means_for(arguments));
   return pipeline::Registry(library).shelf();
+}
+
+std::string frozen_warning(const std::string& name) {
+  return std::format("'{}' is the library's copy, with its --set; for changes, name the file or give --set again",
+                     name);
 }
 
 std::string cost_text(Seconds cost) {

@@ -98,6 +98,7 @@ std::vector<Field> Field::entries() const {
     const int line = entry.first.Mark().line + 1;
     if (!entry.first.IsScalar()) throw SettingsError(line, "expected a name before the colon");
     fields.push_back({entry.second, entry.first.Scalar(), line});
+    if (entry.first.Scalar() == "<<") fields.back().fail("merging is not supported; write the values out");
     if (!seen.insert(lower(entry.first.Scalar())).second) fields.back().fail("is given twice");
   }
   return fields;

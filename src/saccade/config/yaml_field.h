@@ -36,6 +36,7 @@ class Field {
   [[nodiscard]] int line() const { return line_; }
   /// Whether it is in the file at all.
   explicit operator bool() const { return node_.IsDefined(); }
+  [[nodiscard]] bool is_list() const { return *this && node_.IsSequence(); }
   [[nodiscard]] std::string yaml() const { return YAML::Dump(node_); }
 
   /// Refuses other keys, suggesting the nearest.

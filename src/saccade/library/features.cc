@@ -21,6 +21,16 @@ std::vector<float> floats_in(const std::string& bytes) {
   return floats;
 }
 
+/// "Don't" and "U.S.A." are also found as "dont" and "usa".
+std::string searchable_words(std::string_view text) {
+  std::string words = plain_words(text);
+  for (const std::string_view piece : split(text, " ")) {
+    const std::vector<std::string> parts = words_of(piece);
+    if (parts.size() > 1) words += " " + join(parts, "");
+  }
+  return words;
+}
+
 bool is_something(const Field& field) {
   return std::visit([]<class Held>(const Held& held) { return held != Held(); }, field.value);
 }
@@ -45,7 +55,7 @@ void write_feature(store::Database& database, const Location& location, const Fe
     const int64_t id =
         database.integer("INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
                          {location.id, name, text, score, milliseconds_in(span.start), milliseconds_in(span.end)});
-    database.run("INSERT INTO mention_words (rowid, words) VALUES (?, ?)", {id, plain_words(text)});
+    database.run("INSERT INTO mention_words (rowid, words) VALUES (?, ?)", {id, searchable_words(text)});
   }
 }
 

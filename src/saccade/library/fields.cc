@@ -4,6 +4,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/base/words.h"
 
 namespace saccade::library {
 
@@ -60,6 +61,21 @@ std::string tag_of(std::string_view text) {
   text = trim(text);
   std::string folded;
   return icu::UnicodeString::fromUTF8(text.substr(text.starts_with('#') ? 1 : 0)).foldCase().toUTF8String(folded);
+}
+
+Tags as_spelt_in(store::Database& database, const Tags& tags) {
+  Tags spelt;
+  for (std::string tag : tags) {
+    const size_t start = tag.find(':') + 1;  // after any pipeline's name
+    const std::string wanted = plain_words(tag.substr(start));
+    if (!wanted.empty() && locations_tagged(database, {tag}).empty()) {
+      database.run("SELECT DISTINCT tag FROM tags", {}, [&](const store::Row& row) {
+        if (plain_words(row.bytes(0)) == wanted) tag.replace(start, std::string::npos, row.bytes(0));
+      });
+    }
+    spelt.insert(tag);
+  }
+  return spelt;
 }
 
 std::set<int64_t> locations_tagged(store::Database& database, const Tags& tags) {

@@ -52,5 +52,7 @@ std::string tag_of(std::string_view text);
 /// The locations that have every one of the tags, themselves or through their resource. "NAME:TAG" is a tag from
 /// the pipeline NAME alone, and a pipeline's name is a tag of all in which it found anything.
 std::set<int64_t> locations_tagged(store::Database& database, const Tags& tags);
+/// Each that no file has is replaced by the library's tag that differs only in accents or punctuation, if there is one.
+Tags as_spelt_in(store::Database& database, const Tags& tags);
 
 }  // namespace saccade::library

@@ -1,6 +1,6 @@
 -- Version 2 of library.db adds pipelines and what they make.
 
--- `state` is published, trial or earlier. `source` is MessagePack, and `profile` JSON.
+-- `state` is published, trial, earlier or undone. `source` is MessagePack, and `profile` JSON.
 -- `signature` is that of its up-to-date features. A trial takes `share` of the resources after `since`.
 CREATE TABLE pipelines (name TEXT, version INTEGER, state TEXT NOT NULL, date REAL NOT NULL, source BLOB NOT NULL,
                         profile TEXT NOT NULL, signature TEXT NOT NULL, share REAL NOT NULL, since INTEGER NOT NULL,

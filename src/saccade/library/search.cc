@@ -1,6 +1,7 @@
 #include "saccade/library/search.h"
 
 #include "saccade/base/error.h"
+#include "saccade/base/text.h"
 #include "saccade/library/features.h"
 #include "saccade/library/people.h"
 #include "saccade/library/reading.h"
@@ -145,15 +146,21 @@ void warn_of_features(store::Database& database, const SearchOptions& options, F
       findings.warnings.push_back(std::format(
           "the pipeline {} has yet to see {} of the files; 'saccade pipeline run' does that", name, lacking));
   }
-  if (!options.text.empty() && findings.matches.empty() &&
-      database.integer("SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string')") == 0)
+  if (!findings.matches.empty() || !findings.warnings.empty()) return;
+  for (const std::string& tag : options.tags) {
+    if (const size_t colon = tag.find(':'); colon != std::string::npos && !signatures.contains(tag.substr(0, colon)))
+      findings.warnings.push_back(std::format("no pipeline {} is published", quote(tag.substr(0, colon))));
+  }
+  if (!options.text.empty() && database.integer("SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string')") == 0)
     findings.warnings.emplace_back("no text has been read or heard yet; publish the pipeline 'text' or 'speech'");
 }
 
 }  // namespace
 
-Findings search(Library& library, const std::string& query, const SearchOptions& options) {
+Findings search(Library& library, const std::string& query, const SearchOptions& asked) {
   store::Database& database = library.database();
+  SearchOptions options = asked;
+  options.tags = as_spelt_in(database, asked.tags);
   const Eligible eligible = find_eligible(database, options);
   if (query.empty() && !eligible) throw UsageError("name a video or picture to search for, a tag or some text");
   Findings findings;

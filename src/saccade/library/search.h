@@ -36,6 +36,6 @@ struct Findings {
 
 /// `query` is a file or URL. If it is empty, every file with the tags and the text matches, at its best quote or as a
 /// whole.
-Findings search(Library& library, const std::string& query, const SearchOptions& options);
+Findings search(Library& library, const std::string& query, const SearchOptions& asked);
 
 }  // namespace saccade::library

@@ -7,21 +7,33 @@
 namespace saccade::operators {
 
 Gazetteer::Gazetteer(std::string_view list) {
-  constexpr size_t kMostWords = 16;
   size_t number = 0;
   const std::string text = utf8_text(list);
   for (std::string_view line : split(text, "\r\n")) {
     ++number;
     if (line.starts_with('#')) continue;
-    const std::vector<std::string_view> spellings = split(line, "|");
-    for (const std::string_view spelling : spellings) {
-      const std::vector<std::string> words = words_of(spelling);
-      if (words.size() > kMostWords) throw Error("{} is over the limit of {} words", quote(spelling), kMostWords);
-      most_words_ = std::max(most_words_, words.size());
-      if (!words.empty())
-        names_.try_emplace(join(words, " "), Name{line.starts_with('!') ? "" : std::string(spellings.front()), number});
+    if (line.size() > 1 && line.starts_with('"') && line.find('"', 1) == line.size() - 1) {
+      line = line.substr(1, line.size() - 2);
+    } else if (const size_t cut = line.find_first_of(",;\t");
+               cut != std::string::npos && !line.substr(cut).starts_with(", ")) {
+      throw Error("{} looks like a row of a table; put one name on each line", quote(line));
     }
+    const std::vector<std::string_view> spellings = split(line, "|");
+    for (const std::string_view spelling : spellings)
+      add(spelling, {line.starts_with('!') ? "" : std::string(spellings.front()), number});
   }
+}
+
+Gazetteer::Gazetteer(const std::vector<std::string>& names) {
+  for (const std::string& name : names) add(name, {name, names_.size()});
+}
+
+void Gazetteer::add(std::string_view spelling, const Name& name) {
+  constexpr size_t kMostWords = 16;
+  const std::vector<std::string> words = words_of(spelling);
+  if (words.size() > kMostWords) throw Error("{} is over the limit of {} words", quote(spelling), kMostWords);
+  most_words_ = std::max(most_words_, words.size());
+  if (!words.empty()) names_.try_emplace(join(words, " "), name);
 }
 
 const Gazetteer& Gazetteer::cities() {

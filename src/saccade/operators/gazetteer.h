@@ -12,8 +12,10 @@ class Gazetteer {
  public:
   /// Each line is a name, then its other spellings, with "|" between. One that begins with "!" is never given, but
   /// hides the names inside it, as New Jersey hides Jersey. "#" begins a comment. Earlier lines win. Throws if it is
-  /// not UTF-8.
+  /// not UTF-8, or is a table.
   explicit Gazetteer(std::string_view list);
+  /// Each just as it is.
+  explicit Gazetteer(const std::vector<std::string>& names);
 
   /// Cities of 50,000 people or more and capitals, the largest first. From GeoNames, under CC BY 4.0.
   static const Gazetteer& cities();
@@ -29,6 +31,8 @@ class Gazetteer {
     std::string shown;  ///< Empty for one that only hides.
     size_t line = 0;
   };
+  void add(std::string_view spelling, const Name& name);
+
   std::map<std::string, Name> names_;  ///< By plain words.
   size_t most_words_ = 0;
 };

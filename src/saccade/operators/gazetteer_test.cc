@@ -17,6 +17,12 @@ TEST(Gazetteer, FindsWholeWordsWhateverTheirCaseAndAccents) {
   EXPECT_THAT(list.within("Yorkshire cities and New Jersey"), IsEmpty());
 }
 
+TEST(Gazetteer, TakesQuotedNamesAndRefusesTables) {
+  EXPECT_THAT(Gazetteer("\"Paris,Texas\"\nRome, Italy").within("Paris; Paris, Texas"), ElementsAre("Paris,Texas"));
+  EXPECT_THAT(testing::error_of([] { Gazetteer("Paris,France"); }), ::testing::HasSubstr("table"));
+  EXPECT_THAT(Gazetteer(std::vector<std::string>{"#welcome"}).within("Welcome!"), ElementsAre("#welcome"));
+}
+
 TEST(Gazetteer, ForgivesOneLetterOnlyInLongNames) {
   const Gazetteer& cities = Gazetteer::cities();
   EXPECT_THAT(cities.spelt_like("Amsterdan"), ElementsAre("Amsterdam"));

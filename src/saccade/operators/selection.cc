@@ -12,8 +12,7 @@ std::shared_ptr<const Gazetteer> gazetteer_in(const Settings& settings) {
   const std::string& list = settings.text("list");
   if (!list.empty() && !settings.at("names").empty()) throw Error("give it names or a list, not both");
   if (list == "cities") return {std::shared_ptr<void>(), &Gazetteer::cities()};
-  if (list.empty())
-    return settings.at("names").empty() ? nullptr : std::make_shared<Gazetteer>(join(settings.at("names"), "\n"));
+  if (list.empty()) return settings.at("names").empty() ? nullptr : std::make_shared<Gazetteer>(settings.at("names"));
   auto gazetteer = std::make_shared<Gazetteer>(read_file(list, kLargestList));
   if (gazetteer->empty()) throw Error("{}: has no names", list);
   return gazetteer;

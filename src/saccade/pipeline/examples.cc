@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// The one that follows the first cell.
+/// The one that follows the first cell, as it does in Excel's "sep=;".
 char delimiter_of(std::string_view text) {
   const std::string_view line = trim(text).substr(0, trim(text).find_first_of("\r\n"));
   if (line.find('\t') != std::string::npos) return '\t';
@@ -71,10 +71,11 @@ Examples examples_in_folders(const Path& top) {
 
 Examples parse_examples(std::string_view bytes, const Path& folder) {
   std::vector<Cells> rows = rows_in(utf8_text(bytes));
+  if (!rows.empty() && rows.front().front() == "sep=") rows.erase(rows.begin());
   if (rows.empty()) return {};
   const Cells heading = rows.front();
-  const std::set<size_t> files = columns_named(heading, {"file", "path", "filename", "image", "video"});
-  std::set<size_t> labels = columns_named(heading, {"label", "labels", "tag", "tags"});
+  const std::set<size_t> files = columns_named(heading, {"file", "path", "filename", "file name", "image", "video"});
+  std::set<size_t> labels = columns_named(heading, {"label", "labels", "tag", "tags", "class", "category"});
   const size_t file = files.empty() ? 0 : *files.begin();
   const bool headed = !files.empty() || labels.upper_bound(0) != labels.end();
   if (headed) rows.erase(rows.begin());
@@ -87,8 +88,8 @@ Examples parse_examples(std::string_view bytes, const Path& folder) {
     std::vector<std::string>& own = examples[(folder / row[file]).lexically_normal()];
     for (size_t column = 0; column < row.size(); ++column) {
       if (column == file || (headed && column < heading.size() && !labels.contains(column))) continue;
-      for (const std::string_view label : split(row[column], ";|")) {
-        if (!label.empty()) own.emplace_back(label);
+      for (const std::string_view label : split(row[column], ",;|")) {
+        if (!label.empty() && lower(label) != "none") own.emplace_back(label);
       }
     }
   }
@@ -104,7 +105,9 @@ Examples read_examples(const Path& path) {
     if (examples.empty())
       throw Error("it has no examples; expected {}", in_folders ? "a folder for each label" : "rows of FILE,LABEL");
     for (const auto& [file, labels] : examples) {
-      if (std::error_code missing; !is_regular_file(file, missing)) throw Error("there is no file {}", file.string());
+      if (std::error_code missing; !is_regular_file(file, missing))
+        throw Error("there is no file {}; expected rows of FILE,LABEL, under at most a heading of 'file,label'",
+                    file.string());
     }
     return examples;
   } catch (const Error& error) {

@@ -33,7 +33,7 @@ std::string checked_choice(const operators::Parameter& parameter, std::string_vi
 }  // namespace
 
 ParameterReader::Reading ParameterReader::read(const operators::Parameter& parameter, const Override& written) {
-  const auto& [values, place] = written;
+  const auto& [values, place, listed] = written;
   Reading reading;
   if (parameter.form == Form::kPictures) {
     for (const std::string& value : values) add_pictures(place.original(value), place, reading);
@@ -42,9 +42,10 @@ ParameterReader::Reading ParameterReader::read(const operators::Parameter& param
   }
   if (parameter.form == Form::kWords) {
     std::set<std::string> words;
-    const std::string all = join(values, ",");
-    for (const std::string_view word : split(all, ",")) {
-      if (!word.empty()) words.insert(checked_choice(parameter, word));
+    for (const std::string& value : values) {
+      for (const std::string_view word : split(value, listed ? "\n" : ",\n")) {
+        if (!word.empty()) words.insert(checked_choice(parameter, word));
+      }
     }
     reading.values.assign(words.begin(), words.end());
   } else if (values.size() != 1) {
@@ -82,7 +83,8 @@ ParameterReader::Reading ParameterReader::read_model(const std::string& written,
       if (beside.path().extension() == ".onnx" || beside == model.vocabulary_file()) files.push_back(beside);
     }
   }
-  for (const Path& file : files) reading.files[(original / file.lexically_relative(actual)).lexically_normal()] = file;
+  for (const Path& file : files)
+    reading.files[file == actual ? original : (original / file.lexically_relative(actual)).lexically_normal()] = file;
   return reading;
 }
 

@@ -2,6 +2,7 @@
 
 #include "saccade/base/text.h"
 #include "saccade/config/yaml_field.h"
+#include "saccade/library/fields.h"
 #include "saccade/operators/catalogue.h"
 #include "saccade/operators/coarse_class.h"
 
@@ -28,6 +29,21 @@ std::string cycle_text(const std::vector<std::string>& path, const std::string& 
   return join({std::ranges::find(path, again), path.end()}, " -> ") + " -> " + again;
 }
 
+/// None if they cannot be told beforehand.
+std::vector<std::string> classes_given_by(const Step& step) {
+  if (step.kind->name == "class") return {operators::kCoarseClasses.begin(), operators::kCoarseClasses.end()};
+  if (step.kind->name != "classify" && step.kind->name != "objects") return {};
+  std::vector<std::string> classes = models::find_model(step.settings.text("model")).manifest.classes;
+  std::ranges::transform(classes, classes.begin(), library::tag_of);
+  return classes;
+}
+
+bool sets_sampler(const Source& source, const Overrides& more) {
+  const auto is_samplers = [](const auto& change) { return change.first.starts_with("sampler."); };
+  return std::ranges::any_of(source.overrides, is_samplers) || std::ranges::any_of(more, is_samplers) ||
+         within(source, [](const Field& top) { return static_cast<bool>(top["steps"]["sampler"]); });
+}
+
 void check_inputs(const Field& step, const operators::Kind& kind,
                   const std::vector<std::pair<std::string, Type>>& inputs) {
   std::vector<std::string> accepted;
@@ -52,11 +68,12 @@ class Planner::Expansion {
 
   Feature feature_of(const Source& source) {
     feature_ = {.name = source.name};
-    feature_.output = expand(source, std::nullopt, true);
     within(source, [&](const Field& top) {
+      for (const std::string& name : top["for"].list())
+        feature_.classes.insert(checked_class(top["for"], library::tag_of(name)));
+      feature_.output = expand(source, {}, true);
       if (plan_.type_of(feature_) == Type::kFrames) top["steps"].fail("end in frames, which are no feature");
       if (top["description"]) feature_.description = top["description"].written();
-      for (const std::string& name : top["for"].list()) feature_.classes.insert(checked_class(top["for"], lower(name)));
     });
     std::string facts = plan_.steps[feature_.output].signature;
     for (const std::string& name : feature_.classes) facts += " " + plan_.steps[*plan_.gate].signature + name;
@@ -70,12 +87,14 @@ class Planner::Expansion {
   }
 
  private:
+  /// Adds the step outside a pipeline that gives it its frames.
+  using Frames = std::function<size_t()>;
   /// One pipeline, while its steps are being added.
   struct Scope {
     const Source& source;
     const Field& steps;
-    std::optional<size_t> frames;  ///< From outside, in place of its sampler.
-    bool own = false;              ///< Its files belong to the feature, and not to another published pipeline.
+    Frames frames;     ///< If any, in place of its sampler.
+    bool own = false;  ///< Its files belong to the feature, and not to another published pipeline.
     std::map<std::string, size_t> added;
     std::set<std::string> used;
     std::vector<std::string> path;
@@ -88,11 +107,23 @@ class Planner::Expansion {
 
   std::string checked_class(const Field& field, const std::string& name) const {
     if (!plan_.gate) field.fail("the pipeline that gives the class must be for all");
-    const operators::Kind& gate = *plan_.steps[*plan_.gate].kind;
-    if (gate.gives != Type::kTags) field.fail(std::format("the pipeline '{}' must give tags", kClassPipeline));
-    if (gate.name == "class" && std::ranges::count(operators::kCoarseClasses, name) == 0)
-      field.fail(std::format("{} is no class; {}", quote(name), config::suggestion(name, operators::kCoarseClasses)));
+    const Step& gate = plan_.steps[*plan_.gate];
+    if (gate.kind->gives != Type::kTags) field.fail(std::format("the pipeline '{}' must give tags", kClassPipeline));
+    const std::vector<std::string> known = classes_given_by(gate);
+    if (!known.empty() && std::ranges::count(known, name) == 0)
+      field.fail(std::format("{} is no class; {}", quote(name),
+                             config::suggestion(name, std::vector<std::string_view>(known.begin(), known.end()))));
     return name;
+  }
+
+  /// Only a whole feature can be skipped, so it must be for no more classes than a pipeline inside it.
+  void check_classes(const Field& field, const Source& inner) const {
+    std::vector<std::string> classes = within(inner, [](const Field& top) { return top["for"].list(); });
+    std::ranges::transform(classes, classes.begin(), library::tag_of);
+    std::ranges::sort(classes);
+    if (!classes.empty() && (feature_.classes.empty() || !std::ranges::includes(classes, feature_.classes)))
+      field.fail(std::format("{} is only for some classes, so {} needs 'for: [{}]' too", inner.name, feature_.name,
+                             join(classes, ", ")));
   }
 
   size_t with_overrides(const Overrides& overrides, bool own, const std::function<size_t()>& work) {
@@ -108,7 +139,7 @@ class Planner::Expansion {
     return output;
   }
 
-  size_t expand(const Source& source, std::optional<size_t> frames, bool own) {
+  size_t expand(const Source& source, const Frames& frames, bool own) {
     pipelines_.push_back(source.origin);
     const size_t output = with_overrides(source.overrides, own, [&] {
       return within(source, [&](const Field& top) {
@@ -141,7 +172,7 @@ class Planner::Expansion {
   size_t add_named(Scope& scope, const std::string& name, const Field& asker) {
     if (scope.added.contains(name)) return scope.added.at(name);
     if (std::ranges::count(scope.path, name) > 0) asker.fail("the steps form a cycle: " + cycle_text(scope.path, name));
-    if (name == "sampler" && scope.frames) return scope.added[name] = *scope.frames;
+    if (name == "sampler" && scope.frames) return scope.added[name] = scope.frames();
     const Field step = scope.steps[name];
     if (!step && name != "sampler") {
       const std::vector<Field> all = scope.steps.entries();
@@ -200,7 +231,8 @@ class Planner::Expansion {
         throw UsageError("{}: {}", key, error.what());
       }
     } else {
-      const Override written = field ? Override{field.values(), scope.source.place} : Override{{*parameter.usual}};
+      const Override written =
+          field ? Override{field.values(), scope.source.place, field.is_list()} : Override{{*parameter.usual}};
       reading = field.blamed([&] { return planner_.parameters_.read(parameter, written); });
     }
     if (outermost != nullptr ? outermost->own : scope.own) feature_.files.merge(reading.files);
@@ -258,13 +290,24 @@ class Planner::Expansion {
     Overrides overrides;
     for (const Field& entry : field.entries()) {
       const std::string key = lower(entry.name());
-      if (key != "use" && key != "pipeline" && key != "from") overrides[key] = {entry.values(), scope.source.place};
+      if (key != "use" && key != "pipeline" && key != "from")
+        overrides[key] = {entry.values(), scope.source.place, entry.is_list()};
     }
-    std::optional<size_t> frames;
-    if (field["from"]) frames = inputs_of(scope, field, {.name = inner.name, .takes = {Type::kFrames}}, false).front();
+    check_classes(field, inner);
+    Frames frames;
+    if (field["from"] || ((scope.frames || scope.steps["sampler"]) && !sets_sampler(inner, overrides))) {
+      frames = [&] {
+        return within(scope.source, [&](const Field&) {
+          return inputs_of(scope, field, {.name = inner.name, .takes = {Type::kFrames}}, !field["from"]).front();
+        });
+      };
+    }
+    const std::optional<size_t> given = field["from"] ? std::optional(frames()) : std::nullopt;
     try {
       const bool own = scope.own && !planner_.published_.contains(lower(written));
-      return with_overrides(overrides, scope.own, [&] { return expand(inner, frames, own); });
+      const size_t output = with_overrides(overrides, scope.own, [&] { return expand(inner, frames, own); });
+      if (given && !plan_.lineage(output).contains(*given)) field.fail(inner.name + " takes no frames");
+      return output;
     } catch (const UsageError& error) {
       field.fail(error.what());
     }
@@ -278,6 +321,12 @@ class Planner::Expansion {
   std::set<std::string> keys_;
   size_t count_ = 0;
 };
+
+std::optional<Plan> Planner::plan_if_sound(const Source& source) try {
+  return plan({&source, 1});
+} catch (const Error&) {
+  return std::nullopt;
+}
 
 Plan Planner::plan(std::span<const Source> sources) {
   Plan plan;

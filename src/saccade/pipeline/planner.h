@@ -16,6 +16,8 @@ class Planner {
 
   /// A feature for each source, in order. Errors name the file, the line and the steps concerned.
   Plan plan(std::span<const Source> sources);
+  /// Nothing if it cannot be planned.
+  std::optional<Plan> plan_if_sound(const Source& source);
 
  private:
   class Expansion;

@@ -54,6 +54,17 @@ TEST(Planner, ExpandsAPipelineInsideAnother) {
   EXPECT_EQ(signature_for("steps: {text: {ocr.lines: 360}}"), signature_for("steps: {ocr: {lines: 360}}"));
 }
 
+TEST(Planner, GivesAnInnerPipelineTheOuterSamplerUnlessItHasItsOwn) {
+  EXPECT_EQ(signature_for("steps: {sampler: {every: 2}, text:}"), signature_for("steps: {sampler: {every: 2}, ocr:}"));
+  EXPECT_THAT(refusal_of("steps: {sampler: {every: 2}, text: {sampler.every: 3}}"), HasSubstr("yields one feature"));
+  EXPECT_THAT(refusal_of("steps: {sampler: , said: {pipeline: speech, from: sampler}}"), HasSubstr("takes no frames"));
+}
+
+TEST(Planner, KeepsToAnInnerPipelinesClasses) {
+  EXPECT_THAT(refusal_of("steps: {inner: {pipeline: faces}}"), HasSubstr("'for: [interior, movie, people, portrait]'"));
+  EXPECT_EQ(planned({typed("for: portrait\nsteps: {inner: {pipeline: faces}}")}).features[0].classes.size(), 1);
+}
+
 TEST(Planner, RefusesCyclesAndMismatchesByName) {
   EXPECT_THAT(refusal_of("steps:\n  a: {use: merge, from: b}\n  b: {use: merge, from: a}\n"),
               HasSubstr("cycle: a -> b -> a"));

@@ -128,7 +128,7 @@ class Profiler {
     if (record.is_null()) {
       std::optional<double> gain = trial.gain(first, second);
       if (!gain) return record;
-      if (*gain < kAsGoodAsTurns) gain = std::max(gain, trial.gain(first, second));
+      if (*gain < kAsGoodAsTurns) gain = std::max(gain, SharingTrial(runner_, plan_, items_).gain(first, second));
       const int64_t bytes =
           step_record(first).value("memory_bytes", int64_t{0}) + step_record(second).value("memory_bytes", int64_t{0});
       const bool fits = bytes < sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;

@@ -11,13 +11,6 @@ namespace {
 
 using State = Version::State;
 
-/// Nothing if it cannot be planned.
-std::optional<Plan> plan_if_sound(Planner& planner, const Source& source) try {
-  return planner.plan({&source, 1});
-} catch (const Error&) {
-  return std::nullopt;
-}
-
 /// The shelf's pipelines as they would be with `replacement`, if any, in place of `name`. That one comes first.
 Plan plan_after(const Shelf& shelf, const std::string& name, const Source* replacement) {
   Shelf after = shelf;
@@ -30,7 +23,7 @@ Plan plan_after(const Shelf& shelf, const std::string& name, const Source* repla
   Planner before(shelf), planner(after);
   planner.plan(sources);
   for (const auto& [other, source] : shelf) try {
-      if (other == name || !plan_if_sound(before, source)) continue;
+      if (other == name || !before.plan_if_sound(source)) continue;
       planner.plan({&source, 1});
       sources.push_back(source);
     } catch (const Error& error) {
@@ -47,9 +40,19 @@ void note_signatures(Registry& registry, const Plan& plan) {
 Version with_draft(Registry& registry, const Source& source, const Feature& feature,
                    const std::function<void(Version&)>& finish) {
   const std::optional<Version> trial = registry.find(source.name, State::kTrial);
-  Version version = registry.draft(source, feature.files);
+  if (trial && trial->source.place.root != source.place.root)
+    throw Error("{}: is on trial; publish that with --trial, or end it with 'saccade pipeline try --stop'",
+                source.name);
+  Version version = registry.draft(source);
   try {
+    Registry::furnish(version, feature.files);
     finish(version);
+  } catch (const Error& error) {
+    registry.discard(version);
+    std::string cause = error.what();  // of the user's file, since the copy is gone
+    const std::string& root = version.source.place.root;
+    if (const size_t at = cause.find(root); at != std::string::npos) cause.erase(at, root.size());
+    throw Error("{}", cause);
   } catch (...) {
     registry.discard(version);
     throw;
@@ -75,7 +78,7 @@ Publication publish(library::Library& library, Runner& runner, const Source& sou
   const Feature feature = plan_after(shelf, source.name, &source).features.front();
   if (const std::optional<Version> current = registry.find(source.name, State::kPublished)) {
     Planner planner(shelf);
-    const std::optional<Plan> plan = plan_if_sound(planner, current->source);
+    const std::optional<Plan> plan = planner.plan_if_sound(current->source);
     if (plan && plan->features.front().signature == feature.signature && current->source.yaml == source.yaml)
       return {*current, false};
   }
@@ -111,7 +114,7 @@ Version roll_back(library::Library& library, const std::string& name, std::optio
   std::optional<Version> chosen;
   for (const Version& version : registry.versions()) {
     if (version.source.name == current.source.name && version.state != State::kTrial &&
-        (number ? version.number == *number : version.number < current.number))
+        (number ? version.number == *number : version.number < current.number && version.state != State::kUndone))
       chosen = version;
   }
   if (!chosen && number) throw Error("{}: has no version {}", name, *number);
@@ -121,6 +124,8 @@ Version roll_back(library::Library& library, const std::string& name, std::optio
   chosen->state = State::kPublished;
   library.database().transact([&] {
     registry.store(*chosen);
+    library.database().run("UPDATE pipelines SET state = 'undone' WHERE name = ? AND state = 'earlier' AND version > ?",
+                           {current.source.name, int64_t{chosen->number}});
     note_signatures(registry, plan);
   });
   return *chosen;
@@ -143,7 +148,7 @@ void withdraw(library::Library& library, const std::string& name) {
     Planner planner(registry.shelf());
     std::set<std::string> useful;
     for (const Version& version : registry.versions()) {
-      const std::optional<Plan> plan = plan_if_sound(planner, version.source);
+      const std::optional<Plan> plan = planner.plan_if_sound(version.source);
       if (!plan) return;  // its results may be of use once its model is back
       for (const Step& step : plan->steps) useful.insert(step.signature);
     }

@@ -75,23 +75,26 @@ Shelf Registry::shelf(Version::State state) {
   return shelf;
 }
 
-Version Registry::draft(Source source, const std::map<Path, Path>& files) {
+Version Registry::draft(Source source) {
   const int last = database_.integer("SELECT max(version) FROM pipelines WHERE name = ?", {source.name});
   Version version{
       .source = std::move(source), .number = last + 1, .date = std::chrono::system_clock::now().time_since_epoch()};
   settle(version);
+  return version;
+}
+
+void Registry::furnish(const Version& version, const std::map<Path, Path>& files) {
   const Path& root = version.source.place.root;
   remove_all(root);
   for (const auto& [original, actual] : files) {
     const Path copy = version.source.place.actual(original);
     create_directories(copy.parent_path());
     // Models are large, and mostly stay the same from version to version.
-    const Path before = Path(root).replace_extension(std::to_string(last)) / original.relative_path();
+    const Path before = Path(root).replace_extension(std::to_string(version.number - 1)) / original.relative_path();
     std::error_code unlinked = std::make_error_code(std::errc::no_link);
     if (library::same_bytes(before, actual)) create_hard_link(before, copy, unlinked);
     if (unlinked) copy_file(actual, copy);
   }
-  return version;
 }
 
 void Registry::discard(const Version& version) {

@@ -8,7 +8,8 @@ namespace saccade::pipeline {
 
 /// A pipeline as it was published, or put on trial.
 struct Version {
-  enum class State { kPublished, kTrial, kEarlier };
+  /// One that a rollback has left behind is undone, and later rollbacks pass over it.
+  enum class State { kPublished, kTrial, kEarlier, kUndone };
 
   Source source;
   int number = 0;
@@ -18,8 +19,10 @@ struct Version {
   /// A trial takes this share of the resources that are added after the one numbered `since`.
   double share = 0;
   int64_t since = 0;
+
+  [[nodiscard]] bool runs() const { return state == State::kPublished || state == State::kTrial; }
 };
-inline constexpr std::array kStateNames{"published", "trial", "earlier"};
+inline constexpr std::array kStateNames{"published", "trial", "earlier", "undone"};
 
 /// A library's pipelines. Each has at most one published version, and one on trial.
 class Registry {
@@ -34,8 +37,10 @@ class Registry {
   std::optional<Version> find(const std::string& name, Version::State state);
   Shelf shelf(Version::State state = Version::State::kPublished);
 
-  /// The next version of `source`, with its own copies of `files`. It is not yet stored: discard() or store() it.
-  Version draft(Source source, const std::map<Path, Path>& files);
+  /// The next version of `source`. It is not yet stored: discard() or store() it.
+  Version draft(Source source);
+  /// Gives it its own copies of a Feature's files.
+  static void furnish(const Version& version, const std::map<Path, Path>& files);
   /// Also one that is stored. What it made is left.
   void discard(const Version& version);
   /// A published one takes the place of the last. Must be in a transaction.

@@ -1,6 +1,7 @@
 #include "saccade/pipeline/source.h"
 
 #include "saccade/base/text.h"
+#include "saccade/base/words.h"
 #include "saccade/config/yaml_field.h"
 #include "saccade/models/catalogue.h"
 
@@ -11,8 +12,8 @@ constexpr std::string_view kNameLetters = "abcdefghijklmnopqrstuvwxyz0123456789-
 constexpr size_t kLongestName = 40;
 
 std::string name_from(std::string_view text) {
-  std::string name = lower(text).substr(0, kLongestName);
-  std::ranges::replace_if(name, [](char letter) { return kNameLetters.find(letter) == std::string::npos; }, '-');
+  std::string name = is_name(lower(text)) ? lower(text) : join(words_of(text), "-");
+  if (!is_name(name)) throw Error("{}: give it another 'name'; {}", quote(text), kNameRule);
   return name;
 }
 
@@ -60,11 +61,11 @@ Source read_source(const Path& original, const Path& root) {
   const Path file = place.actual(original);
   const auto as_model = [&] { return source_for_model(original, place, models::find_model(file)); };
   if (is_directory(file) || lower(file.extension().native()) == ".onnx") return as_model();
-  Source source{name_from(file.stem().native()), original, read_file(file, kLargestPipeline), place};
+  Source source{"", original, read_file(file, kLargestPipeline), place};
   try {
     const config::Field top = config::Field::parse(source.yaml);
     if (top["head"]) return as_model();
-    if (const config::Field name = top["name"]) source.name = lower(name.written());
+    source.name = top["name"] ? lower(top["name"].written()) : name_from(file.stem().native());
     if (!is_name(source.name)) top["name"].fail(kNameRule);
   } catch (const config::SettingsError& error) {
     throw Error("{}:{}: {}", source.origin, error.line, error.what());
@@ -80,7 +81,9 @@ Source find_source(const std::string& typed, const Shelf& shelf) {
   std::vector<std::string_view> known;
   for (const Shelf* some : {&shelf, &built_in()}) {
     if (some->contains(lower(typed))) return some->at(lower(typed));
-    for (const auto& [name, source] : *some) known.push_back(name);
+    for (const auto& [name, source] : *some) {
+      if (std::ranges::count(known, name) == 0) known.push_back(name);
+    }
   }
   std::vector<std::string> faulty;
   for (const models::Model& model : models::list_models(faulty)) {

@@ -23,6 +23,7 @@ struct Place {
 struct Override {
   std::vector<std::string> values;
   Place place;
+  bool listed = false;  ///< They stood in a YAML list, so a comma is part of a value.
 };
 /// By "STEP.PARAMETER".
 using Overrides = std::map<std::string, Override>;

@@ -1,5 +1,6 @@
 #include "saccade/pipeline/tuning.h"
 
+#include "saccade/media/endings.h"
 #include "saccade/pipeline/answer.h"
 #include "saccade/pipeline/planner.h"
 
@@ -43,9 +44,13 @@ class Tuner {
  private:
   [[nodiscard]] std::map<std::string, std::vector<std::string>> suggested() const {
     std::map<std::string, std::vector<std::string>> choices;
+    const bool stills =
+        std::ranges::all_of(truths_, [](const auto& truth) { return media::looks_like_picture(truth.first); });
     for (const auto& [name, step] : base_.features[0].steps) {
-      for (const operators::Parameter& parameter : base_.steps[step].kind->parameters)
+      for (const operators::Parameter& parameter : base_.steps[step].kind->parameters) {
+        if (stills && (parameter.name == "every" || parameter.name == "frames")) continue;
         choices[name + "." + parameter.name] = parameter.variants;
+      }
     }
     return choices;
   }
@@ -135,6 +140,7 @@ size_t choose_variant(std::span<const Variant> variants, size_t current, double 
   constexpr double kClearlyCheaper = 0.87;  // smaller gains are lost in the noise
   double top = 0;
   for (const Variant& variant : variants) top = std::max(top, variant.failure.empty() ? variant.score : 0);
+  if (top == 0) return current;
   const auto price = [&](const Variant& variant) {
     if (!variant.failure.empty() || variant.score + tolerance + 1e-9 < top) return Seconds::max();
     return variant.cost * (&variant == &variants[current] ? kClearlyCheaper : 1);

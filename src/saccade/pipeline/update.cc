@@ -62,7 +62,7 @@ class Update {
     Planner planner(registry_.shelf());
     std::vector<Source> sources;
     for (const Version& version : registry_.versions()) try {
-        if (version.state == Version::State::kEarlier) continue;
+        if (!version.runs()) continue;
         planner.plan({&version.source, 1});
         sources.push_back(version.source);
         versions_.push_back(version);
