@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import statistics
 import tempfile
+import unicodedata
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -61,11 +62,15 @@ def bench_workers(library: Path, figures: dict[str, float]) -> None:
     figures["shared_runs_per_item"] = max(step["per_file"] for step in adaptive["steps"] if len(users[step["name"]]) > 1)
 
 
+def unaccented(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
 def bench_cities(library: Path, clips: list[Clip], figures: dict[str, float]) -> None:
     matches = ask("search", library, "--tag", "cities", "--limit", len(clips))["matches"]
     found = defaultdict(list, {Path(match["path"]).name: match["features"]["cities"] for match in matches})
     named = [clip for clip in clips if clip.city]
-    right = {clip.path for clip in named if str(clip.city).lower() in found[clip.path.name]}
+    right = {clip.path for clip in named if str(clip.city).lower() in map(unaccented, found[clip.path.name])}
     figures["city_recall"] = len(right) / len(named)
     for key, spoken in (("written_recall", False), ("spoken_recall", True)):
         figures[key] = statistics.mean(clip.path in right for clip in named if clip.spoken == spoken)

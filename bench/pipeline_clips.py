@@ -71,7 +71,7 @@ def make_clips(data: Path, folder: Path, count: int, seed: int) -> list[Clip]:
         start, voice = chance.uniform(0.5, 3), chance.choice(VOICES)
         inputs: list[object] = ["-ss", chance.randrange(4), "-i", chance.choice(footage)]
         caption = (
-            f"drawtext={sys.prefix}/fonts/{chance.choice(FONTS)}.ttf:{chance.choice(STYLES)}"
+            f"setpts=PTS-STARTPTS,drawtext={sys.prefix}/fonts/{chance.choice(FONTS)}.ttf:{chance.choice(STYLES)}"
             f":text={words.upper() if chance.random() < 0.4 else words}:fontsize=h*{chance.uniform(0.04, 0.08):.3f}"
             f":x=(w-tw)*{chance.uniform(0.1, 0.9):.2f}:y=h*{chance.choice([0.08, 0.45, 0.75, 0.85])}"
             f":enable='between(t,{start:.2f},{start + 3:.2f})'"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace saccade::engine {
@@ -9,8 +10,11 @@ namespace saccade::engine {
 /// One pass of the algorithm. Amounts are in items, over a horizon of the time that one item needs in all.
 class Allocator::Round {
  public:
-  Round(const Allocator& allocator, const Traffic& traffic, bool more)
-      : traffic_(traffic), more_(more), steps_(allocator.duties_.size()) {
+  Round(const Allocator& allocator, int workers, const Traffic& traffic, bool more)
+      : traffic_(traffic),
+        more_(more),
+        units_per_worker_(allocator.units_per_worker_),
+        steps_(allocator.duties_.size()) {
     constexpr double kLeastCost = 1e-6;
     double horizon = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
@@ -21,9 +25,9 @@ class Allocator::Round {
     for (size_t index = 0; index < steps_.size(); ++index) {
       Step& step = steps_[index];
       const Traffic::Station& station = traffic.at(index);
-      step.yield = horizon / step.cost / allocator.units_per_worker_;
+      step.yield = horizon / step.cost / units_per_worker_;
       step.share = std::max(allocator.shares_[index].value(), 0.01);
-      step.ceiling = allocator.ceiling(index).value_or(kEndless) * allocator.units_per_worker_;
+      step.ceiling = allocator.ceiling(index).value_or(kEndless) * units_per_worker_;
       step.waiting = station.waiting.size();
       step.reached = station.passed + station.running + step.waiting;
       step.reserve = station.running + std::sqrt(station.running);
@@ -31,6 +35,7 @@ class Allocator::Round {
       step.active = step.reached > 0 && (more || station.passed < traffic.admitted());
       for (const size_t earlier : traffic.needs()[index]) steps_[earlier].sink = false;
     }
+    if (!more) find_delays(allocator.longest_, workers);
   }
 
   std::vector<int> divide(int units) {
@@ -56,12 +61,43 @@ class Allocator::Round {
     int held = 0;
     double supply = 0;    ///< The runs that it will have items for.
     double progress = 0;  ///< The items that will have passed it, from the start.
+    double delay = 0;     ///< By which its slowest runs, or those before it, would outlast all other work.
+    double rush = 0;      ///< The units for all its items at once, when the end waits for them.
     bool tried = false;
 
     [[nodiscard]] double throughput(int units) const {
       return active ? std::min(supply, std::min<double>(units, ceiling) * yield) : 0;
     }
   };
+
+  [[nodiscard]] double work_left(size_t index) const {
+    return (traffic_.admitted() - traffic_.at(index).passed) * steps_[index].cost;
+  }
+
+  /// Workers idle at the end while the last long runs finish, unless those began while there was other work.
+  void find_delays(std::span<const Seconds> longest, int workers) {
+    std::vector<double> after(steps_.size());
+    for (size_t index = steps_.size(); index-- > 0;) {
+      for (const size_t earlier : traffic_.needs()[index])
+        after[earlier] = std::max(after[earlier], after[index] + longest[index].count());
+    }
+    std::vector<std::set<size_t>> lineages(steps_.size());
+    for (size_t index = 0; index < steps_.size(); ++index) {
+      Step& step = steps_[index];
+      lineages[index] = {index};
+      for (const size_t earlier : traffic_.needs()[index]) {
+        lineages[index].insert(lineages[earlier].begin(), lineages[earlier].end());
+        step.delay = std::max(step.delay, steps_[earlier].delay);
+      }
+      double others = 0;
+      for (size_t other = 0; other < steps_.size(); ++other)
+        others += lineages[index].contains(other) ? 0 : work_left(other) * steps_[other].share / workers;
+      const double own_delay = longest[index].count() + after[index] - others;
+      step.delay = std::max(step.delay, own_delay);
+      if (own_delay > 0 && work_left(index) < workers * longest[index].count())
+        step.rush = std::min((step.waiting + traffic_.at(index).running) * units_per_worker_, step.ceiling);
+    }
+  }
 
   void forecast() {
     for (size_t index = 0; index < steps_.size(); ++index) {
@@ -81,13 +117,14 @@ class Allocator::Round {
     }
   }
 
-  /// Those that are furthest behind come first.
+  /// Those that would delay the end come first, then those that are furthest behind.
   bool try_among(std::vector<size_t> candidates) {
-    std::ranges::sort(candidates, {}, [&](size_t index) { return std::pair(steps_[index].progress, index); });
+    std::ranges::sort(candidates, {},
+                      [&](size_t index) { return std::tuple(-steps_[index].delay, steps_[index].progress, index); });
     return std::ranges::any_of(candidates, [&](size_t index) {
       Step& step = steps_[index];
       if (std::exchange(step.tried, true)) return false;
-      if (step.throughput(step.held + 1) > step.throughput(step.held)) return ++step.held > 0;
+      if (step.held < step.rush || step.throughput(step.held + 1) > step.throughput(step.held)) return ++step.held > 0;
       return try_among(traffic_.needs()[index]);
     });
   }
@@ -107,7 +144,7 @@ class Allocator::Round {
     double most = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
       Step& step = steps_[index];
-      const double left = (traffic_.admitted() - traffic_.at(index).passed) * step.cost / (step.held + 1);
+      const double left = work_left(index) / (step.held + 1);
       if (step.active && step.held < step.ceiling && left > most) std::tie(neediest, most) = std::pair(&step, left);
     }
     return neediest != nullptr && ++neediest->held > 0;
@@ -115,6 +152,7 @@ class Allocator::Round {
 
   const Traffic& traffic_;
   bool more_;
+  int units_per_worker_;
   std::vector<Step> steps_;
 };
 
@@ -124,10 +162,12 @@ Allocator::Allocator(Allocation allocation, std::vector<Duty> duties, int worker
       units_per_worker_(units_per_worker),
       costs_(duties_.size(), forecast::Ewma(1.0 / (16 + workers))),
       shares_(duties_.size(), forecast::Ewma(1.0 / (16 + workers), 1)),
+      longest_(duties_.size()),
       checks_(duties_.size()) {}
 
 void Allocator::observe(size_t step, Seconds took, int crowd) {
   costs_[step].add(took.count());
+  longest_[step] = std::max(longest_[step], took);
   checks_[step].observe(took, crowd);
 }
 
@@ -137,7 +177,7 @@ std::optional<double> Allocator::ceiling(size_t step) const {
 
 std::vector<int> Allocator::allocate(int workers, const Traffic& traffic, bool more) const {
   const int units = workers * units_per_worker_;
-  return allocation_ == Allocation::kFixed ? quotas(units) : Round(*this, traffic, more).divide(units);
+  return allocation_ == Allocation::kFixed ? quotas(units) : Round(*this, workers, traffic, more).divide(units);
 }
 
 std::vector<int> Allocator::quotas(int units) const {

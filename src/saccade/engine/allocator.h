@@ -48,6 +48,7 @@ class Allocator {
   std::vector<Duty> duties_;
   int units_per_worker_;
   std::vector<forecast::Ewma> costs_, shares_;
+  std::vector<Seconds> longest_;
   std::vector<ScalingCheck> checks_;
 };
 

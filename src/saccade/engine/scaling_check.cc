@@ -15,9 +15,9 @@ double ScalingCheck::Spell::throughput(double errors) const {
 void ScalingCheck::observe(Seconds took, int crowd) {
   constexpr double kFewestRuns = 30;
   current_ = {current_.runs + 1, current_.crowds + crowd, current_.seconds + took.count(),
-              current_.squares + took.count() * took.count()};
+              current_.squares + took.count() * took.count(), std::max(current_.longest, took.count())};
   // Quick runs end first, so a spell lasts until each worker has had a few.
-  if (current_.runs >= std::max(kFewestRuns, 2 * current_.crowd())) judge(std::exchange(current_, {}));
+  if (current_.runs >= std::max(kFewestRuns, 4 * current_.crowd())) judge(std::exchange(current_, {}));
 }
 
 void ScalingCheck::judge(const Spell& spell) {
@@ -27,6 +27,9 @@ void ScalingCheck::judge(const Spell& spell) {
   const auto yields = [&](const Spell& few, const Spell& many, double errors) {
     return many.throughput(-errors) > few.throughput(errors) * (1 + kLeastYield * (many.crowd() / few.crowd() - 1));
   };
+  // Runs as long as this spell's could not have ended within the one before, which therefore looks too quick.
+  if (before_ && !fruitless_ && spell.longest * spell.runs / spell.seconds > before_->runs / before_->crowd())
+    before_.reset();
   ++spells_since_;
   if (fruitless_) {
     const bool taken_back = kMore * spell.crowd() < fruitless_->crowd();

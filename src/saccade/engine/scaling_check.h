@@ -18,7 +18,7 @@ class ScalingCheck {
 
  private:
   struct Spell {
-    double runs = 0, crowds = 0, seconds = 0, squares = 0;
+    double runs = 0, crowds = 0, seconds = 0, squares = 0, longest = 0;
 
     [[nodiscard]] double crowd() const { return crowds / runs; }
     /// Items a second, if the true mean cost is this many standard errors from the measured one.

@@ -10,7 +10,6 @@ extern "C" {
 #include <span>
 
 #include "saccade/base/error.h"
-#include "saccade/base/time.h"
 #include "saccade/media/ffmpeg.h"
 
 namespace saccade::media {
@@ -45,6 +44,7 @@ class SoundReader::Source {
 
   [[nodiscard]] bool has_sound() const { return stream_ != nullptr; }
   [[nodiscard]] int tracks() const { return tracks_; }
+  [[nodiscard]] Seconds lead() const { return lead_; }
 
   std::vector<float> read(size_t count) {
     std::vector<float> samples;
@@ -115,21 +115,21 @@ class SoundReader::Source {
     return true;
   }
 
-  /// Puts silence before the new samples if they are late, and drops those from before the first picture.
+  /// Puts silence before the new samples if they are late.
   void keep_time() {
     constexpr Seconds kJitter = 50ms;
     if (const std::optional<Seconds> stamp = time_of(frame_->best_effort_timestamp, *stream_)) {
       origin_ = origin_.value_or(*stamp);
       const Seconds late = *stamp - *origin_ - Seconds(1.0 * given_ / rate_);
-      const auto samples = [&] { return static_cast<size_t>(std::lround(std::abs(late.count()) * rate_)); };
       // As for pictures: broadcast clocks are reset freely, and in other files a gap is more likely a pause.
       const Seconds longest_gap = given_ > 0 && (input_->iformat->flags & AVFMT_TS_DISCONT) != 0 ? 10s : 10min;
       if (std::chrono::abs(late) > longest_gap || (given_ > 0 && late < -1s)) {
         *origin_ += late;
       } else if (late > (given_ > 0 ? kJitter : 0s)) {
-        silence_ = samples();
+        silence_ = std::lround(late.count() * rate_);
       } else if (given_ == 0) {
-        ready_ = ready_.subspan(std::min(ready_.size(), samples()));
+        *origin_ += late;
+        lead_ = -late;
       }
     }
     given_ += silence_ + ready_.size();
@@ -149,9 +149,10 @@ class SoundReader::Source {
   bool ended_ = true;
 
   std::optional<Seconds> origin_;  ///< The stamp of the first sample.
-  size_t silence_ = 0;             ///< Samples of it to give before `ready_`.
-  std::span<const float> ready_;   ///< What is left of `mono_`.
-  size_t given_ = 0;               ///< Those two included.
+  Seconds lead_{};
+  size_t silence_ = 0;            ///< Samples of it to give before `ready_`.
+  std::span<const float> ready_;  ///< What is left of `mono_`.
+  size_t given_ = 0;              ///< Those two included.
 };
 
 SoundReader::SoundReader(const std::string& file, int sample_rate, Timing timing)
@@ -162,6 +163,7 @@ SoundReader::~SoundReader() = default;
 
 bool SoundReader::has_sound() const { return source_->has_sound(); }
 int SoundReader::tracks() const { return source_->tracks(); }
+Seconds SoundReader::lead() const { return source_->lead(); }
 std::vector<float> SoundReader::read(size_t samples) { return source_->read(samples); }
 
 }  // namespace saccade::media

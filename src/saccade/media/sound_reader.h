@@ -4,13 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "saccade/base/time.h"
+
 namespace saccade::media {
 
 /// A file's main sound, mixed to one channel and decoded as it is asked for.
 class SoundReader {
  public:
   enum class Timing {
-    /// The first sample goes with the first picture. Silence stands in for a late start, for gaps and for what is
+    /// The first sample goes with the first picture, but for lead(). Silence stands in for a late start, for gaps and
+    /// for what is
     /// damaged, so that later samples keep their time.
     kWithPictures,
     kAsStored,  ///< Every sample that can be decoded, and no others.
@@ -25,6 +28,9 @@ class SoundReader {
   [[nodiscard]] bool has_sound() const;
   /// The file's tracks of sound and subtitles.
   [[nodiscard]] int tracks() const;
+
+  /// How much of the sound comes before the first picture. It is known after the first read().
+  [[nodiscard]] Seconds lead() const;
 
   /// Fewer only at the end.
   std::vector<float> read(size_t samples);

@@ -44,7 +44,9 @@ TEST_F(SoundReaderTest, CountsFromTheFirstPicture) {
   EXPECT_EQ(loudness_of(late).levels.size(), 10U);
   const Path early = testing::ffmpeg(
       "-itsoffset 1" + pictures_ + "-f lavfi -i sine=d=3 -c:a flac -fps_mode passthrough", scratch_ / "early.mkv");
-  EXPECT_NEAR(seconds_of(all_of(early)), 2, 0.01);
+  SoundReader reader(early, kRate);
+  EXPECT_NEAR(seconds_of(reader.read(size_t{9} * kRate)), 3, 0.01);
+  EXPECT_NEAR(reader.lead().count(), 1, 0.01);
 }
 
 TEST_F(SoundReaderTest, KeepsTimeThroughDamageAndAChangeOfChannels) {

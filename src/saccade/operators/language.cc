@@ -1,10 +1,22 @@
+#include "saccade/base/words.h"
 #include "saccade/media/sound_reader.h"
 #include "saccade/models/entity_finder.h"
 #include "saccade/models/transcriber.h"
 #include "saccade/operators/catalogue.h"
+#include "saccade/operators/gazetteer.h"
 
 // Operators that run models of speech and language.
 namespace saccade::operators {
+namespace {
+
+/// The model learnt from news in which a city's name alone on a line is mostly its team's.
+std::string kind_of(const models::Entity& name, const std::string& line) {
+  if (name.kind != "organisation" || plain_words(name.text) != plain_words(line)) return name.kind;
+  const std::vector<std::string> cities = Gazetteer::cities().within(line);
+  return !cities.empty() && plain_words(cities.front()) == plain_words(line) ? "place" : name.kind;
+}
+
+}  // namespace
 
 Kind speech_kind() {
   const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
@@ -23,8 +35,9 @@ Kind speech_kind() {
         left -= samples.size();
         return samples;
       };
+      const auto in_video = [&](Seconds time) { return std::max<Seconds>(0s, time - sound.lead()); };
       for (const models::Utterance& said : transcriber->transcribe(read, supplies.stop))
-        text.push_back({said.text, "spoken", said.score, said.span});
+        text.push_back({said.text, "spoken", said.score, {in_video(said.span.start), in_video(said.span.end)}});
       return text;
     };
   };
@@ -53,7 +66,7 @@ Kind entities_kind() {
       for (const models::Entity& name : finder->find(lines, supplies.stop)) {
         if (name.score < settings.number("confidence")) continue;
         for (const Mention& line : places[lines[name.line]])
-          names.push_back({name.text, name.kind, name.score, line.span});
+          names.push_back({name.text, kind_of(name, line.text), name.score, line.span});
       }
       return joined(std::move(names));
     };
