@@ -46,7 +46,14 @@ def bench_workers(library: Path, figures: dict[str, float]) -> None:
     for name, run in runs.items():
         loading = sum(step["loading_seconds"] for step in run["steps"])
         run["share"] = work_in(run) / run["workers"] / run["wall"]
-        rows.append([name, *(f"{value:.1f}" for value in (run["wall"], work_in(run), loading)), f"{run['share']:.3f}", f"{run['peak_mb']:.0f}"])
+        rows.append(
+            [
+                name,
+                *(f"{value:.1f}" for value in (run["wall"], work_in(run), loading)),
+                f"{run['share']:.3f}",
+                f"{run['peak_mb']:.0f}",
+            ]
+        )
     print_table(rows)
     adaptive, fixed, alone = runs.values()
     figures["real_throughput_vs_ideal"] = adaptive["share"]
@@ -57,9 +64,18 @@ def bench_workers(library: Path, figures: dict[str, float]) -> None:
     rows = [["step", "pipelines", "runs a file", "ms a file"]]
     for step in adaptive["steps"]:
         step["per_file"] = step["runs"] / adaptive["files"]
-        rows.append([step["name"], str(len(users[step["name"]])), f"{step['per_file']:.2f}", f"{1000 * step['seconds'] / adaptive['files']:.0f}"])
+        rows.append(
+            [
+                step["name"],
+                str(len(users[step["name"]])),
+                f"{step['per_file']:.2f}",
+                f"{1000 * step['seconds'] / adaptive['files']:.0f}",
+            ]
+        )
     print_table(rows)
-    figures["shared_runs_per_item"] = max(step["per_file"] for step in adaptive["steps"] if len(users[step["name"]]) > 1)
+    figures["shared_runs_per_item"] = max(
+        step["per_file"] for step in adaptive["steps"] if len(users[step["name"]]) > 1
+    )
 
 
 def unaccented(text: str) -> str:
@@ -79,7 +95,9 @@ def bench_cities(library: Path, clips: list[Clip], figures: dict[str, float]) ->
 
 
 def costs_in(library: Path) -> Costs:
-    profile = {step["name"]: step for step in ask("pipeline", "info", library, "cities")["versions"][0]["profile"]["steps"]}
+    profile = {
+        step["name"]: step for step in ask("pipeline", "info", library, "cities")["versions"][0]["profile"]["steps"]
+    }
     steps = [profile[name] for name in STEPS]
     files: dict[str, dict[str, float]] = defaultdict(dict)
     with contextlib.closing(sqlite3.connect(library / "library.db")) as database:

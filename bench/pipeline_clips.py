@@ -51,14 +51,20 @@ def voice_file(voice: str, folder: Path) -> Path:
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
     for file in (folder / f"{name}.onnx.json", folder / f"{name}.onnx"):
         if not file.exists():
-            part, _ = urllib.request.urlretrieve(f"{hub}/rhasspy/piper-voices/resolve/main/{voice}/{file.name}", f"{file}.part")
+            part, _ = urllib.request.urlretrieve(
+                f"{hub}/rhasspy/piper-voices/resolve/main/{voice}/{file.name}", f"{file}.part"
+            )
             Path(part).rename(file)
     return folder / f"{name}.onnx"
 
 
 def make_clips(data: Path, folder: Path, count: int, seed: int) -> list[Clip]:
     """Half have a caption and half speech, and a sixth of each name no city. Those that exist are kept."""
-    footage = [*sorted((data / "traffic").iterdir()), data / "people/pets09_s2l1.avi", data / "shots/big_buck_bunny_first_30s.webm"]
+    footage = [
+        *sorted((data / "traffic").iterdir()),
+        data / "people/pets09_s2l1.avi",
+        data / "shots/big_buck_bunny_first_30s.webm",
+    ]
     chance = random.Random(seed)
     cities = chance.sample([" ".join(city.split()) for city in CITIES.split(",")], count - count // 6)
     videos = folder / f"clips-{count}-{seed}"
@@ -81,7 +87,12 @@ def make_clips(data: Path, folder: Path, count: int, seed: int) -> list[Clip]:
         if clip.spoken:
             measure(python, "-m", "piper", "-m", voice_file(voice, folder), "-f", folder / "speech.wav", "--", words)
             noise = f"anoisesrc=c=pink:a=0.05:seed={index}"
-            inputs += ["-i", folder / "speech.wav", "-filter_complex", f"{noise}[n];[1:a]adelay={start:.2f}s[s];[n][s]amix=normalize=0[a]"]
+            inputs += [
+                "-i",
+                folder / "speech.wav",
+                "-filter_complex",
+                f"{noise}[n];[1:a]adelay={start:.2f}s[s];[n][s]amix=normalize=0[a]",
+            ]
             inputs += ["-map", "0:v:0", "-map", "[a]"]
         else:
             inputs += ["-vf", caption]

@@ -35,7 +35,9 @@ class Costs:
         return [part, PAPERS_QUOTAS["ocr"] - part, *(PAPERS_QUOTAS[step] for step in STEPS[2:])]
 
 
-def share_of_ideal(folder: Path, costs: Costs, scale: float, workers: list[tuple[float, int]], quotas: list[float] | None) -> float:
+def share_of_ideal(
+    folder: Path, costs: Costs, scale: float, workers: list[tuple[float, int]], quotas: list[float] | None
+) -> float:
     """The times in `workers` are shares of the ideal run on CORES."""
     ideal = sum(costs.means()) * scale * VIDEOS / CORES
     scenario: dict[str, Any] = {

@@ -56,7 +56,11 @@ def test_a_dropped_in_model_is_tried_published_and_searched(colours, ffmpeg):
     assert (before, query(colours, "SELECT * FROM results"), tagged(colours, "red")) == ([], [], [])
 
     assert pipeline(colours, "publish", "colour.onnx")["pipelines"]["features"]["colour"]["made"] == 3
-    assert (tagged(colours, "Red"), tagged(colours, "colour:blue"), tagged(colours, "red", "blue")) == (["red"], ["blue"], [])
+    assert (tagged(colours, "Red"), tagged(colours, "colour:blue"), tagged(colours, "red", "blue")) == (
+        ["red"],
+        ["blue"],
+        [],
+    )
 
     (colours.root / "colour.onnx").unlink()  # the library has its own copy
     paint(colours, ffmpeg, "red", "crimson")
@@ -200,7 +204,10 @@ def test_a_model_that_cannot_be_fetched_blames_no_file(collection, saccade):
     collection.make("a.mp4", 1)
     report = collection.add()
     assert "objects cannot run" in report["warnings"][0]
-    assert {name: each["pending"] for name, each in report["pipelines"]["features"].items()} == {"layout": 0, "objects": 1}
+    assert {name: each["pending"] for name, each in report["pipelines"]["features"].items()} == {
+        "layout": 0,
+        "objects": 1,
+    }
     assert "objects cannot run" in saccade.run("pipeline", "run", "library", status=1)
 
 
@@ -212,7 +219,8 @@ def test_a_killed_run_loses_no_finished_feature_and_repeats_none(collection, sac
     collection.add()
     pipeline(collection, "publish", "clarity", "layout", "--no-run")
     # A result that was made again would have another row and another time.
-    done = "SELECT rowid, location, name FROM features UNION ALL SELECT rowid, seconds, step FROM results WHERE value != x'c0'"
+    done = """SELECT rowid, location, name FROM features
+              UNION ALL SELECT rowid, seconds, step FROM results WHERE value != x'c0'"""
     chance, before = random.Random(1), set()
     for _ in range(kills):
         with saccade.start("pipeline", "run", "library", "--threads", 1) as run:

@@ -23,7 +23,9 @@ def models(saccade, data, tmp_path):
 
     def provide(*names):
         for name in names:
-            if not (found := next((top / name for top in (data.parent / "models", cache) if (top / name).exists()), None)):
+            if not (
+                found := next((top / name for top in (data.parent / "models", cache) if (top / name).exists()), None)
+            ):
                 pytest.skip(f"run 'saccade models pull {name}' first")
             (folder / name).symlink_to(found)
 
@@ -44,7 +46,9 @@ def test_cities_that_are_written_or_spoken_are_found(collection, data, ffmpeg, m
     captioned(collection, ffmpeg, data, "neither", "Reading is nice")
     collection.add()
     report = pipeline(collection, "publish", "cities", "speech")
-    assert {frozenset(pair["steps"]) for pair in report["published"][0]["profile"]["sharing"]} >= {frozenset({"ocr", "speech"})}
+    assert {frozenset(pair["steps"]) for pair in report["published"][0]["profile"]["sharing"]} >= {
+        frozenset({"ocr", "speech"})
+    }
     assert (tagged(collection, "cities"), tagged(collection, "Chicago")) == (["spoken", "written"], ["spoken"])
     [match] = collection.search("--tag", "cities:sao paulo")["matches"]
     assert (match["path"], match["start"]) == (str(written), pytest.approx(2.5, abs=0.6))
@@ -76,7 +80,17 @@ def test_a_users_logo_is_found(collection, data, ffmpeg):
         drawn = f"color=red:s=150x90,drawtext={FONT}:text={letters}:fontsize=56:fontcolor=white:x=12:y=20"
         ffmpeg("-f", "lavfi", "-i", drawn, "-frames", 1, f"logos/{name}.png")
     plain = captioned(collection, ffmpeg, data, "plain", "Traffic news")
-    ffmpeg("-i", plain, "-i", "logos/Acme.png", "-lavfi", "[1]scale=80:-2[a];[0][a]overlay=540:20", "-q:v", 4, "videos/marked.avi")
+    ffmpeg(
+        "-i",
+        plain,
+        "-i",
+        "logos/Acme.png",
+        "-lavfi",
+        "[1]scale=80:-2[a];[0][a]overlay=540:20",
+        "-q:v",
+        4,
+        "videos/marked.avi",
+    )
     collection.add()
     pipeline(collection, "publish", "logo", "--set", "logo.pictures=logos")
     assert (tagged(collection, "acme"), tagged(collection, "zenith")) == (["marked"], [])

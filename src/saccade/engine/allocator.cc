@@ -94,7 +94,7 @@ class Allocator::Round {
         others += lineages[index].contains(other) ? 0 : work_left(other) * steps_[other].share / workers;
       const double own_delay = longest[index].count() + after[index] - others;
       step.delay = std::max(step.delay, own_delay);
-      if (own_delay > 0 && work_left(index) < workers * longest[index].count())
+      if (own_delay > 0 && traffic_.admitted() - step.reached < workers)
         step.rush = std::min((step.waiting + traffic_.at(index).running) * units_per_worker_, step.ceiling);
     }
   }

@@ -74,6 +74,15 @@ TEST(Allocator, UsesWorkersThatComeAndGo) {
   }
 }
 
+TEST(Allocator, StartsLongRunsWhileThereIsOtherWork) {
+  // One file in ten is full of text, and each worker gets only about twenty files.
+  const Batch batch = noisy_batch(10'000, [](int64_t item, size_t step, int) {
+    return step != 1 ? 1 : item % 10 == 9 ? 4 : 0.5;
+  });
+  const Cluster cluster = cluster_of([](Seconds) { return 500; });
+  EXPECT_GT(share_of_ideal(batch, simulate(Allocation::kAdaptive, batch, cluster)), 0.88);
+}
+
 TEST(Allocator, FinishesWithFewerWorkersThanSteps) {
   const Batch batch = noisy_batch(50, [](auto...) { return 1; });
   for (const int workers : {1, 2, 3})
@@ -86,7 +95,7 @@ TEST(ScalingCheck, TakesBackWorkersThatAddedNothing) {
   std::mt19937 random(1);
   std::gamma_distribution noise(16.0, 1 / 16.0);
   const auto spell = [&](ScalingCheck& check, int crowd, Seconds cost) {
-    for (int run = 0; run < 30; ++run) check.observe(cost * noise(random), crowd);
+    for (int run = 0; run < std::max(30, 4 * crowd); ++run) check.observe(cost * noise(random), crowd);
     return check.ceiling();
   };
   ScalingCheck scaling, on_one_disk, drifting;
