@@ -20,6 +20,7 @@ pipeline::TuningOptions tuning_options_in(const PipelineArguments& arguments) {
 
 std::string changes_text(const pipeline::Variant& variant, std::string_view before_each) {
   std::vector<std::string> changes;
+  changes.reserve(variant.changes.size());
   for (const auto& [key, value] : variant.changes) changes.push_back(std::format("{}{}={}", before_each, key, value));
   return join(changes, " ");
 }

@@ -24,7 +24,7 @@ std::vector<Word> split_words(std::string_view line) {
     const bool punctuation = (U_GET_GC_MASK(character) & (U_GC_P_MASK | U_GC_S_MASK)) != 0;
     const bool alone = punctuation || u_hasBinaryProperty(character, UCHAR_IDEOGRAPHIC);
     if (within_word && !alone) {
-      words.back().text = {words.back().text.data(), line.data() + end};
+      words.back().text = {words.back().text.begin(), line.begin() + end};
     } else {
       words.push_back({line.substr(start, end - start), punctuation});
     }

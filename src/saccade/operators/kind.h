@@ -117,7 +117,7 @@ class Lazy {
 
 /// The step's model, which must have this head, as a `Tool` that runs on one thread.
 template <class Tool, class Options>
-Lazy<Tool> lazy_model(const Settings& settings, models::Head head, const Supplies& supplies, Options options) {
+Lazy<Tool> lazy_model(const Settings& settings, models::Head head, const Supplies& supplies, const Options& options) {
   const models::Model model = models::find_model(settings.text("model"));
   require_head(model, head);
   return Lazy<Tool>([=] {

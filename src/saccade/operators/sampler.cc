@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "saccade/media/endings.h"
 #include "saccade/media/skim.h"
 #include "saccade/operators/catalogue.h"
@@ -28,8 +30,8 @@ struct Sampling {
       reel.frames = decoded(reader, end);
       end = reader.tally().duration;
     }
-    for (auto frame = reel.frames.rbegin(); frame != reel.frames.rend(); ++frame)
-      frame->duration = std::max<Seconds>(0s, std::exchange(end, frame->time) - frame->time);
+    for (Frame& frame : std::views::reverse(reel.frames))
+      frame.duration = std::max<Seconds>(0s, std::exchange(end, frame.time) - frame.time);
     return reel;
   }
 

@@ -26,7 +26,7 @@ Kind select_kind() {
     return [settings, gazetteer = gazetteer_in(settings)](const Input& input) -> Value {
       const std::vector<std::string>& kinds = settings.at("kinds");
       Mentions chosen;
-      for (Mention mention : input.mentions()) {
+      for (const Mention& mention : input.mentions()) {
         const bool of_kind = kinds.empty() || std::ranges::count(kinds, mention.kind) > 0;
         if (!of_kind || mention.score < settings.number("confidence")) continue;
         std::vector<std::string> names = gazetteer ? gazetteer->within(mention.text) : std::vector{mention.text};

@@ -10,9 +10,7 @@ namespace {
 TEST(Examples, AreTheSameHoweverTheTableWasSaved) {
   const Examples expected{{"/top/a, b.jpg", {"cat", "dog"}}, {"/top/c.jpg", {}}};
   for (const char* text :
-       {"\"a, b.jpg\",cat,dog\nc.jpg\n",
-        "\xEF\xBB\xBF"
-        "File;Label\r\n\"a, b.jpg\"; cat|dog\r\nc.jpg;\r\n;\r\n",
+       {"\"a, b.jpg\",cat,dog\nc.jpg\n", "\uFEFFFile;Label\r\n\"a, b.jpg\"; cat|dog\r\nc.jpg;\r\n;\r\n",
         "sep=;\nname;class\na, b.jpg;cat, dog\nc.jpg;None\n", "a, b.jpg\tcat\nc.jpg\t\na, b.jpg\tdog",
         "note,tags,path\nx,cat;dog,\"a, b.jpg\"\ny,,/top/c.jpg\n"})
     EXPECT_EQ(parse_examples(text, "/top"), expected) << text;

@@ -20,7 +20,7 @@ std::string refusal_of(const std::string& yaml, const Shelf& shelf = {}) {
 
 std::vector<std::string> step_names(const Plan& plan) {
   std::vector<std::string> names;
-  for (const Step& step : plan.steps) names.push_back(step.name);
+  std::ranges::transform(plan.steps, std::back_inserter(names), &Step::name);
   return names;
 }
 

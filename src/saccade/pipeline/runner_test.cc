@@ -40,7 +40,7 @@ class ScriptedPlan : public ::testing::Test {
     };
     tally_ = Runner({.threads = 3}).run(job);
     std::vector<int> runs;
-    for (const Tally::Step& counted : tally_.steps) runs.push_back(counted.runs);
+    std::ranges::transform(tally_.steps, std::back_inserter(runs), &Tally::Step::runs);
     return runs;
   }
 
