@@ -40,7 +40,9 @@ Spellings spellings_of(std::string_view word) {
 bool is_minor_word(const std::string& small) {
   constexpr std::array kWords{"a",  "an",   "and", "are", "at", "by", "da", "de",  "del", "do",  "for", "from", "in",
                               "is", "near", "of",  "on",  "or", "s",  "t",  "the", "to",  "via", "was", "with"};
-  return std::ranges::count(kWords, small) > 0;
+  // In a caption, these would make a newspaper of the place before them.
+  constexpr std::array kTimes{"now", "today", "tomorrow", "tonight", "yesterday"};
+  return std::ranges::count(kWords, small) + std::ranges::count(kTimes, small) > 0;
 }
 
 std::string recase(const Spellings& word, bool in_title, const WordPieces& vocabulary) {
