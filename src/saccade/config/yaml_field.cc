@@ -12,8 +12,6 @@
 namespace saccade::config {
 namespace {
 
-constexpr size_t kMostItems = 1024;
-
 /// Notes where a document begins, and whether it holds anything.
 struct DocumentWatch final : YAML::EventHandler {
   using Style = YAML::EmitterStyle::value;
@@ -88,11 +86,11 @@ Field Field::parse(const std::string& yaml) try {
 
 void Field::fail(const std::string& cause) const { throw SettingsError(line_, name_ + ": " + cause); }
 
-std::vector<Field> Field::entries() const {
+std::vector<Field> Field::entries(size_t most) const {
   std::vector<Field> fields;
   if (!*this || node_.IsNull()) return fields;
   if (!node_.IsMap()) fail("expected lines of 'name: value' below it");
-  if (node_.size() > kMostItems) fail(std::format("is over the limit of {} entries", kMostItems));
+  if (node_.size() > most) fail(std::format("is over the limit of {} entries", most));
   std::set<std::string> seen;
   for (const auto& entry : node_) {
     const int line = entry.first.Mark().line + 1;
@@ -104,10 +102,10 @@ std::vector<Field> Field::entries() const {
   return fields;
 }
 
-std::vector<Field> Field::items() const {
+std::vector<Field> Field::items(size_t most) const {
   std::vector<Field> fields;
   if (!is_list()) return fields;
-  if (node_.size() > kMostItems) fail(std::format("is over the limit of {} values", kMostItems));
+  if (node_.size() > most) fail(std::format("is over the limit of {} values", most));
   for (const YAML::Node& item : node_) fields.push_back({item, name_, item.Mark().line + 1});
   return fields;
 }
@@ -136,7 +134,10 @@ Field Field::required(std::string_view key) const {
 }
 
 std::string Field::written() const {
-  if (!node_.IsScalar() || (node_.Tag() != "?" && node_.Tag() != "!"))
+  // Any other tag is more likely the start of a password.
+  static const std::set<std::string> kPlainTags{"?", "!", "tag:yaml.org,2002:str", "tag:yaml.org,2002:int",
+                                                "tag:yaml.org,2002:float"};
+  if (!node_.IsScalar() || !kPlainTags.contains(node_.Tag()))
     fail("expected one value; put text with punctuation in 'single quotes'");
   return node_.Scalar();
 }
@@ -178,11 +179,10 @@ size_t Field::choice(std::span<const std::string_view> names) const {
 
 std::vector<std::string> Field::values() const {
   if (!*this) return {};
-  if (!node_.IsSequence()) return {written()};
-  if (node_.size() > kMostItems) fail(std::format("is over the limit of {} values", kMostItems));
-  std::vector<std::string> items;
-  for (const YAML::Node& item : node_) items.push_back(Field(item, name_, line_).written());
-  return items;
+  if (!is_list()) return {written()};
+  std::vector<std::string> all;
+  for (const Field& item : items()) all.push_back(item.written());
+  return all;
 }
 
 std::vector<std::string> Field::list() const {

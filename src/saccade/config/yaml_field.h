@@ -27,6 +27,8 @@ std::string expand(std::string_view text, std::string (*encode)(std::string_view
 /// "did you mean 'rate'?", or else "choose from" and all the names, of which there must be some.
 std::string suggestion(const std::string& wrong, std::span<const std::string_view> names);
 
+inline constexpr size_t kMostItems = 1024;
+
 /// A value in a YAML file. Whatever is wrong with it throws SettingsError, which quotes no text() that may be secret.
 class Field {
  public:
@@ -45,9 +47,9 @@ class Field {
   /// In any letter case.
   Field operator[](std::string_view key) const;
   [[nodiscard]] Field required(std::string_view key) const;
-  [[nodiscard]] std::vector<Field> entries() const;
+  [[nodiscard]] std::vector<Field> entries(size_t most = kMostItems) const;
   /// Of a list.
-  [[nodiscard]] std::vector<Field> items() const;
+  [[nodiscard]] std::vector<Field> items(size_t most = kMostItems) const;
 
   [[nodiscard]] std::string written() const;
   [[nodiscard]] std::string text(const std::string& otherwise = "") const;

@@ -1,6 +1,6 @@
 saccade_module(models
-  USES base kernels net
-  PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp
+  USES base config kernels net
+  PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json
           Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_models catalogue.yaml)
 saccade_embed(saccade_models imagenet.txt)

@@ -20,7 +20,7 @@ std::vector<Manifest> catalogue() {
   return parse_manifests(
 #include "catalogue.yaml.inc"
 #include "scene_catalogue.yaml.inc"
-      , "the catalogue");
+  );
 }
 
 /// In the order searched. Downloads go to the last.

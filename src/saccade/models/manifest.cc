@@ -1,83 +1,39 @@
 #include "saccade/models/manifest.h"
 
-#include <yaml-cpp/yaml.h>
-
-#include <functional>
-#include <map>
-#include <set>
-
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/config/yaml_field.h"
 #include "saccade/models/classes.h"
 
 namespace saccade::models {
 namespace {
 
-using YAML::Node;
+using config::Field;
 
 constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
-const std::map<std::string, Head> kHeads{{"yolox", Head::kYolox},           {"yolov5", Head::kYolov5},
-                                         {"yolov8", Head::kYolov8},         {"yolo11", Head::kYolov8},
-                                         {"yolov11", Head::kYolov8},        {"detr", Head::kDetr},
-                                         {"rt-detr", Head::kRtDetr},        {"movenet", Head::kMoveNet},
-                                         {"embedding", Head::kEmbedding},   {"yunet", Head::kYunet},
-                                         {"classifier", Head::kClassifier}, {"whisper", Head::kWhisper},
-                                         {"entities", Head::kEntities},     {"tasks", Head::kTasks}};
+/// In the order of Head, and then other names for yolov8's.
+constexpr std::array<std::string_view, 14> kHeadNames{"yolox",    "yolov5",    "yolov8", "detr",       "rt-detr",
+                                                      "movenet",  "embedding", "yunet",  "classifier", "whisper",
+                                                      "entities", "tasks",     "yolo11", "yolov11"};
 
-[[noreturn]] void fail(const Node& where, const std::string& message) { throw YAML::Exception(where.Mark(), message); }
+/// A manifest comes with someone else's model, so ${NAME} in its text must not reveal the environment.
+std::string literal(const Field& field) { return field ? std::string(trim(field.written())) : ""; }
 
-std::string text(const Node& node) {
-  if (!node.IsScalar()) fail(node, "expected a single value");
-  return std::string(trim(node.Scalar()));
+size_t one_of(const Field& field, std::initializer_list<std::string_view> names) { return field.choice(names); }
+
+Head read_head(const Field& field) {
+  const size_t index = field.choice(kHeadNames);
+  return index > static_cast<size_t>(Head::kTasks) ? Head::kYolov8 : static_cast<Head>(index);
 }
 
-double number(const Node& node, double least, double most) {
-  const std::optional<double> value = to_number(text(node));
-  if (!value || *value < least || *value > most) {
-    fail(node, std::format("expected a number from {} to {}, not {}", least, most, quote(text(node))));
-  }
-  return *value;
-}
-
-std::array<float, 3> triple(const Node& node, double least) {
-  if (!node.IsSequence() || node.size() != 3) fail(node, "expected three numbers, such as [0.5, 0.5, 0.5]");
+std::array<float, 3> triple(const Field& field, double least) {
+  const std::vector<Field> items = field.items();
+  if (items.size() != 3) field.fail("expected three numbers, such as [0.5, 0.5, 0.5]");
   std::array<float, 3> values{};
-  for (size_t i = 0; i < 3; ++i) values[i] = static_cast<float>(number(node[i], least, 1000));
+  for (size_t i = 0; i < 3; ++i) values[i] = static_cast<float>(items[i].number(0, least, 1000));
   return values;
-}
-
-template <class Value>
-const Value& choice(const Node& node, const std::map<std::string, Value>& options) {
-  if (const auto found = options.find(lower(text(node))); found != options.end()) return found->second;
-  std::vector<std::string> names;
-  names.reserve(options.size());
-  for (const auto& option : options) names.push_back(option.first);
-  fail(node, std::format("{} is not one of {}", quote(text(node)), join(names, ", ")));
-}
-
-using Readers = std::map<std::string, std::function<void(const Node&)>>;
-
-/// A misspelt or repeated key is an error, since ignoring it would silently change the results.
-void read_keys(const Node& map, const Readers& readers) {
-  if (!map.IsMap()) fail(map, "expected lines of 'key: value'");
-  std::set<std::string> seen;
-  for (const auto& entry : map) {
-    const auto& reader = choice(entry.first, readers);
-    const std::string key = lower(text(entry.first));
-    if (!seen.insert(key).second) fail(entry.first, quote(key) + " is given twice");
-    if (entry.second.IsNull()) fail(entry.first, quote(key) + " has no value");
-    reader(entry.second);
-  }
-}
-
-std::optional<Node> find_key(const Node& map, std::string_view key) {
-  if (!map.IsMap()) fail(map, "expected lines of 'key: value'");
-  for (const auto& entry : map) {
-    if (lower(text(entry.first)) == key) return entry.second;
-  }
-  return std::nullopt;
 }
 
 /// What each kind of model's own export does.
@@ -101,149 +57,119 @@ Manifest defaults_for(Head head) {
   return manifest;
 }
 
-void read_input(const Node& node, InputContract& input) {
-  const auto read_size = [&](const Node& value) {
-    input.any_size = lower(text(value)) == "any";
-    try {
-      input.size = input.any_size ? std::nullopt : std::optional(parse_size(text(value)));
-    } catch (const UsageError& error) {
-      fail(value, error.what());
-    }
-  };
-  read_keys(node,
-            {{"channels", [&](const Node& v) { input.bgr = choice<bool>(v, {{"rgb", false}, {"bgr", true}}); }},
-             {"range", [&](const Node& v) { input.range = static_cast<float>(number(v, 1, 255)); }},
-             {"mean", [&](const Node& v) { input.mean = triple(v, -1000); }},
-             {"std", [&](const Node& v) { input.deviation = triple(v, 0.001); }},
-             {"fit", [&](const Node& v) { input.stretch = choice<bool>(v, {{"pad", false}, {"stretch", true}}); }},
-             {"size", read_size}});
+void read_input(const Field& field, InputContract& input) {
+  field.allow({"channels", "range", "mean", "std", "fit", "size"});
+  if (field["channels"]) input.bgr = one_of(field["channels"], {"rgb", "bgr"}) == 1;
+  input.range = static_cast<float>(field["range"].number(input.range, 1, 255));
+  if (field["mean"]) input.mean = triple(field["mean"], -1000);
+  if (field["std"]) input.deviation = triple(field["std"], 0.001);
+  if (field["fit"]) input.stretch = one_of(field["fit"], {"pad", "stretch"}) == 1;
+  if (const Field size = field["size"]) {
+    input.any_size = lower(literal(size)) == "any";
+    input.size.reset();
+    if (!input.any_size) input.size = size.blamed([&] { return parse_size(literal(size)); });
+  }
 }
 
 /// A named set, a list, or numbers to names as Ultralytics writes them.
-std::vector<std::string> read_classes(const Node& node) {
-  if (node.IsScalar()) {
-    return choice<std::vector<std::string>>(
-        node, {{"coco", coco_classes()}, {"coco91", coco_classes_by_id()}, {"imagenet", imagenet_classes()}});
+std::vector<std::string> read_classes(const Field& field) {
+  if (!field.is_list() && !field.is_map()) {
+    const size_t set = one_of(field, {"coco", "coco91", "imagenet"});
+    if (set == 2) return imagenet_classes();
+    return set == 0 ? coco_classes() : coco_classes_by_id();
   }
-  if (node.size() == 0 || node.size() > kMostClasses) fail(node, std::format("expected 1 to {} classes", kMostClasses));
   std::vector<std::string> names;
-  for (const auto& entry : node) {
-    const size_t label = node.IsMap() ? static_cast<size_t>(number(entry.first, 0, kMostClasses - 1)) : names.size();
+  for (const Field& entry : field.is_map() ? field.entries(kMostClasses) : field.items(kMostClasses)) {
+    const double number = field.is_map() ? to_number(entry.name()).value_or(-1) : static_cast<double>(names.size());
+    if (number < 0 || number >= kMostClasses)
+      entry.fail(std::format("is no class number from 0 to {}", kMostClasses - 1));
+    const auto label = static_cast<size_t>(number);
     names.resize(std::max(names.size(), label + 1));
-    if (!names[label].empty()) fail(entry.first, std::format("class {} is given twice", label));
-    names[label] = text(node.IsMap() ? entry.second : static_cast<const Node&>(entry));
+    if (!names[label].empty()) entry.fail("is given twice");
+    names[label] = literal(entry);
   }
+  if (names.empty()) field.fail("is empty");
   return names;
 }
 
-Scores read_scores(const Node& node, Head head) {
-  using enum Scores;
-  if (head != Head::kClassifier) fail(node, "'scores' is only for 'head: classifier'");
-  return choice<Scores>(node, {{"softmax", kSoftmax}, {"sigmoid", kSigmoid}, {"probabilities", kProbabilities}});
-}
-
-std::vector<Task> read_tasks(const Node& node, Head head) {
-  constexpr size_t kMostTasks = 64, kMostExits = 64;
-  if (head != Head::kTasks) fail(node, "'tasks' is only for 'head: tasks'");
-  if (!node.IsMap() || node.size() > kMostTasks) fail(node, std::format("expected up to {} tasks by name", kMostTasks));
-  std::vector<Task> tasks;
-  for (const auto& entry : node) {
-    Task task{lower(text(entry.first))};
-    const auto read_exits = [&](const Node& exits) {
-      if (!exits.IsMap() || exits.size() > kMostExits) fail(exits, "expected lines of 'output: accuracy'");
-      for (const auto& exit : exits) {
-        const bool both = exit.second.IsSequence() && exit.second.size() == 2;
-        task.exits.push_back({text(exit.first), number(both ? exit.second[0] : exit.second, 0, 1),
-                              both ? number(exit.second[1], 0, 1) : 0});
-      }
-    };
-    read_keys(entry.second,
-              {{"classes", [&](const Node& value) { task.classes = read_classes(value); }}, {"exits", read_exits}});
-    if (task.classes.empty() || task.exits.empty()) fail(entry.first, "a task needs 'classes' and 'exits'");
-    if (std::ranges::count(tasks, task.name, &Task::name) > 0) fail(entry.first, quote(task.name) + " is given twice");
-    tasks.push_back(std::move(task));
+Task read_task(const Field& field) {
+  constexpr size_t kMostExits = 64;
+  field.allow({"classes", "exits"});
+  Task task{lower(trim(field.name()))};
+  task.classes = read_classes(field.required("classes"));
+  for (const Field& exit : field.required("exits").entries(kMostExits)) {
+    const std::vector<Field> both = exit.items();
+    const bool two = both.size() == 2;
+    task.exits.push_back(
+        {std::string(trim(exit.name())), (two ? both[0] : exit).number(0, 0, 1), two ? both[1].number(0, 0, 1) : 0});
   }
-  return tasks;
+  if (task.exits.empty()) field["exits"].fail("expected lines of 'output: accuracy'");
+  return task;
 }
 
-Source read_source(const Node& node) {
+Source read_source(const Field& field) {
+  const auto bytes = [](const Field& holder) { return static_cast<size_t>(holder["bytes"].number(0, 1, 2e9)); };
+  field.allow({"url", "hub", "revision", "file", "sha256", "export", "vocabulary", "bytes"});
+  field["vocabulary"].allow({"sha256", "bytes"});
   Source source;
-  const auto into = [](std::string& field) { return [&field](const Node& value) { field = text(value); }; };
-  const auto size_into = [](size_t& field) {
-    return [&field](const Node& value) { field = static_cast<size_t>(number(value, 1, 2e9)); };
-  };
-  const auto read_vocabulary = [&](const Node& value) {
-    read_keys(value, {{"sha256", into(source.vocabulary_sha256)}, {"bytes", size_into(source.vocabulary_bytes)}});
-  };
-  read_keys(node, {{"url", into(source.url)},
-                   {"hub", into(source.hub)},
-                   {"revision", into(source.revision)},
-                   {"file", into(source.file)},
-                   {"sha256", into(source.sha256)},
-                   {"export", into(source.exporter)},
-                   {"vocabulary", read_vocabulary},
-                   {"bytes", size_into(source.bytes)}});
+  source.url = literal(field["url"]);
+  source.hub = literal(field["hub"]);
+  source.revision = literal(field["revision"]);
+  source.file = literal(field["file"]);
+  source.sha256 = literal(field["sha256"]);
+  source.bytes = bytes(field);
+  source.exporter = literal(field["export"]);
+  source.vocabulary_sha256 = literal(field["vocabulary"]["sha256"]);
+  source.vocabulary_bytes = bytes(field["vocabulary"]);
   return source;
 }
 
-Manifest read_manifest(const Node& node) {
-  if (const auto version = find_key(node, "version"); version && number(*version, 1, 1e9) > kFormatVersion) {
-    fail(*version, std::format("version {} needs a newer Saccade; this one reads {}", text(*version), kFormatVersion));
+Manifest read_manifest(const Field& top) {
+  constexpr size_t kMostTasks = 64;
+  if (top["version"].number(kFormatVersion, 1, 1e9) > kFormatVersion) {
+    top["version"].fail(
+        std::format("{} needs a newer Saccade; this one reads {}", literal(top["version"]), kFormatVersion));
   }
-  const std::optional<Node> head = find_key(node, "head");
-  if (!head) fail(node, "'head' is missing; it names the model's kind, such as 'head: yolov8'");
-  Manifest manifest = defaults_for(choice(*head, kHeads));
-  read_keys(node, {{"version", [](const Node&) {}},
-                   {"head", [](const Node&) {}},
-                   {"name", [&](const Node& value) { manifest.name = text(value); }},
-                   {"description", [&](const Node& value) { manifest.description = text(value); }},
-                   {"licence", [&](const Node& value) { manifest.licence = text(value); }},
-                   {"license", [&](const Node& value) { manifest.licence = text(value); }},
-                   {"model", [&](const Node& value) { manifest.model_file = text(value); }},
-                   {"source", [&](const Node& value) { manifest.source = read_source(value); }},
-                   {"input", [&](const Node& value) { read_input(value, manifest.input); }},
-                   {"classes", [&](const Node& value) { manifest.classes = read_classes(value); }},
-                   {"scores", [&](const Node& value) { manifest.scores = read_scores(value, manifest.head); }},
-                   {"tasks", [&](const Node& value) { manifest.tasks = read_tasks(value, manifest.head); }},
-                   {"confidence", [&](const Node& value) { manifest.confidence = number(value, 0.01, 1); }}});
+  if (!top["head"]) top.fail("'head' is missing; it names the model's kind, such as 'head: yolov8'");
+  top.allow({"version", "head", "name", "description", "licence", "license", "model", "source", "input", "classes",
+             "scores", "tasks", "confidence"});
+  Manifest manifest = defaults_for(read_head(top["head"]));
+  manifest.name = literal(top["name"]);
+  manifest.description = literal(top["description"]);
+  manifest.licence = literal(top[top["licence"] ? "licence" : "license"]);
+  if (top["model"]) manifest.model_file = literal(top["model"]);
+  if (top["source"]) manifest.source = read_source(top["source"]);
+  read_input(top["input"], manifest.input);
+  if (top["classes"]) manifest.classes = read_classes(top["classes"]);
+  manifest.confidence = top["confidence"].number(manifest.confidence, 0.01, 1);
+  if (const Field scores = top["scores"]) {
+    if (manifest.head != Head::kClassifier) scores.fail("is only for 'head: classifier'");
+    manifest.scores = static_cast<Scores>(one_of(scores, {"softmax", "sigmoid", "probabilities"}));
+  }
+  if (top["tasks"] && manifest.head != Head::kTasks) top["tasks"].fail("is only for 'head: tasks'");
+  for (const Field& task : top["tasks"].entries(kMostTasks)) manifest.tasks.push_back(read_task(task));
   if (manifest.head == Head::kTasks && manifest.tasks.empty())
-    fail(node, "'tasks' is missing; it gives each task's 'classes' and 'exits'");
-  if (manifest.classes.empty() && manifest.head != Head::kWhisper) {
-    fail(node, "'classes' is missing; it lists what the model scores, in order, such as 'classes: [cat, dog]'");
-  }
+    top.fail("'tasks' is missing; it gives each task's 'classes' and 'exits'");
+  if (manifest.classes.empty() && manifest.head != Head::kWhisper)
+    top.fail("'classes' is missing; it lists what the model scores, in order, such as 'classes: [cat, dog]'");
   return manifest;
-}
-
-template <class Read>
-auto parse(const std::string& yaml, const std::string& origin, Read read) {
-  try {
-    return read(YAML::Load(yaml));
-  } catch (const YAML::Exception& error) {
-    const bool tabs = yaml.find("\n\t") != std::string::npos;
-    throw Error("{}: line {}: {}{}", origin, std::max(error.mark.line, 0) + 1, error.msg,
-                tabs ? "; indent with spaces, not tabs" : "");
-  }
 }
 
 }  // namespace
 
-Manifest parse_manifest(const std::string& yaml, const std::string& origin) {
-  return parse(yaml, origin, read_manifest);
+Manifest parse_manifest(const std::string& yaml, const std::string& origin) try {
+  return read_manifest(Field::parse(yaml));
+} catch (const config::SettingsError& error) {
+  throw Error("{}: line {}: {}", origin, error.line, error.what());
 }
 
-std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::string& origin) {
-  return parse(yaml_list, origin, [](const Node& list) {
-    std::vector<Manifest> manifests;
-    for (const Node& node : list) manifests.push_back(read_manifest(node));
-    return manifests;
-  });
+std::vector<Manifest> parse_manifests(const std::string& yaml_list) {
+  std::vector<Manifest> manifests;
+  for (const Field& item : Field::parse(yaml_list).items()) manifests.push_back(read_manifest(item));
+  return manifests;
 }
 
-std::string_view head_name(Head head) {
-  constexpr std::array kNames{"yolox",     "yolov5", "yolov8",     "detr",    "rt-detr",  "movenet",
-                              "embedding", "yunet",  "classifier", "whisper", "entities", "tasks"};
-  return kNames[static_cast<size_t>(head)];
-}
+std::string_view head_name(Head head) { return kHeadNames[static_cast<size_t>(head)]; }
 
 std::string_view head_purpose(Head head) {
   if (head == Head::kMoveNet) return "reads poses";

@@ -80,7 +80,7 @@ struct Manifest {
 
 /// Errors name `origin` and the line.
 Manifest parse_manifest(const std::string& yaml, const std::string& origin);
-std::vector<Manifest> parse_manifests(const std::string& yaml_list, const std::string& origin);
+std::vector<Manifest> parse_manifests(const std::string& yaml_list);
 
 std::string_view head_name(Head head);
 /// What such a model does, for messages: "reads poses".

@@ -49,9 +49,16 @@ TEST(Manifest, ReadsFilesAsPeopleSaveThem) {
   EXPECT_EQ(parse_manifest("head: detr", "").classes.at(90), "toothbrush");
 }
 
+TEST(Manifest, TakesItsTextLiterally) {
+  const Manifest manifest = parse_manifest("head: yolox\nname: ${PATH}\nclasses:\n- ${HOME}\n- !!str 7", "");
+  EXPECT_EQ(manifest.name, "${PATH}");
+  EXPECT_THAT(manifest.classes, ElementsAre("${HOME}", "7"));
+}
+
 TEST(Manifest, NamesTheLineAndTheFault) {
-  EXPECT_THAT(refusal("head: yolox\nclases: [a]"), HasSubstr("m.yaml: line 2: 'clases' is not one of classes"));
-  EXPECT_THAT(refusal("head: ssd"), HasSubstr("'ssd' is not one of classifier, detr"));
+  EXPECT_THAT(refusal("head: yolox\nclases: [a]"),
+              HasSubstr("m.yaml: line 2: 'clases' is no setting of the file; did you mean 'classes'?"));
+  EXPECT_THAT(refusal("head: ssd"), HasSubstr("head: cannot be 'ssd'; choose from yolox, yolov5"));
   EXPECT_THAT(refusal("head: yolox\nhead: detr"), HasSubstr("given twice"));
   EXPECT_THAT(refusal("name: x"), HasSubstr("'head' is missing"));
   EXPECT_THAT(refusal("version: 2\nnew: 1"), HasSubstr("needs a newer Saccade"));
