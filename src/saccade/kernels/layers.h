@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -52,6 +53,17 @@ struct Stem {
   Half* scratch;    ///< stem_scratch_size() elements, zero before the first call and used for nothing else.
   Filters filters;  ///< Its inputs go by channel, row and column.
   Half* output;
+
+  /// In `scratch`, whose planes have a border of two pixels.
+  [[nodiscard]] Half* padded_row(int channel, int y) const {
+    return scratch + (ptrdiff_t{channel} * (size.height + 4) + y) * (size.width + 4);
+  }
+  /// How far each row of a filter's window is from its corner there.
+  [[nodiscard]] std::array<ptrdiff_t, 3 * 6> window_rows() const {
+    std::array<ptrdiff_t, 3 * 6> offsets{};
+    for (int row = 0; row < 3 * 6; ++row) offsets[row] = padded_row(row / 6, row % 6) - scratch;
+    return offsets;
+  }
 };
 inline size_t stem_scratch_size(Size size) { return 3 * Size{size.width + 4, size.height + 4}.area() + kSlabSlack; }
 

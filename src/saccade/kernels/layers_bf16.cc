@@ -164,17 +164,13 @@ SACCADE_BF16 void convert(std::span<const float> values, Half* out) {
 SACCADE_BF16 void stem_rows(const Stem& layer) {
   constexpr int kPixels = 16;
   const auto [width, height] = layer.size;
-  const auto padded_row = [&](int channel, int y) {
-    return layer.scratch + (ptrdiff_t{channel} * (height + 4) + y) * (width + 4);
-  };
-  std::array<ptrdiff_t, 3 * 6> offsets{};
-  for (int row = 0; row < 3 * 6; ++row) offsets[row] = padded_row(row / 6, row % 6) - layer.scratch;
+  const auto offsets = layer.window_rows();
   Half* output = layer.output;
   for (int y = 0, converted = 0; y < height; y += 2) {
     for (; converted < std::min(y + 4, height); ++converted) {
       for (int channel = 0; channel < 3; ++channel) {
         convert({layer.picture + (ptrdiff_t{channel} * height + converted) * width, static_cast<size_t>(width)},
-                padded_row(channel, converted + 2) + 2);
+                layer.padded_row(channel, converted + 2) + 2);
       }
     }
     for (int x = 0; x < width; x += 2 * kPixels) {
@@ -182,7 +178,7 @@ SACCADE_BF16 void stem_rows(const Stem& layer) {
         __builtin_prefetch(layer.picture + (ptrdiff_t{line / 4} * height + y + 4 + line / 2 % 2) * width + x +
                            line % 2 * kPixels);
       }
-      const Half* corner = padded_row(0, y) + x;
+      const Half* corner = layer.padded_row(0, y) + x;
       Tile<kPixels, 1> tile(layer.filters.biases);
       const Half* weights = layer.filters.weights;
       for (int row = 0; row < 3 * 6; ++row) {

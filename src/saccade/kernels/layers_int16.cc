@@ -192,19 +192,15 @@ SACCADE_AVX2 float largest_magnitude(std::span<const float> values) {
 
 SACCADE_AVX2 void stem(const Stem& layer) {
   const auto [width, height] = layer.size;
-  const auto padded_row = [&](int channel, int y) {
-    return layer.scratch + (ptrdiff_t{channel} * (layer.size.height + 4) + y) * (layer.size.width + 4);
-  };
   const float largest = largest_magnitude({layer.picture, 3 * layer.size.area()});
   const __m256 gain = all(kLargestInput / largest);
   const Finish finish(layer.filters, 0, largest / kLargestInput);
-  std::array<ptrdiff_t, 3 * 6> offsets{};
-  for (int row = 0; row < 3 * 6; ++row) offsets[row] = padded_row(row / 6, row % 6) - layer.scratch;
+  const auto offsets = layer.window_rows();
   for (int y = 0, converted = 0; y < height; y += 2) {
     for (; converted < std::min(y + 4, height); ++converted) {
       for (int channel = 0; channel < 3; ++channel) {
         const float* from = layer.picture + (ptrdiff_t{channel} * height + converted) * width;
-        Half* to = padded_row(channel, converted + 2) + 2;
+        Half* to = layer.padded_row(channel, converted + 2) + 2;
         for (int x = 0; x < width; x += 2 * kLanes) {
           const __m256i integers = interleaved(_mm256_loadu_ps(from + x), _mm256_loadu_ps(from + x + kLanes), gain);
           _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + x), _mm256_permute4x64_epi64(integers, 0b11'01'10'00));
@@ -216,7 +212,7 @@ SACCADE_AVX2 void stem(const Stem& layer) {
       Tile tile;
       const Half* weights = layer.filters.weights;
       for (const ptrdiff_t offset : offsets) {
-        const Half* input = padded_row(0, y) + x + offset;
+        const Half* input = layer.padded_row(0, y) + x + offset;
 #pragma GCC unroll 3
         for (int column = 0; column < 6; column += 2, weights += kPairWeights) tile.add<2>(input + column, weights);
       }
