@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "saccade/base/error.h"
+#include "saccade/base/json_depth.h"
 
 namespace saccade::net {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Broker, host, port, user, password, tls)
@@ -35,16 +36,19 @@ std::string encoded(Subject subject, nlohmann::json json) {
   return static_cast<char>(subject) + json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+bool has_huge_number(const nlohmann::json& json) {
+  constexpr double kLargest = 1e15;
+  if (json.is_structured()) return std::any_of(json.begin(), json.end(), has_huge_number);
+  return json.is_number_float() && std::abs(json.get<double>()) >= kLargest;
+}
+
 template <class Message>
 Message decoded(std::string_view message) try {
   constexpr int kDeepest = 10;
-  constexpr double kLargestNumber = 1e15;
-  const auto limit = [](int depth, nlohmann::json::parse_event_t /*event*/, const nlohmann::json& value) {
-    if (depth > kDeepest || (value.is_number_float() && !(std::abs(value.get<double>()) < kLargestNumber)))
-      throw Error("a message is damaged");
-    return true;
-  };
-  const nlohmann::json json = nlohmann::json::parse(message.substr(std::min<size_t>(message.size(), 1)), limit);
+  message.remove_prefix(std::min<size_t>(message.size(), 1));
+  if (json_depth(message) > kDeepest) throw Error("a message is damaged");
+  const nlohmann::json json = nlohmann::json::parse(message);
+  if (has_huge_number(json)) throw Error("a message is damaged");
   if (json.at("version") != kControlVersion) throw Error("the controller and the agent are of different releases");
   return json;
 } catch (const nlohmann::json::exception&) {

@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include "saccade/base/error.h"
+#include "saccade/base/json_depth.h"
 #include "saccade/base/text.h"
 
 namespace saccade::net {
@@ -29,7 +30,7 @@ void set_certificates(CURL* curl, const Certificates& certificates) {
 nlohmann::ordered_json object_in(const std::string& body) {
   using Json = nlohmann::ordered_json;
   constexpr int kDeepest = 64;
-  Json json = Json::parse(body, [](int depth, Json::parse_event_t, const Json&) { return depth <= kDeepest; }, false);
+  Json json = json_depth(body) <= kDeepest ? Json::parse(body, nullptr, false) : Json();
   return json.is_object() ? json : Json::object();
 }
 
