@@ -15,7 +15,7 @@ def helps(saccade, *path):
     """Each command's path and its --help, the leaves last."""
     text = saccade.run(*path, "--help")
     yield path, text
-    listed = text.partition("SUBCOMMANDS:")[2].partition("Examples:")[0]
+    listed = text.partition("Commands:")[2].partition("Options:")[0]
     for name in re.findall(r"^  ([a-z-]+) ", listed, re.MULTILINE):
         yield from helps(saccade, *path, name)
 
@@ -26,7 +26,7 @@ def test_every_command_has_an_example_with_options_that_it_knows(saccade):
     for path, text in commands.items():
         options, _, examples = text.partition("Examples:")
         assert " ".join(["saccade", *path]) in examples, path
-        if "SUBCOMMANDS:" not in text and path != ("completion",):
+        if "Commands:" not in text and path != ("completion",):
             assert "--json" in options, path
             assert all(option in options for option in re.findall(r"--[a-z0-9-]+", examples)), path
             assert "--help" in saccade.run(*path, "--no-such-option", status=2)
@@ -35,6 +35,20 @@ def test_every_command_has_an_example_with_options_that_it_knows(saccade):
 def test_a_share_may_be_a_percentage(saccade, clip):
     assert saccade.ask("shots", clip, "--sensitivity", "90%") == saccade.ask("shots", clip, "--sensitivity", 0.9)
     assert "from 0.5 to 1" in saccade.run("count", clip, "--accuracy", "90", status=2)
+
+
+def test_help_spells_out_choices_and_what_is_required(saccade):
+    assert "--adapt predict|profile" in saccade.run("count", "--help")
+    assert "--size WxH (required)" in saccade.run("track", "--help")
+
+
+def test_a_frame_rate_may_be_written_as_ffmpeg_does(saccade, tmp_path):
+    rows = tmp_path / "det.txt"
+    rows.write_text("".join(f"{frame},-1,{10 * frame},50,40,80,0.9\n" for frame in range(1, 20)))
+    track = ("track", rows, "--size", "640x480", "--fps")
+    assert saccade.ask(*track, "50/2") == saccade.ask(*track, "25 FPS") == saccade.ask(*track, 25)
+    for wrong in ("1/0", "1/2/3", "fps", "-25/-1"):
+        assert "30000/1001" in saccade.run(*track[:-1], f"--fps={wrong}", status=2)
 
 
 def test_completion_offers_commands_options_and_values(saccade):

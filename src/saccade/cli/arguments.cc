@@ -31,7 +31,7 @@ int fail(const char* message, int status) {
 
 int run(int argc, char** argv) try {
   CLI::App app(
-      "Saccade counts, tracks and finds shots and copies in video, spending computation only where it changes the "
+      "Saccade counts, tracks and finds shots and copies in video,\nspending computation only where it changes the "
       "answer.",
       "saccade");
   app.set_version_flag("--version", "saccade " + std::string(version()));
@@ -40,9 +40,8 @@ int run(int argc, char** argv) try {
       "Examples:\n  saccade count road.mp4 --line 0,0.75,1,0.75 --classes vehicle\n"
       "  saccade shots film.mp4 --html storyboard.html\n  saccade add library ~/Videos && saccade dupes library\n\n"
       "Each command has its own --help.");
-  app.get_formatter()->column_width(32);
-  app.get_formatter()->right_column_width(68);
-  app.get_formatter()->enable_footer_formatting(false);
+  app.formatter(help_format());
+  app.group("Commands");  // which its commands inherit
 
   bool json = false;
   CountArguments count_arguments;

@@ -23,12 +23,9 @@ const std::map<std::string, const char*> kCompletionScripts{{
 
 /// None where it takes a file or free text.
 std::vector<std::string> values_of(const CLI::App& command, const CLI::Option& option) {
-  std::vector<std::string> values, ignored;
+  std::vector<std::string> values = choices_of(option), ignored;
   if (lower(option.get_name()).ends_with("model") || (command.get_name() == "pull" && option.get_positional())) {
     for (const models::Model& model : models::list_models(ignored)) values.push_back(model.manifest.name);
-  } else if (const std::string type = option.get_type_name(); type.ends_with('}')) {
-    for (const std::string_view value : split(std::string_view(type).substr(type.find('{') + 1), ",}"))
-      values.emplace_back(value);
   }
   return values;
 }
@@ -72,7 +69,7 @@ void add_completion(CLI::App& app) {
   complete.callback([&app, words] {
     const std::string& typed = words->back();
     for (const std::string& offer : offers_after(app, {words->begin(), words->end() - 1}, typed.starts_with('-'))) {
-      if (!offer.empty() && offer.starts_with(typed)) std::cout << offer << '\n';
+      if (offer.starts_with(typed)) std::cout << offer << '\n';
     }
   });
 }

@@ -34,7 +34,8 @@ void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json) {
   command.get_option("--threads")->description("Threads to keep busy at most [one for each core]");
   command.add_flag("--live", arguments.live, "Play a file at its own pace, and keep the latency flat as for a camera")
       ->group("Speed");
-  add("Speed", "--budget", arguments.budget, "MS", "The latency to keep; implies --live [just over the average]");
+  add("Speed", "--budget", arguments.budget, "MS",
+      "The latency to keep, such as 8ms; implies --live [just over the average]");
   add("Speed", "--forecast", arguments.forecast, "FILE.json", "Cost models from --save-forecast [the built-in ones]");
   run_traced(command, [&] { enhance(arguments, json); });
 }

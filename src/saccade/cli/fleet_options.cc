@@ -18,8 +18,8 @@ struct FleetGrammar {
   /// One that talks to a controller.
   CLI::App& client(const char* name, const char* purpose, const char* examples, Action action) const {
     CLI::App& added = command(name, purpose, examples, action);
-    adder(added)("Options", "--server", arguments.server, "URL",
-                 "The controller; your token is in SACCADE_TOKEN [http://127.0.0.1:8750]")
+    adder(added)(kGeneral, "--server", arguments.server, "URL",
+                 "The controller; your token is in SACCADE_TOKEN [$SACCADE_SERVER, or http://127.0.0.1:8750]")
         ->envname("SACCADE_SERVER");
     return added;
   }
@@ -34,7 +34,7 @@ struct FleetGrammar {
                                    [](const FleetArguments& given, bool as_json) { serve(given.serve, as_json); });
     settings(controller);
     controller.add_flag("--check", arguments.serve.check, "Only check the settings");
-    adder(controller)("Options", "--listen", arguments.serve.listen, "HOST:PORT",
+    adder(controller)(kGeneral, "--listen", arguments.serve.listen, "HOST:PORT",
                       "Of the API and the page [127.0.0.1:8750]");
 
     CLI::App& agent =
@@ -44,10 +44,10 @@ struct FleetGrammar {
         ->required()
         ->type_name("");
     const auto add = adder(agent);
-    add("Options", "--controller", arguments.agent.controller, "HOST:PORT", "Its fleet's 'listen' [127.0.0.1:8751]");
-    add("Options", "--listen", arguments.agent.listen, "HOST:PORT",
+    add(kGeneral, "--controller", arguments.agent.controller, "HOST:PORT", "Its fleet's 'listen' [127.0.0.1:8751]");
+    add(kGeneral, "--listen", arguments.agent.listen, "HOST:PORT",
         "For other agents [any port, on the way to the controller]");
-    add("Options", "--advertise", arguments.agent.advertise, "HOST:PORT", "Where they reach it, if that is elsewhere");
+    add(kGeneral, "--advertise", arguments.agent.advertise, "HOST:PORT", "Where they reach it, if that is elsewhere");
     add_runtime_options(agent, arguments.models);
   }
 

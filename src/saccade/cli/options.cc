@@ -28,6 +28,21 @@ CLI::Validator share_from(double least) {
   return {convert, ""};
 }
 
+CLI::Validator frame_rate_up_to(double most) {
+  const auto convert = [=](std::string& text) {
+    std::string typed = lower(trim(text));
+    if (typed.ends_with("fps")) typed.resize(typed.size() - 3);
+    const std::vector<std::string_view> parts = split(typed, "/");
+    const double frames = to_number(parts.front()).value_or(0);
+    const double seconds = parts.size() == 1 ? 1 : to_number(parts.back()).value_or(0);
+    if (parts.size() > 2 || seconds <= 0 || frames / seconds < 0.01 || frames / seconds > most)
+      return std::format("{} is not a number from 0.01 to {}, or a ratio such as 30000/1001", quote(text), most);
+    text = std::format("{}", frames / seconds);
+    return std::string();
+  };
+  return {convert, ""};
+}
+
 CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, const char* examples, bool& json) {
   CLI::App& command = *parent.add_subcommand(name, purpose);
   command.footer(std::string("Examples:\n") + examples);
@@ -51,7 +66,7 @@ void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
   command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")
       ->type_name("RATE")
-      ->check(between(0.01, 999));
+      ->transform(frame_rate_up_to(999));
   command.add_option("--hwaccel", input.hwaccel, "Decode in hardware: auto, vaapi, cuda, ...")
       ->type_name("KIND")
       ->group("Speed");
@@ -85,6 +100,13 @@ void add_cluster_options(CLI::App& command, ClusterArguments& cluster, bool with
 }
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
+
+std::vector<std::string> choices_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  if (!type.starts_with(":{")) return {};
+  const std::vector<std::string_view> names = split(std::string_view(type).substr(2, type.size() - 3), ",");
+  return {names.begin(), names.end()};
+}
 
 void run_traced(CLI::App& command, std::function<void()> action) {
   const auto file = std::make_shared<std::string>();

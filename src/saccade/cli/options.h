@@ -8,6 +8,7 @@
 // The command line's grammar.
 namespace saccade::cli {
 
+inline constexpr const char* kGeneral = "OPTIONS";  ///< CLI11's name for the group of those that name none.
 inline constexpr const char* kFiles = "Files to write";
 inline constexpr const char* kOnKubernetes = "On Kubernetes";
 
@@ -15,7 +16,13 @@ inline constexpr const char* kOnKubernetes = "On Kubernetes";
 CLI::Validator between(double least, double most);
 /// A transform, from "0.8" or "80%".
 CLI::Validator share_from(double least);
+/// A transform, from "25", "25fps" or "30000/1001".
+CLI::Validator frame_rate_up_to(double most);
 CLI::Validator one_of(const std::vector<std::string>& names);
+/// The names that it was given by one_of(), if any.
+std::vector<std::string> choices_of(const CLI::Option& option);
+
+std::shared_ptr<CLI::FormatterBase> help_format();
 
 CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, const char* examples, bool& json);
 /// Has the command run `action`, and gives it --perfetto.

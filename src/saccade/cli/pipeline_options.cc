@@ -141,9 +141,9 @@ struct PipelineGrammar {
     CLI::App& worker =
         command("work", "Be one of the workers that --replicas starts",
                 "  saccade pipeline work --coordinator 10.0.0.7:8753 --step 5c1f09e2", work_for_pipeline);
-    adder(worker)("Options", "--coordinator", arguments.address, "HOST:PORT", "Where 'pipeline run' listens")
+    adder(worker)(kGeneral, "--coordinator", arguments.address, "HOST:PORT", "Where 'pipeline run' listens")
         ->required();
-    adder(worker)("Options", "--step", arguments.step, "SIGNATURE", "The step to serve")->required();
+    adder(worker)(kGeneral, "--step", arguments.step, "SIGNATURE", "The step to serve")->required();
   }
 };
 

@@ -111,11 +111,11 @@ void add_serve(CLI::App& app, ServeArguments& arguments, bool& json) {
   command.add_option("SETTINGS", arguments.settings, "A YAML file [saccade.yaml, which need not exist]")->type_name("");
   command.add_flag("--check", arguments.check, "Only check the settings");
   const auto add = adder(command);
-  add("Options", "--listen", arguments.listen, "HOST:PORT", "Beyond loopback it needs a token [127.0.0.1:8750]");
-  add("Options", "--library", arguments.library, "FOLDER", "A library to search and tidy in the page");
-  add("Options", "--shard", arguments.shards, "URL", "Another server to search in its place; may be repeated")
+  add(kGeneral, "--listen", arguments.listen, "HOST:PORT", "Beyond loopback it needs a token [127.0.0.1:8750]");
+  add(kGeneral, "--library", arguments.library, "FOLDER", "A library to search and tidy in the page");
+  add(kGeneral, "--shard", arguments.shards, "URL", "Another server to search in its place; may be repeated")
       ->excludes("--library");
-  add("Options", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and work");
+  add("Speed", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and work");
   run_traced(command, [&] { serve(arguments, json); });
 }
 
@@ -129,8 +129,7 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
       ->required()
       ->type_name("");
   const auto add = adder(command);
-  add("Options", "-o,--output", arguments.output, "FILE.json",
-      "The predictor to write, for --predictor [predictor.json]");
+  add(kFiles, "-o,--output", arguments.output, "FILE.json", "The predictor to write, for --predictor [predictor.json]");
   add("What", "--task", arguments.task, "", "The command that will use it [count]")
       ->transform(one_of({"count", "pose"}));
   add("What", "--classes", arguments.models.classes, "A,B", "What is counted [person,bicycle,vehicle]")->delimiter(',');
@@ -157,9 +156,9 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
 void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json) {
   CLI::App& command = add_command(app, "preview", "Save a frame under a coordinate grid, for placing lines",
                                   "  saccade preview road.mp4 --line 0,0.75,1,0.75 --at 10 -o grid.png", json);
-  command.add_option("-o,--output", arguments.output, "A .png or .jpg [preview.png]")->type_name("FILE");
-  command.add_option("--at", arguments.at, "Which moment, such as 90 or 1:30 [0]")->type_name("TIME");
   add_site(command, arguments.site);
+  adder(command)("What", "--at", arguments.at, "TIME", "Which moment, such as 90 or 1:30 [0]");
+  adder(command)(kFiles, "-o,--output", arguments.output, "FILE", "A .png or .jpg [preview.png]");
   add_input(command, arguments.input);
   command.callback([&] { preview(arguments, json); });
 }
@@ -173,13 +172,13 @@ void add_track(CLI::App& app, TrackArguments& arguments, bool& json) {
   command.add_option("--fps", arguments.fps, "The video's frame rate")
       ->required()
       ->type_name("RATE")
-      ->check(between(0.01, 1000));
+      ->transform(frame_rate_up_to(1000));
   command.add_option("--size", arguments.size, "The video's size in pixels")->required()->type_name("WxH");
   command
       .add_option("--confidence", arguments.confidence, "The least score that starts a track [chosen from the scores]")
       ->type_name("SCORE")
       ->check(between(-1e6, 1e6));
-  command.add_option("--mot", arguments.mot, "Write the tracks here")->type_name("FILE.txt");
+  adder(command)(kFiles, "--mot", arguments.mot, "FILE.txt", "Tracks in MOTChallenge format");
   command.callback([&] { track(arguments, json); });
 }
 
