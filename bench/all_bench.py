@@ -27,10 +27,15 @@ def regenerate(command: str) -> bool:
         [sys.executable, ROOT / f"bench/{name}_bench.py", *arguments], stdout=subprocess.PIPE, text=True
     )
     print(done.stdout, flush=True)
-    if done.returncode == 0:
+    if done.returncode != 0:
+        return False
+    try:
         parts = sections(PAGE.read_text())
         PAGE.write_text("".join(refreshed(s, done.stdout, machine()) if command_of(s) == command else s for s in parts))
-    return done.returncode == 0
+    except KeyError as missing:
+        print(f"The page has {missing}, which was not printed.", file=sys.stderr)
+        return False
+    return True
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import re
 
 COMMAND = re.compile(r"^`\./dev bench ([^`]+)`.*$", re.MULTILINE)
 TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
+UNLESS_UNIT = re.compile(r"^(?!kB |ms )[a-z]")
 FIGURE = re.compile(r"\| -?[\d,]+(?:\.(?P<decimals>\d+))?(?P<percent>%?) \| `(?P<key>\w+)` \|$", re.MULTILINE)
 
 
@@ -23,7 +24,7 @@ def command_of(section: str) -> str | None:
 
 def cells_of(table: str) -> list[list[str]]:
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()]
-    return [[cell[:1].upper() + cell[1:] for cell in rows[0]], ["---"] * len(rows[0]), *rows[2:]]
+    return [[UNLESS_UNIT.sub(lambda first: first[0].upper(), cell) for cell in rows[0]], ["---"] * len(rows[0]), *rows[2:]]
 
 
 def refreshed(section: str, printed: str, machine: str) -> str:
