@@ -33,7 +33,7 @@ def refreshed(section: str, printed: str, machine: str) -> str:
     figures = json.loads(printed.splitlines()[-1])
 
     def figure(old: re.Match[str]) -> str:
-        form = f",.{len(old['decimals'] or '')}{old['percent'] or 'f'}"
+        form = f"z,.{len(old['decimals'] or '')}{old['percent'] or 'f'}"
         return f"| {figures[old['key']]:{form}} | `{old['key']}` |"
 
     def table(old: re.Match[str]) -> str:
