@@ -3,6 +3,7 @@
 import re
 import subprocess
 
+import pytest
 from conftest import BINARY
 from tiny_models import write_colour_model
 
@@ -35,6 +36,35 @@ def test_every_command_has_an_example_with_options_that_it_knows(saccade):
 def test_a_share_may_be_a_percentage(saccade, clip):
     assert saccade.ask("shots", clip, "--sensitivity", "90%") == saccade.ask("shots", clip, "--sensitivity", 0.9)
     assert "from 0.5 to 1" in saccade.run("count", clip, "--accuracy", "90", status=2)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("cout road.mp4", "'cout' is no command of 'saccade'; did you mean 'count'?"),
+        ("road.mp4", "'road.mp4' is no command of 'saccade'; see 'saccade --help'"),
+        ("library inf x", "'inf' is no command of 'saccade library'; did you mean 'info'?"),
+        ("fleet library", "name a command; see 'saccade fleet library --help'"),
+        ("count road.mp4 --lines=0,1,1,1", "'--lines' is no option of 'saccade count'; did you mean '--line'?"),
+        ("count", "VIDEO is required; see 'saccade count --help'"),
+        ("probe a rtsp://u:secret@cam/", "'rtsp://***@cam/' is one argument too many; see 'saccade probe --help'"),
+    ],
+)
+def test_a_mistyped_command_line_says_what_was_likely_meant(saccade, words, said):
+    assert saccade.run(*words.split(), status=2) == f"saccade: {said}\n"
+
+
+def test_help_is_a_command_too(saccade):
+    assert saccade.run("help", "fleet", "status") == saccade.run("fleet", "status", "--help")
+
+
+def test_adding_without_a_library_says_what_comes_first(saccade, tmp_path):
+    assert "name its folder first" in saccade.run("add", tmp_path, status=1)
+
+
+def test_shots_names_the_files_that_it_wrote(saccade, clip):
+    said = saccade.run("shots", clip, "--csv", "s.csv", "--images", "keys")
+    assert f"Wrote s.csv, keys/{clip.stem}-*\n" in said
 
 
 def test_help_spells_out_choices_and_what_is_required(saccade):

@@ -25,7 +25,8 @@ def test_a_bad_download_leaves_nothing(saccade, server, tmp_path, size, cause):
     if size:
         (tmp_path / "yolox_nano.onnx").write_bytes(bytes(size))
     saccade.env |= {"SACCADE_MODEL_MIRROR": server.url, "HF_TOKEN": "hunter2"}
-    assert cause in saccade.run("models", "pull", status=1)
+    said = saccade.run("models", "pull", status=1)
+    assert cause in said and said.endswith("/models/yolox-nano/model.onnx\n")
     assert "Authorization" not in server.requests[0].headers
     assert cached_files(saccade) == []
 

@@ -75,6 +75,8 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
     library::Library::create(arguments.library, arguments.descriptor, means);
   } else if (!paths.empty() && !library::facts_of(arguments.library)) {
     throw Error("{}: no such file or folder", paths.front().string());
+  } else if (paths.empty() && !library::facts_of(Path(arguments.library) / library::Library::kDatabaseName)) {
+    throw Error("{}: is not a library; to make one, name its folder first, and then what to add", arguments.library);
   }
   library::Library library(arguments.library, means);
   if (shard) shard->assign_to(library);

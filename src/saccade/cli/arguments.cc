@@ -1,7 +1,6 @@
 #include <iostream>
 
 #include "saccade/base/error.h"
-#include "saccade/base/text.h"
 #include "saccade/cli/options.h"
 #include "saccade/version.h"
 
@@ -78,12 +77,17 @@ int run(int argc, char** argv) try {
       .callback([&] { doctor(json); });
   add_completion(app);
 
+  std::vector<const char*> words(argv, argv + argc);
+  if (argc > 1 && words[1] == std::string_view("help")) {
+    words.erase(words.begin() + 1);
+    words.push_back("--help");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(argc, words.data());
   } catch (const CLI::Success& shown) {
     return app.exit(shown);
   } catch (const CLI::ParseError& error) {
-    return fail((without_secrets(error.what()) + "; see --help").c_str(), kWrongUsage);
+    return fail(explain(error, app).c_str(), kWrongUsage);
   }
   if (!app.get_subcommands().empty()) return 0;
   std::cerr << app.help();

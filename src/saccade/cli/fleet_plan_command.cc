@@ -27,7 +27,7 @@ void plan_fleet(const FleetArguments& arguments, bool json) {
   needs.reserve(arguments.requests.size());
   for (const std::string& text : arguments.requests) needs.push_back(parse_need(text, std::ssize(needs) + 1));
   const std::string file = arguments.serve.settings.empty() ? "saccade.yaml" : arguments.serve.settings;
-  if (!std::filesystem::exists(file)) throw Error("{}: there is no such file", file);
+  if (!std::filesystem::exists(file)) throw Error("{}: No such file or directory", file);
   const std::optional<fleet::Settings> settings = server::SettingsFile(file, {}).current()->fleet;
   if (!settings) throw Error("{}: has no 'fleet'; docs/fleet.md has an example", file);
   install_all(settings->models);

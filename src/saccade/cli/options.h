@@ -23,6 +23,7 @@ CLI::Validator one_of(const std::vector<std::string>& names);
 std::vector<std::string> choices_of(const CLI::Option& option);
 
 std::shared_ptr<CLI::FormatterBase> help_format();
+std::string explain(const CLI::ParseError& error, const CLI::App& app);
 
 CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, const char* examples, bool& json);
 /// Has the command run `action`, and gives it --perfetto.

@@ -78,6 +78,13 @@ class ShotWriter {
       std::ranges::copy(shots::timeline_warnings(list), std::back_inserter(list.warnings));
   }
 
+  [[nodiscard]] std::string summary() const {
+    std::vector<std::string> names{outputs_.csv, outputs_.edl, outputs_.otio, outputs_.chapters, outputs_.html};
+    for (const std::string& stem : {outputs_.images, outputs_.clips}) names.push_back(stem.empty() ? "" : stem + "*");
+    std::erase(names, "");
+    return names.empty() ? "" : "Wrote " + join(names, ", ") + "\n";
+  }
+
  private:
   void add(const std::string& name, shots::ListWriter writer) {
     if (!name.empty()) lists_.emplace_back(std::make_unique<AtomicFile>(name), writer);
@@ -112,7 +119,7 @@ Result split_one(const std::string& video, shots::SplitOptions options, ShotWrit
   writer.write(list, {video, options.reading, [&](Seconds done) {
                         if (show_progress) writing.show(done, list.shots.back().span.end);
                       }});
-  return {shots::shots_json(list), shots::shots_summary(list), list.warnings};
+  return {shots::shots_json(list), shots::shots_summary(list) + writer.summary(), list.warnings};
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ training::TrainResult learn(const std::vector<Video>& videos, const TrainArgumen
   for (const Video& video : videos) {  // a mistyped name should not cost the work on the videos before it
     if (std::error_code is_a_url;
         video.location.find("://") == std::string::npos && !std::filesystem::exists(video.location, is_a_url)) {
-      throw Error("{}: there is no such file", video.location);
+      throw Error("{}: No such file or directory", video.location);
     }
   }
   const std::unique_ptr<models::Detector> detector = models.load(options.threads);

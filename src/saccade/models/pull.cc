@@ -68,7 +68,9 @@ std::string fetch_checked(const Model& model, const Source& source, const Progre
   if (sha256(bytes) != source.sha256) throw Error("{}: its checksum is wrong", without_secrets(download.url));
   return bytes;
 } catch (const Error& error) {
-  throw Error("cannot download {}: {}", model.manifest.name, error.what());
+  const bool usable_as_it_is = source.exporter.empty() && source.vocabulary_sha256.empty();
+  throw Error("cannot download {}: {}{}", model.manifest.name, error.what(),
+              usable_as_it_is ? std::format("; you can also save that file as {}", model.file.string()) : "");
 }
 
 Source vocabulary_source(const Manifest& manifest) {
