@@ -24,7 +24,11 @@ def command_of(section: str) -> str | None:
 
 def cells_of(table: str) -> list[list[str]]:
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()]
-    return [[UNLESS_UNIT.sub(lambda first: first[0].upper(), cell) for cell in rows[0]], ["---"] * len(rows[0]), *rows[2:]]
+    return [
+        [UNLESS_UNIT.sub(lambda first: first[0].upper(), cell) for cell in rows[0]],
+        ["---"] * len(rows[0]),
+        *rows[2:],
+    ]
 
 
 def refreshed(section: str, printed: str, machine: str) -> str:
