@@ -1,6 +1,7 @@
 #include "saccade/angio/enhance_report.h"
 
 #include "saccade/angio/picture_files.h"
+#include "saccade/base/printable.h"
 #include "saccade/forecast/statistics.h"
 #include "saccade/output/chart.h"
 #include "saccade/output/html.h"
@@ -100,7 +101,7 @@ Json enhancement_json(const Enhancement& result) {
 }
 
 std::string enhancement_summary(const Enhancement& result) {
-  std::string text = std::format("{}: {}x{}, {} frame{}\n", result.video.name, result.video.size.width,
+  std::string text = std::format("{}: {}x{}, {} frame{}\n", printable_line(result.video.name), result.video.size.width,
                                  result.video.size.height, result.frames(), result.frames() == 1 ? "" : "s");
   if (result.integrated_frames() > 0) {
     const double distance = usual_distance(result);

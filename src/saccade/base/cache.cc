@@ -24,7 +24,9 @@ std::optional<std::string> read_cached(std::string_view shelf, std::string_view 
 void write_cached(std::string_view shelf, std::string_view key, std::string_view bytes) try {
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(cache_folder() / shelf, reported_by_the_write);
-  write_file(cache_folder() / shelf / sha256(key), std::string(bytes) + sha256(bytes));
+  AtomicFile file(cache_folder() / shelf / sha256(key), AtomicFile::Mark::kNone);
+  file.write(std::string(bytes) + sha256(bytes));
+  file.commit();
 } catch (const Error&) {
   return;
 }

@@ -1,6 +1,5 @@
 #include "saccade/base/files.h"
 
-#include <fcntl.h>
 #include <openssl/sha.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -8,7 +7,6 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <random>
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
@@ -56,42 +54,6 @@ bool same_file(const Path& a, const Path& b) {
   const Path resolved = fs::weakly_canonical(fs::absolute(a, ignored), ignored);
   return !resolved.empty() && resolved == fs::weakly_canonical(fs::absolute(b, ignored), ignored);
 }
-
-AtomicFile::AtomicFile(Path target) : name_(std::move(target)), target_(name_), draft_(name_) {
-  std::error_code ignored;
-  const fs::file_status existing = fs::status(name_, ignored);
-  if (fs::is_regular_file(existing)) target_ = fs::canonical(name_);
-  if (fs::is_regular_file(existing) || (!fs::exists(existing) && name_.has_filename())) {
-    draft_ = target_.parent_path() / std::format(".saccade-{:08x}.part", std::random_device()());
-  }
-  stream_.open(draft_, std::ios::binary);
-  if (!stream_) fail();
-  if (fs::is_regular_file(existing)) fs::permissions(draft_, existing.permissions(), ignored);
-}
-
-AtomicFile::~AtomicFile() {
-  std::error_code ignored;
-  if (draft_ != target_) fs::remove(draft_, ignored);
-}
-
-void AtomicFile::write(std::string_view bytes) {
-  stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (draft_ == target_) stream_.flush();  // someone may be reading the pipe
-  if (!stream_) fail();
-}
-
-void AtomicFile::commit() {
-  stream_.close();
-  if (!stream_) fail();
-  if (draft_ == target_) return;
-  // Without the sync, a power cut could leave the new name on an empty file.
-  const int descriptor = ::open(draft_.c_str(), O_RDONLY | O_CLOEXEC);
-  ::fsync(descriptor);
-  ::close(descriptor);
-  if (::rename(draft_.c_str(), target_.c_str()) != 0) fail();
-}
-
-void AtomicFile::fail() const { throw Error("{}: cannot write: {}", name_.string(), std::strerror(errno)); }
 
 FileLock::FileLock(const Path& path, const std::string& refusal) : file_(std::fopen(path.c_str(), "ae"), std::fclose) {
   if (!file_) throw Error("{}: {}", path.string(), std::generic_category().message(errno));

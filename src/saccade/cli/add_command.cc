@@ -1,9 +1,11 @@
 #include <iostream>
 
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/cli/pipeline_work.h"
 #include "saccade/library/add.h"
 #include "saccade/library/shard.h"
@@ -67,7 +69,7 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
                                             : arguments.passes == "both" ? kAlways
                                                                          : kOnly};
   const auto shard = arguments.shard.empty() ? std::nullopt : std::optional(library::Shard::parse(arguments.shard));
-  check_outputs(arguments.paths, {});
+  add_inputs(arguments.paths);
   if (std::ranges::count(paths, Path()) > 0) throw UsageError("a PATH is empty");
   // A mistyped path should not leave a library behind.
   if (std::ranges::any_of(paths, [](const Path& path) { return library::facts_of(path).has_value(); }) ||
@@ -96,7 +98,7 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
   const library::AddReport report = library::add(library, paths, options);
   bar.reset();
 
-  Result result = result_of(report, arguments.library);
+  Result result = result_of(report, printable_line(arguments.library));
   if (options.quick_pass != kOnly && !means.stopped() && !pipeline::Registry(library).versions().empty())
     add_features(library, arguments, result);
   const int seen = report.added + report.duplicates + report.unchanged + report.moved + report.pending +

@@ -1,7 +1,9 @@
 #include <iostream>
 
 #include "saccade/base/error.h"
+#include "saccade/cli/console.h"
 #include "saccade/cli/options.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/version.h"
 
 namespace saccade::cli {
@@ -22,7 +24,7 @@ void add_models(CLI::App& app, std::vector<std::string>& names, bool& json) {
 }
 
 int fail(const char* message, int status) {
-  std::cerr << "saccade: " << message << '\n';
+  say(std::format("saccade: {}", message));
   return status;
 }
 
@@ -82,6 +84,7 @@ int run(int argc, char** argv) try {
     words.erase(words.begin() + 1);
     words.push_back("--help");
   }
+  note_wildcards(words);
   try {
     app.parse(argc, words.data());
   } catch (const CLI::Success& shown) {

@@ -62,7 +62,7 @@ struct TrainArguments {
   int synthetic = 6;
   int episodes = 24;
   bool ablate = false;
-  std::string output = "predictor.json";
+  std::string output;
 };
 
 struct ServeArguments {
@@ -103,7 +103,7 @@ struct PreviewArguments {
   InputArguments input;
   analytics::SiteText site;
   std::string at = "0";
-  std::string output = "preview.png";
+  std::string output;
 };
 
 struct TrackArguments {

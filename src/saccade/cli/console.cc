@@ -10,7 +10,9 @@
 #include "saccade/base/clock.h"
 #include "saccade/base/error.h"
 #include "saccade/base/files.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/engine/trace.h"
 
 namespace saccade::cli {
@@ -19,7 +21,6 @@ namespace {
 constexpr const char* kClearLine = "\r\033[K";
 
 StopFlag interrupted;
-std::string trace_file;
 
 }  // namespace
 
@@ -36,14 +37,14 @@ const StopFlag& interruption() {
 void print(Result result, bool json) {
   if (interrupted.requested()) result.warnings.emplace_back("interrupted: the results cover only what was read");
   result.json["warnings"] = result.warnings;
-  std::cout << (json ? output::json_line(result.json) : result.summary) << std::flush;
-  for (const std::string& warning : result.warnings) std::cerr << "warning: " << warning << '\n';
+  std::cout << (json ? output::json_line(result.json) : printable_lines(result.summary)) << std::flush;
+  for (const std::string& warning : result.warnings) say("warning: " + warning);
   if (!std::cout) throw Error("cannot write to standard output");
 }
 
-void log_line(const std::string& line) {
-  std::osyncstream(std::cerr) << Calendar::of_unix_time().text(unix_time()) << ' ' << line << '\n';
-}
+void say(std::string_view line) { std::osyncstream(std::cerr) << printable_line(line) << '\n'; }
+
+void log_line(const std::string& line) { say(Calendar::of_unix_time().text(unix_time()) + ' ' + line); }
 
 ProgressBar::ProgressBar(std::string title)
     : title_(std::move(title)), visible_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
@@ -56,7 +57,7 @@ void ProgressBar::show(std::optional<double> share, const std::string& detail) {
   const auto now = std::chrono::steady_clock::now();
   if (!visible_ || now - drawn_ < 100ms) return;
   drawn_ = now;
-  std::string line = std::format("{}{} {}", kClearLine, title_, detail);
+  std::string line = kClearLine + printable_line(title_ + ' ' + detail);
   if (share && *share > 0) {
     constexpr int kWidth = 20;
     const double done = std::min(*share, 1.0);
@@ -73,24 +74,10 @@ void ProgressBar::show(Seconds position, std::optional<Seconds> duration) {
 void traced(const std::string& file, const std::function<void()>& command) {
   if (file.empty()) return command();
   if (lower(Path(file).extension().string()) != ".json") throw UsageError("{}: a trace's name must end in .json", file);
-  trace_file = file;
+  claim_output(file, FileKind::kTrace);
   engine::Trace trace(file);
   command();
-  if (!trace.finish())
-    std::cerr << std::format("warning: {} holds only the first {} steps\n", file, engine::Trace::kMostSlices);
-}
-
-void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& named) {
-  std::vector<std::string> outputs = named;
-  outputs.push_back(trace_file);
-  for (const std::string& output : outputs) {
-    const auto clashes = [&](const std::string& other) {
-      return &other != &output && !other.empty() && same_file(output, other);
-    };
-    if (output.empty()) continue;
-    if (std::ranges::any_of(inputs, clashes)) throw UsageError("{}: is an input, and will not be replaced", output);
-    if (std::ranges::any_of(outputs, clashes)) throw UsageError("{}: is named for two outputs", output);
-  }
+  if (!trace.finish()) say(std::format("warning: {} holds only the first {} steps", file, engine::Trace::kMostSlices));
 }
 
 }  // namespace saccade::cli

@@ -20,10 +20,13 @@ struct Result {
   std::vector<std::string> warnings;
 };
 
-/// The result to standard output, in one form or the other, and its warnings to standard error.
+/// The result to standard output, in one form or the other, and its warnings to standard error. Control characters
+/// are escaped, but for line ends: a name in the summary needs printable_line().
 void print(Result result, bool json);
 
-/// To standard error, with the time. For any thread.
+/// One line to standard error, with its control characters escaped. For any thread.
+void say(std::string_view line);
+/// The same, after the time.
 void log_line(const std::string& line);
 
 /// A line on standard error that redraws itself. Silent unless that is a terminal.
@@ -49,8 +52,5 @@ class ProgressBar {
 
 /// Runs `command`, and writes a trace of its steps unless `file` is empty.
 void traced(const std::string& file, const std::function<void()>& command);
-
-/// Throws UsageError if an output or the trace would replace an input or another output. Empty names are ignored.
-void check_outputs(const std::vector<std::string>& inputs, const std::vector<std::string>& named);
 
 }  // namespace saccade::cli

@@ -2,6 +2,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/many.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/cli/watch_command.h"
 #include "saccade/engine/task_engine.h"
 #include "saccade/watch/count_report.h"
@@ -32,17 +33,20 @@ std::vector<CountArguments> split_up(const CountArguments& arguments, const std:
   CountArguments common = arguments;
   common.more_videos.clear();
   std::vector<CountArguments> jobs;
-  OutputNames names(videos);
+  WatchArguments models = arguments.watch;
+  (void)watch::Counted::take_from(models.models.classes);  // which leaves those that the model must know
+  add_watch_inputs(models, adapt::Task::kCount);
+  add_inputs(videos);
+  const OutputNames names(videos);
   for (const std::string& video : videos) {
     CountArguments& job = jobs.emplace_back(common);
     WatchArguments& watch = job.watch;
     watch.input.video = video;
     if (many) watch.input.threads = 1;
-    for (std::string* output :
-         {&job.events, &job.survey, &watch.annotate, &watch.mot, &watch.timeline, &watch.report}) {
-      names.fill(*output, video);
-      if (many) names.claim(*output);
-    }
+    const auto claim = [&](std::string& name, FileKind kind) { names.claim(name, video, kind); };
+    claim(job.events, lower(job.events).ends_with(".csv") ? FileKind::kText : FileKind::kJson);
+    claim(job.survey, FileKind::kText);
+    claim_watch_outputs(watch, claim);
   }
   return jobs;
 }

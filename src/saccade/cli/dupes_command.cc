@@ -2,9 +2,9 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/library/aside.h"
 #include "saccade/library/results.h"
-#include "saccade/media/endings.h"
 #include "saccade/output/table.h"
 
 namespace saccade::cli {
@@ -54,6 +54,7 @@ std::string folders_of(const library::Moves& moves) {
 
 void list_duplicates(const LibraryArguments& arguments, bool json) {
   library::Library library(arguments.library, means_for(arguments));
+  claim_output(arguments.csv, FileKind::kText);
   if (arguments.undo) {
     const library::Moves moves = library::undo_moving_aside(library);
     Result result{.summary = std::format("Brought back {}\n", count_text(moves.moved.size(), "file"))};
@@ -62,15 +63,7 @@ void list_duplicates(const LibraryArguments& arguments, bool json) {
   }
   const library::Duplicates duplicates = library::find_duplicates(library);
   Result result{json_of(duplicates), summary_of(duplicates), duplicates.warnings};
-  if (!arguments.csv.empty()) {
-    const Path file = library::resolved(arguments.csv);
-    const bool own = file.parent_path() == library.folder() && lower(file.extension().string()) != ".csv";
-    if (media::looks_like_video(file) || media::looks_like_picture(file))
-      throw UsageError("{}: is the name of a video or picture, not of a CSV file", arguments.csv);
-    if (own || library::location_at(library.database(), file))
-      throw UsageError("{}: is an input, and will not be replaced", arguments.csv);
-    write_file(arguments.csv, csv_of(duplicates));
-  }
+  if (!arguments.csv.empty()) write_file(arguments.csv, csv_of(duplicates));
   if (arguments.move_aside) {
     const library::Moves moves = library::move_aside(library, duplicates.groups);
     note_moves(moves, "moved", result);

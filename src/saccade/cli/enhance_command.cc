@@ -4,6 +4,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/forecast/forecast_file.h"
 
 namespace saccade::cli {
@@ -51,16 +52,25 @@ angio::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   return options;
 }
 
+void claim_enhance_outputs(const EnhanceArguments& arguments, const std::vector<Path>& pictures) {
+  using enum FileKind;
+  add_inputs({arguments.input.video});
+  // Saving to the forecast that is read is the way to bring it up to date.
+  if (!same_file(arguments.forecast, arguments.save_forecast)) add_inputs({arguments.forecast});
+  const auto naming = arguments.pictures.empty() ? Output::Naming::kSaccade : Output::Naming::kUser;
+  for (const Path& picture : pictures) {
+    const std::string ending = lower(picture.extension().string());
+    claim_output(picture, ending == ".png" ? kPicture : ending == ".dcm" ? kDicom : kVideo, naming);
+  }
+  claim_output(arguments.report, kMarkup);
+  claim_output(arguments.save_forecast, kForecast);
+}
+
 }  // namespace
 
 void enhance(const EnhanceArguments& arguments, bool json) {
   angio::EnhanceOptions options = enhance_options(arguments);
-  std::vector<std::string> outputs(options.pictures.begin(), options.pictures.end());
-  outputs.push_back(arguments.report);
-  check_outputs({arguments.input.video, arguments.forecast}, outputs);
-  outputs.push_back(arguments.save_forecast);  // which may be the forecast that is read
-  check_outputs({arguments.input.video}, outputs);
-  std::erase(outputs, "");
+  claim_enhance_outputs(arguments, options.pictures);
   forecast::Forecaster forecaster =
       arguments.forecast.empty() ? angio::built_in_forecaster() : forecast::read_forecast(arguments.forecast);
   std::optional<AtomicFile> page, saved;
@@ -81,8 +91,9 @@ void enhance(const EnhanceArguments& arguments, bool json) {
     saved->commit();
   }
   const bool found = result.integrated_frames() > 0;
-  if (!found) outputs.erase(outputs.begin(), outputs.begin() + std::ssize(options.pictures));
-  const std::string wrote = outputs.empty() ? "" : "Wrote " + join(outputs, ", ") + "\n";
+  std::vector<std::string> written{arguments.report, arguments.save_forecast};
+  if (found) written.insert(written.begin(), options.pictures.begin(), options.pictures.end());
+  const std::string wrote = wrote_text(written);
   print({angio::enhancement_json(result), angio::enhancement_summary(result) + wrote + angio::kNotMedical + "\n",
          result.warnings},
         json);

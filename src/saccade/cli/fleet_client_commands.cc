@@ -1,6 +1,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "saccade/base/printable.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/fleet_commands.h"
 #include "saccade/cli/fleet_text.h"
@@ -51,7 +52,7 @@ void follow_request(const FleetArguments& arguments, int64_t id, bool json) {
   int64_t after = 0;
   std::string told;
   const auto tell = [&](const std::string& line) {
-    if (std::exchange(told, line) != line) std::cerr << line << '\n';
+    if (std::exchange(told, line) != line) say(line);
   };
   while (interruption().sleep(0.25s) && std::cout) try {
       const output::Json news = results_of(arguments, id, after);
@@ -59,7 +60,7 @@ void follow_request(const FleetArguments& arguments, int64_t id, bool json) {
       const std::string state = request.at("state"), reason = request.at("reason");
       if (state == "queued") tell(std::format("Request {} is queued: {}", id, printable(reason)));
       for (const output::Json& result : news.at("results"))
-        std::cout << (json ? output::json_line(result) : result_text(result)) << std::flush;
+        std::cout << (json ? output::json_line(result) : printable_lines(result_text(result))) << std::flush;
       after = request.at("results");
       if (state == "done" || state == "cancelled") return tell(std::format("Request {} is {}", id, state));
     } catch (const Unanswered& error) {

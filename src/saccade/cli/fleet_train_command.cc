@@ -1,8 +1,10 @@
 #include "saccade/base/error.h"
 #include "saccade/base/parallel.h"
+#include "saccade/base/printable.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/fleet_commands.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/output/table.h"
 #include "saccade/training/scene_training.h"
 
@@ -59,9 +61,15 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
       throw UsageError("{}: is both learnt from and held out", file);
   }
   const Path folder = arguments.output;
-  create_directories(folder);
   const int threads = all_threads_for(arguments.input);
   const ModelChoice detector(arguments.models, adapt::Task::kCount);
+  for (const auto& inputs : {arguments.files, arguments.held_out, detector.files()}) add_inputs(inputs);
+  for (const models::SceneVariant& variant : models::kSceneVariants) {
+    claim_output(folder / variant.name / "model.onnx", FileKind::kData, Output::Naming::kSaccade);
+    claim_output(folder / variant.name / "model.yaml", FileKind::kSettings, Output::Naming::kSaccade);
+  }
+  claim_output(folder / "heads.jsonl", FileKind::kJson, Output::Naming::kSaccade);
+  create_directories(folder);
   const std::string backbone = download(models::find_model("resnet18"));
   const std::vector<training::SceneSample> held_out = label_files(arguments.held_out, detector, threads);
   const std::vector<training::SceneSample> learn = label_files(arguments.files, detector, threads);
@@ -84,7 +92,7 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
   result.summary = std::format(
       "Balanced accuracy on {} held-out pictures (and on coarse ones), after learning from {}:\n{}The networks are in "
       "{}\n",
-      held_out.size(), learn.size(), output::text_table(rows), folder.string());
+      held_out.size(), learn.size(), output::text_table(rows), printable_line(folder.native()));
   print(result, json);
 }
 

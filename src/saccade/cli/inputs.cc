@@ -1,7 +1,6 @@
 #include "saccade/cli/inputs.h"
 
 #include <format>
-#include <iostream>
 #include <map>
 
 #include "saccade/base/error.h"
@@ -41,8 +40,7 @@ TimeSpan parse_range(const std::string& start, const std::string& end) {
 std::string download(const models::Model& model) {
   const models::Manifest& manifest = model.manifest;
   const double size = manifest.source ? manifest.source->bytes : 0;
-  if (manifest.source)
-    std::cerr << std::format("Downloading {} ({:.1f} MB, {})\n", manifest.name, size / 1e6, manifest.licence);
+  if (manifest.source) say(std::format("Downloading {} ({:.1f} MB, {})", manifest.name, size / 1e6, manifest.licence));
   const bool quiet = models::hub_switch("HF_HUB_DISABLE_PROGRESS_BARS");
   ProgressBar bar(manifest.name);
   const auto progress = [&](size_t bytes) {

@@ -1,4 +1,5 @@
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
@@ -68,7 +69,7 @@ void describe_library(const LibraryArguments& arguments, bool json) {
   library::Library library(arguments.library, means_for(arguments));
   if (!arguments.input.video.empty()) return print(description_of(library, arguments.input.video), json);
   const library::Summary summary = library::summarise(library);
-  print({json_of(summary), summary_of(summary, arguments.library)}, json);
+  print({json_of(summary), summary_of(summary, printable_line(arguments.library))}, json);
 }
 
 void check_library(const LibraryArguments& arguments, bool json) {
@@ -82,10 +83,11 @@ void check_library(const LibraryArguments& arguments, bool json) {
     result.json[state] = std::vector<std::string>(report.absent[presence].begin(), report.absent[presence].end());
     for (const Path& path : report.absent[presence]) result.summary += std::format("{}: {}\n", state, shown(path));
   }
-  for (const std::string& line : report.mended) result.summary += std::format("mended: {}\n", line);
-  for (const std::string& line : report.faults) result.summary += std::format("damaged: {}\n", line);
+  for (const std::string& line : report.mended) result.summary += std::format("mended: {}\n", printable_line(line));
+  for (const std::string& line : report.faults) result.summary += std::format("damaged: {}\n", printable_line(line));
   if (report.faults.empty())
-    result.summary += std::format("{}: is sound, with {}\n", arguments.library, count_text(report.files, "file"));
+    result.summary +=
+        std::format("{}: is sound, with {}\n", printable_line(arguments.library), count_text(report.files, "file"));
   print(std::move(result), json);
   if (!report.faults.empty())
     throw Error("{}: its database is damaged; restore it from a backup, or add the files to a new library",

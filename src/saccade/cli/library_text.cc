@@ -1,14 +1,17 @@
 #include "saccade/cli/library_text.h"
 
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/library/results.h"
 
 namespace saccade::cli {
 
 library::Means means_for(const LibraryArguments& arguments) {
+  output_guard().add_library(arguments.library);
   return {all_threads_for(arguments.input), &interruption(), install};
 }
 
@@ -28,9 +31,8 @@ std::string printable(std::string_view text, size_t longest) {
 
 std::string shown(const Path& path) {
   static const Path kHere = library::resolved(".");
-  std::string text = library::lies_in(path, kHere) && kHere.has_relative_path() ? path.lexically_relative(kHere) : path;
-  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, '?');
-  return text;
+  const bool below = library::lies_in(path, kHere) && kHere.has_relative_path();
+  return printable_line((below ? path.lexically_relative(kHere) : path).native());
 }
 
 std::string shown(const library::Entry& entry) {

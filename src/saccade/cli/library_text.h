@@ -7,6 +7,7 @@
 // What the library's commands share.
 namespace saccade::cli {
 
+/// Also keeps outputs away from the library's files.
 library::Means means_for(const LibraryArguments& arguments);
 /// Throws UsageError for an empty one.
 library::Tags tags_in(const LibraryArguments& arguments);

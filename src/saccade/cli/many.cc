@@ -5,6 +5,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/parallel.h"
 #include "saccade/base/text.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/media/endings.h"
 
 namespace saccade::cli {
@@ -39,11 +40,7 @@ std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
 }
 
 OutputNames::OutputNames(const std::vector<std::string>& videos) {
-  for (const std::string& video : videos) {
-    std::error_code is_a_url;
-    taken_.insert(weakly_canonical(Path(video), is_a_url));
-    stems_.insert(Path(without_secrets(video)).stem());
-  }
+  for (const std::string& video : videos) stems_.insert(Path(without_secrets(video)).stem());
 }
 
 std::string OutputNames::name_of(const std::string& video) const {
@@ -53,17 +50,17 @@ std::string OutputNames::name_of(const std::string& video) const {
   return (namesake ? folder + "-" : "") + file.stem().string();
 }
 
-void OutputNames::fill(std::string& output, const std::string& video) const {
+bool OutputNames::fill(std::string& output, const std::string& video) const {
+  if (output.find(kNameMark) == std::string::npos) return false;
   const std::string name = name_of(video);
   for (size_t at = output.find(kNameMark); at != std::string::npos; at = output.find(kNameMark, at + name.size()))
     output.replace(at, kNameMark.size(), name);
+  return true;
 }
 
-void OutputNames::claim(const std::string& output) {
-  if (!output.empty() && !taken_.insert(weakly_canonical(absolute(Path(output)))).second) {
-    throw UsageError("{}: would replace an input or another video's output; {} in its name stands for each video's",
-                     output, kNameMark);
-  }
+void OutputNames::claim(std::string& output, const std::string& video, FileKind kind) const {
+  const bool made = fill(output, video);
+  claim_output(output, kind, made ? Output::Naming::kSaccade : Output::Naming::kUser);
 }
 
 void run_many(const std::vector<std::string>& videos, int at_once, const std::function<Result(size_t)>& work,

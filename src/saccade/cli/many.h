@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "saccade/base/files.h"
+#include "saccade/base/file_kind.h"
 #include "saccade/cli/console.h"
 
 // What commands that take several videos share.
@@ -19,13 +19,12 @@ class OutputNames {
 
   /// Without its ending. Namesakes in different folders get their folder's name in front.
   [[nodiscard]] std::string name_of(const std::string& video) const;
-  /// Puts that in place of {name}.
-  void fill(std::string& output, const std::string& video) const;
-  /// Throws UsageError if it is an input or was claimed before. An empty name is ignored.
-  void claim(const std::string& output);
+  /// Puts that in place of {name}. Gives whether there was any.
+  bool fill(std::string& output, const std::string& video) const;
+  /// Fills it, and then does as claim_output().
+  void claim(std::string& output, const std::string& video, FileKind kind) const;
 
  private:
-  std::set<Path> taken_;
   std::multiset<Path> stems_;
 };
 

@@ -1,8 +1,10 @@
 #include <format>
 
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/watch/preview.h"
 
 namespace saccade::cli {
@@ -33,8 +35,8 @@ void probe(const InputArguments& arguments, bool json) {
           {"fps", rounded(rate, 3)},
           {"codec", video.codec},
           {"live", video.live}},
-         std::format("{}: {}x{} {}{}, {}\n", video.name, video.size.width, video.size.height, video.codec,
-                     video.live ? ", live" : "", length),
+         std::format("{}: {}x{} {}{}, {}\n", printable_line(video.name), video.size.width, video.size.height,
+                     video.codec, video.live ? ", live" : "", length),
          read.warnings},
         json);
 }
@@ -42,20 +44,21 @@ void probe(const InputArguments& arguments, bool json) {
 void preview(const PreviewArguments& arguments, bool json) {
   const analytics::Site site = analytics::parse_site(arguments.site);
   const Seconds wanted = parse_duration(arguments.at);
-  check_outputs({arguments.input.video}, {arguments.output});
+  add_inputs({arguments.input.video});
+  const std::string picture = claim_output_or(arguments.output, "preview.png", FileKind::kPicture);
   media::VideoReader reader = open_video(arguments.input);
-  const Seconds time = watch::write_preview(reader, wanted, site, arguments.output);
+  const Seconds time = watch::write_preview(reader, wanted, site, picture);
   const media::ReadTally read = reader.tally();
   std::vector<std::string> warnings = read.warnings;
   if (wanted > read.duration) {
     warnings.push_back(
         std::format("{}: ends at {:.1f} s, so its last frame is shown", reader.info().name, read.duration.count()));
   }
-  print({{{"output", arguments.output},
+  print({{{"output", picture},
           {"time", rounded(time)},
           {"width", reader.info().size.width},
           {"height", reader.info().size.height}},
-         std::format("Wrote {}\n", arguments.output),
+         wrote_text({picture}),
          warnings},
         json);
 }

@@ -1,5 +1,6 @@
 #include <format>
 
+#include "saccade/base/printable.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/output/table.h"
@@ -44,7 +45,7 @@ void pull_models(const std::vector<std::string>& names, bool json) {
   install_all(wanted);
   for (const models::Model& model : wanted) {
     result.json["models"].push_back(describe(model));
-    result.summary += std::format("{} is at {}\n", model.manifest.name, model.file.string());
+    result.summary += printable_line(std::format("{} is at {}", model.manifest.name, model.file.string())) + "\n";
   }
   print(result, json);
 }

@@ -1,4 +1,5 @@
 #include "saccade/cli/options.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/engine/allocator.h"
 
 namespace saccade::cli {
@@ -19,7 +20,11 @@ struct PipelineGrammar {
   CLI::App& work(const char* name, const char* purpose, const char* examples, Action action) const {
     CLI::App& added = add_command(parent, name, purpose, examples, json);
     add_all_threads(added, arguments.input);
-    run_traced(added, [*this, action] { action(arguments, json); });
+    run_traced(added, [*this, action] {
+      add_inputs(arguments.pipelines);
+      add_inputs({arguments.examples});
+      action(arguments, json);
+    });
     return added;
   }
 

@@ -1,11 +1,13 @@
 #include <csignal>
 
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/commands.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/library_text.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/cluster/shard_search.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/served_library.h"
@@ -31,7 +33,20 @@ std::string contents_of(const server::Settings& settings) {
   if (!settings.shards.empty()) parts.push_back(count_text(std::ssize(settings.shards), "shard"));
   if (settings.fleet) parts.push_back("a fleet of " + count_text(std::ssize(settings.fleet->topology.nodes), "node"));
   if (count > 0 || parts.empty()) parts.insert(parts.begin(), count_text(count, "camera"));
-  return join(parts, " and ");
+  return printable_line(join(parts, " and "));
+}
+
+void claim_trace(const std::string& trace, const std::string& settings_file, const server::Settings& settings) {
+  const Path ledger = settings.fleet ? settings.fleet->database : "";
+  if (same_file(settings_file, settings.database) || same_file(settings_file, ledger) ||
+      same_file(settings.database, ledger))
+    throw UsageError("{}: the settings and each database need a file of their own", settings_file);
+  add_inputs({settings_file, settings.database, ledger});
+  for (const models::Model* model : {&settings.detector, &settings.pose_model})
+    add_inputs({model->file, model->manifest_file});
+  for (const server::CameraSettings& camera : settings.cameras) add_inputs({camera.spec.source, camera.spec.substream});
+  if (settings.library) output_guard().add_library(*settings.library);
+  claim_output(trace, FileKind::kText);
 }
 
 }  // namespace
@@ -48,14 +63,15 @@ void serve(const ServeArguments& arguments, bool json) {
   const std::shared_ptr<const server::Settings> first = settings.current();
   if (arguments.needs_fleet && !first->fleet)
     throw Error("{}: {}; docs/fleet.md has an example", file, exists ? "has no 'fleet'" : "there is no such file");
-  check_outputs({file}, {arguments.trace, first->database, first->fleet ? first->fleet->database : ""});
+  claim_trace(arguments.trace, file, *first);
   const size_t cameras = first->cameras.size();
   const std::string counted = contents_of(*first);
   std::vector<std::string> warnings = arguments.check ? missing_sources(*first) : std::vector<std::string>();
   if (std::string problem = first->library ? server::library_problem(*first->library) : ""; !problem.empty())
     warnings.push_back(std::move(problem));
   if (arguments.check)
-    return print({{{"cameras", cameras}}, std::format("{} is right, with {}\n", file, counted), warnings}, json);
+    return print(
+        {{{"cameras", cameras}}, std::format("{} is right, with {}\n", printable_line(file), counted), warnings}, json);
 
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, like a full disk
   const StopFlag& stop = interruption();

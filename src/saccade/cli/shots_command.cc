@@ -2,7 +2,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/many.h"
-#include "saccade/media/endings.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/shots/exports.h"
 #include "saccade/shots/pictures.h"
 #include "saccade/shots/splitter.h"
@@ -35,22 +35,71 @@ shots::SplitOptions split_options(const ShotsArguments& arguments) {
   return options;
 }
 
-/// The outputs of one video, whose `images` and `clips` are the starts of their files' names. Files are opened at once,
-/// so that no work is lost to a mistyped folder.
-class ShotWriter {
+/// Of a shot's number in a file's name, unless there are more shots than that can count.
+constexpr size_t kUsualDigits = 3;
+
+Output shot_file(const std::string& name) {
+  return {name, name.ends_with(".jpg") ? FileKind::kPicture : FileKind::kVideo, Output::Naming::kSaccade};
+}
+
+/// Claims keyframes and clips before their number is known, by checking every file that has such a name.
+class ShotFileClaims {
  public:
-  ShotWriter(const ShotsArguments::Outputs& outputs, const std::string& video, const std::vector<std::string>& inputs)
-      : outputs_(outputs), video_(video), inputs_(inputs) {
-    check_outputs({video}, {outputs.csv, outputs.edl, outputs.otio, outputs.chapters, outputs.html});
+  void claim(const std::string& stem, const std::vector<std::string>& endings) {
+    const Path folder = Path(stem).parent_path();
+    std::error_code failure;
+    create_directories(folder, failure);
+    if (failure) throw Error("{}: {}", folder.string(), failure.message());
+    const auto [listing, is_new] = listings_.try_emplace(folder);
+    std::set<std::string>& names = listing->second;
+    if (is_new) {
+      for (const Path& file : std::filesystem::directory_iterator(folder, failure)) names.insert(file.filename());
+    }
+    const std::string start = Path(stem).filename();
+    for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start); ++name) {
+      const std::string rest = name->substr(start.size());
+      if (rest.find_first_not_of("0123456789") == kUsualDigits && !rest.starts_with("000") &&
+          std::ranges::count(endings, rest.substr(kUsualDigits)) > 0)
+        output_guard().check(shot_file(stem + rest));
+    }
+    output_guard().claim(shot_file(stem + "001" + endings.front()));
+  }
+
+ private:
+  std::map<Path, std::set<std::string>> listings_;
+};
+
+/// The outputs of each video, whose `images` and `clips` are the starts of their files' names.
+std::vector<ShotsArguments::Outputs> claim_shot_outputs(const ShotsArguments::Outputs& typed,
+                                                        const std::vector<std::string>& videos) {
+  add_inputs(videos);
+  const OutputNames names(videos);
+  ShotFileClaims shot_files;
+  std::vector<ShotsArguments::Outputs> outputs(videos.size(), typed);
+  for (size_t i = 0; i < videos.size(); ++i) {
+    auto& [csv, edl, otio, chapters, html, images, clips] = outputs[i];
+    const std::string& video = videos[i];
     std::error_code is_a_url;
-    const bool pictures = !outputs.html.empty() || !outputs.images.empty() || !outputs.clips.empty();
+    const bool pictures = !html.empty() || !images.empty() || !clips.empty();
     if (pictures && (video.find("://") != std::string::npos || std::filesystem::is_other(video, is_a_url)))
       throw UsageError("{}: pictures and clips need a file, which can be read twice", without_secrets(video));
-    for (const Path& folder : {Path(outputs.images).parent_path(), Path(outputs.clips).parent_path()}) {
-      std::error_code failure;
-      if (!folder.empty()) std::filesystem::create_directories(folder, failure);
-      if (failure) throw Error("{}: {}", folder.string(), failure.message());
+    for (std::string* folder : {&images, &clips}) {
+      names.fill(*folder, video);
+      if (!folder->empty()) *folder = Path(*folder) / (names.name_of(video) + "-");
     }
+    if (!images.empty()) shot_files.claim(images, {".jpg"});
+    if (!clips.empty()) shot_files.claim(clips, {".mp4", ".mkv"});
+    for (std::string* list : {&csv, &edl, &chapters}) names.claim(*list, video, FileKind::kText);
+    names.claim(otio, video, FileKind::kTimeline);
+    names.claim(html, video, FileKind::kMarkup);
+  }
+  return outputs;
+}
+
+/// Writes the outputs of one video. Files are opened at once, so that no work is lost to a mistyped folder.
+class ShotWriter {
+ public:
+  ShotWriter(const ShotsArguments::Outputs& outputs, const std::string& video) : outputs_(outputs), video_(video) {
     add(outputs.csv, shots::scene_csv);
     add(outputs.edl, shots::edl);
     add(outputs.otio, shots::otio);
@@ -68,12 +117,9 @@ class ShotWriter {
       if (page_) page_->write(page);
       if (page_) page_->commit();
     }
-    if (!outputs_.clips.empty()) {
-      const Size size = shots::write_clips(list, source, namer(outputs_.clips, list));
-      if (size.width + 1 < list.video.size.width)
-        list.warnings.push_back(std::format("{}: its clips were shrunk to {}x{}, the most that can be coded", video_,
-                                            size.width, size.height));
-    }
+    if (!outputs_.clips.empty())
+      std::ranges::copy(shots::write_clips(list, source, namer(outputs_.clips, list)),
+                        std::back_inserter(list.warnings));
     if (!outputs_.edl.empty() || !outputs_.otio.empty())
       std::ranges::copy(shots::timeline_warnings(list), std::back_inserter(list.warnings));
   }
@@ -81,8 +127,7 @@ class ShotWriter {
   [[nodiscard]] std::string summary() const {
     std::vector<std::string> names{outputs_.csv, outputs_.edl, outputs_.otio, outputs_.chapters, outputs_.html};
     for (const std::string& stem : {outputs_.images, outputs_.clips}) names.push_back(stem.empty() ? "" : stem + "*");
-    std::erase(names, "");
-    return names.empty() ? "" : "Wrote " + join(names, ", ") + "\n";
+    return wrote_text(names);
   }
 
  private:
@@ -92,10 +137,11 @@ class ShotWriter {
 
   [[nodiscard]] shots::ShotNamer namer(const std::string& stem, shots::ShotList& list) const {
     if (stem.empty()) return nullptr;
-    const size_t digits = std::max<size_t>(3, std::to_string(list.shots.size()).size());
+    const size_t digits = std::max(kUsualDigits, std::to_string(list.shots.size()).size());
     return [this, digits, &stem, &list](size_t number, const std::string& ending) {
       const auto name = [&](size_t of) { return std::format("{}{:0{}}{}", stem, of, digits, ending); };
-      if (std::filesystem::exists(name(number))) check_outputs(inputs_, {name(number)});
+      // Again, since the name may have more digits than were checked, or a file may have got it meanwhile.
+      output_guard().check(shot_file(name(number)));
       if (number == list.shots.size() && std::filesystem::exists(name(number + 1)))
         list.warnings.push_back(
             std::format("{}: {} and any after it are left from an earlier run", video_, name(number + 1)));
@@ -105,7 +151,6 @@ class ShotWriter {
 
   const ShotsArguments::Outputs& outputs_;
   const std::string& video_;
-  const std::vector<std::string>& inputs_;
   std::vector<std::pair<std::unique_ptr<AtomicFile>, shots::ListWriter>> lists_;
   std::optional<AtomicFile> page_;
 };
@@ -131,28 +176,12 @@ void find_shots(const ShotsArguments& arguments, bool json) {
   const std::vector<std::string> videos = videos_in(named);
   const bool many = videos.size() > 1 || videos != named;
 
-  OutputNames names(videos);
-  std::vector<ShotsArguments::Outputs> outputs(videos.size(), arguments.outputs);
-  for (size_t i = 0; i < videos.size(); ++i) {
-    auto& [csv, edl, otio, chapters, html, images, clips] = outputs[i];
-    for (std::string* output : {&csv, &edl, &otio, &chapters, &html, &images, &clips}) names.fill(*output, videos[i]);
-    for (std::string* folder : {&images, &clips}) {
-      if (!folder->empty()) *folder = Path(*folder) / (names.name_of(videos[i]) + "-");
-    }
-    for (const std::string& file : {csv, edl, otio, chapters, html}) {
-      if (media::looks_like_video(file) && file != videos[i])
-        throw UsageError("{}: is named as a video, but would be given text", file);
-    }
-    if (!many) continue;
-    for (const std::string& file : {csv, edl, otio, chapters, html}) names.claim(file);
-    if (!images.empty()) names.claim(images + "001.jpg");
-    if (!clips.empty()) names.claim(clips + "001.mp4");
-  }
+  const std::vector<ShotsArguments::Outputs> outputs = claim_shot_outputs(arguments.outputs, videos);
 
   const int threads = all_threads_for(arguments.input);
   const int at_once = static_cast<int>(std::min<size_t>(threads, videos.size()));
   options.reading = reader_options(arguments.input, threads / at_once);
-  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i], videos}, !many); };
+  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i]}, !many); };
   many ? run_many(videos, at_once, work, "Finding shots", "split", json) : print(work(0), json);
 }
 

@@ -3,6 +3,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/commands.h"
 #include "saccade/cli/console.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/watch/track_file.h"
 
 namespace saccade::cli {
@@ -14,15 +15,15 @@ void track(const TrackArguments& arguments, bool json) {
                                     .mot = arguments.mot,
                                     .stop = &interruption()};
 
-  check_outputs({arguments.detections}, {arguments.mot});
+  add_inputs({arguments.detections});
+  claim_output(arguments.mot, FileKind::kText);
   const watch::TrackResult result = watch::track_file(arguments.detections, options);
   print({{{"tracks", result.tracks},
           {"frames", result.frames},
           {"detections", result.detections},
           {"confidence", result.confidence}},
          std::format("{} tracks from {} detections in {} frames; a track needs one score of {:.3g}\n{}", result.tracks,
-                     result.detections, result.frames, result.confidence,
-                     arguments.mot.empty() ? "" : "Wrote " + arguments.mot + "\n"),
+                     result.detections, result.frames, result.confidence, wrote_text({arguments.mot})),
          result.warnings},
         json);
 }

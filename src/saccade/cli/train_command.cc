@@ -6,6 +6,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/training/train_report.h"
 
 namespace saccade::cli {
@@ -130,15 +131,14 @@ void train(const TrainArguments& arguments, bool json) {
   const training::TrainOptions options = train_options(arguments);
   const std::vector<Video> videos = list_videos(arguments);
   const ModelChoice models(arguments.models, options.task);
-  std::vector<std::string> inputs = models.files();
-  std::ranges::transform(videos, std::back_inserter(inputs), &Video::location);
-  check_outputs(inputs, {arguments.output});
-  AtomicFile file(arguments.output);
+  add_inputs(models.files());
+  for (const Video& video : videos) add_inputs({video.location});
+  AtomicFile file(claim_output_or(arguments.output, "predictor.json", FileKind::kPredictor));
 
   const training::TrainResult result = learn(videos, arguments, models, options);
   file.write(adapt::predictor_text(result.predictor));
   file.commit();
-  print({training::train_json(result), std::format("{}\nWrote {}\n", training::train_summary(result), arguments.output),
+  print({training::train_json(result), training::train_summary(result) + "\n" + wrote_text({file.name()}),
          result.warnings},
         json);
 }

@@ -3,6 +3,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
+#include "saccade/cli/outputs.h"
 #include "saccade/watch/run_report.h"
 
 namespace saccade::cli {
@@ -20,6 +21,21 @@ adapt::Policy policy_for(const WatchArguments& arguments, adapt::Task task) {
 
 }  // namespace
 
+void add_watch_inputs(const WatchArguments& arguments, adapt::Task task) {
+  add_inputs(ModelChoice(arguments.models, task).files());
+  add_inputs({arguments.input.video, arguments.predictor});
+}
+
+void claim_watch_outputs(WatchArguments& arguments, const std::function<void(std::string&, FileKind)>& claim) {
+  claim(arguments.annotate, FileKind::kVideo);
+  claim(arguments.mot, FileKind::kText);
+  claim(arguments.timeline, FileKind::kText);
+  claim(arguments.report, FileKind::kMarkup);
+  if (const std::string ending = lower(Path(arguments.annotate).extension().string());
+      !ending.empty() && ending != ".mp4")
+    throw UsageError("{}: the annotated video is an MP4, so its name must end in .mp4", arguments.annotate);
+}
+
 WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, std::vector<std::string> own_outputs,
                            const std::optional<models::Workshop>& shared)
     : options_{.policy = policy_for(arguments, task),
@@ -29,15 +45,8 @@ WatchCommand::WatchCommand(const WatchArguments& arguments, adapt::Task task, st
                .annotated = arguments.annotate,
                .timeline = arguments.timeline},
       outputs_(std::move(own_outputs)) {
-  if (const std::string ending = lower(options_.annotated.extension().string()); !ending.empty() && ending != ".mp4") {
-    throw UsageError("{}: the annotated video is an MP4, so its name must end in .mp4", arguments.annotate);
-  }
   const ModelChoice models(arguments.models, task);
-  std::vector<std::string> inputs = models.files();
-  inputs.insert(inputs.end(), {arguments.input.video, arguments.predictor});
   outputs_.insert(outputs_.end(), {arguments.annotate, arguments.mot, arguments.timeline, arguments.report});
-  std::erase(outputs_, "");
-  check_outputs(inputs, outputs_);
 
   const int threads = threads_for(arguments.input);
   const ThreadBudget budget = arguments.fixed.empty() ? ThreadBudget::in_turn(threads) : ThreadBudget::split(threads);
@@ -61,8 +70,8 @@ Result WatchCommand::report(const watch::Run& run, const watch::Legend& legend, 
     page_->write(watch::run_page(run, legend, summary));
     page_->commit();
   }
-  return {std::move(result), summary + (outputs_.empty() ? "" : "\nWrote " + join(outputs_, ", ") + "\n"),
-          run.warnings};
+  const std::string wrote = wrote_text(outputs_);
+  return {std::move(result), summary + (wrote.empty() ? "" : "\n" + wrote), run.warnings};
 }
 
 }  // namespace saccade::cli

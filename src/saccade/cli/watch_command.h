@@ -1,12 +1,17 @@
 #pragma once
 
+#include "saccade/base/file_kind.h"
 #include "saccade/cli/commands.h"
 #include "saccade/cli/console.h"
 #include "saccade/watch/watcher.h"
 
 namespace saccade::cli {
 
-/// What `count` and `pose` share, from checking their arguments to printing.
+void add_watch_inputs(const WatchArguments& arguments, adapt::Task task);
+/// Gives `claim` each output's name, which it may fill in.
+void claim_watch_outputs(WatchArguments& arguments, const std::function<void(std::string&, FileKind)>& claim);
+
+/// What `count` and `pose` share, from opening the video to printing. The outputs must have been claimed.
 class WatchCommand {
  public:
   /// `own_outputs` are the task's own. With `shared`, it is one of many, and shows no progress.

@@ -24,7 +24,7 @@ Json ask_shard(const std::string& url, net::Call search) try {
     (void)match.at("score").get<double>();
     match.emplace("server", url);
   }
-  return std::move(answer.json);
+  return output::with_names_restored(answer.json);
 } catch (const Error& error) {
   return {{"error", error.what()}};
 } catch (const Json::exception&) {

@@ -6,13 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "saccade/base/clock.h"
+#include "saccade/base/printable.h"
 
 namespace saccade::engine {
 namespace {
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+std::string json_string(std::string_view text) { return nlohmann::json(escape_bad_utf8(text)).dump(); }
 
 }  // namespace
 

@@ -9,7 +9,7 @@
 namespace saccade::library {
 
 Field Field::parse(const std::string& type, const std::string& text, const std::string& version) try {
-  const output::Json json = output::Json::parse(text);
+  const output::Json json = output::with_names_restored(output::Json::parse(text));
   if (type == "boolean") return {json.get<bool>(), version};
   if (type == "string") return {json.get<std::string>(), version};
   if (type == "number") return {json.get<double>(), version};

@@ -1,31 +1,30 @@
 #pragma once
 
-#include "saccade/media/encoder.h"
+#include "saccade/base/files.h"
 #include "saccade/media/video_reader.h"
 
 namespace saccade::media {
 
-/// Writes stretches of one file, in order, each with its sound.
+/// Writes stretches of one file, in order, each with the sound, subtitles, colours, tags and timecode of the source.
 class ClipWriter {
  public:
   ClipWriter(const std::string& source, const VideoInfo& video);
   ~ClipWriter();
 
-  /// Of the frames to give it: the video's, made even and no more than H.264 at level 5.2 takes.
-  [[nodiscard]] Size size() const { return size_; }
-  /// ".mp4", or ".mkv" for sound that does not go in that.
+  /// ".mp4", or ".mkv" for tracks that do not go in that.
   [[nodiscard]] std::string ending() const;
-  /// Finishes any clip before. Times are the source's.
-  void begin(const Path& path, Seconds start);
-  void write(Pixels pixels, Seconds time, Seconds duration);
+  /// Times are the source's. `first` is the clip's first frame, which must still be written.
+  void begin(const Path& path, TimeSpan span, const Frame& first);
+  /// A frame from a VideoReader of the source.
+  void write(const Frame& frame, Seconds duration);
   void finish();
 
+  /// What the clips so far lack of the source.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
  private:
-  Size size_;
-  double rate_;
-  std::unique_ptr<SoundTrack> sound_;
-  std::optional<VideoWriter> writer_;
-  Seconds start_{};
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace saccade::media

@@ -244,6 +244,11 @@ std::string Demuxer::timecode() const {
   return "";
 }
 
+bool Demuxer::counts_from_zero() const {
+  const std::string_view format = input_->iformat->name;
+  return format.starts_with("mov,") || format.starts_with("matroska,");
+}
+
 bool Demuxer::untimed() const { return bare() && !live_ && stream_->codecpar->framerate.num == 0; }
 
 std::optional<Seconds> Demuxer::expected_duration() const {

@@ -62,6 +62,9 @@ class Demuxer {
   [[nodiscard]] bool live() const { return live_; }
   [[nodiscard]] bool has_sound() const;
   [[nodiscard]] std::string timecode() const;
+  /// The earliest stamp of any stream.
+  [[nodiscard]] Seconds start() const { return from_ticks(input_->start_time).value_or(0s); }
+  [[nodiscard]] bool counts_from_zero() const;
   /// Whether the stream has neither timestamps nor a rate, so that step() is a guess.
   [[nodiscard]] bool untimed() const;
   /// Whether another video stream ran on well past the last packet of this one.

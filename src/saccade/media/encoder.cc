@@ -2,22 +2,10 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
-#include "saccade/media/sound_track.h"
+#include "saccade/media/video_file.h"
 
 namespace saccade::media {
 namespace {
-
-constexpr AVRational kTimeBase{1, 90000};
-
-CodecPtr make_encoder(const AVCodec* codec, Size size, AVPixelFormat format) {
-  CodecPtr encoder(avcodec_alloc_context3(codec));
-  encoder->width = size.width;
-  encoder->height = size.height;
-  encoder->pix_fmt = format;
-  encoder->time_base = kTimeBase;
-  encoder->thread_count = 1;
-  return encoder;
-}
 
 template <class Pixel>
 FramePtr convert(std::span<const Pixel> pixels, const AVCodecContext& encoder, SwsContext& scaler,
@@ -61,100 +49,43 @@ std::string encode_image(std::span<const Pixel> pixels, Size size, AVPixelFormat
 }  // namespace
 
 struct VideoWriter::State {
-  explicit State(const Path& path) : file(path), name(path.string()) {}
+  State(const Path& path, CodecPtr encoder, bool matroska) : file(path, std::move(encoder), matroska) {}
 
-  void encode(const AVFrame* picture) {
-    check(avcodec_send_frame(encoder.get(), picture), name);
-    const PacketPtr packet(av_packet_alloc());
-    while (avcodec_receive_packet(encoder.get(), packet.get()) >= 0) {
-      av_packet_rescale_ts(packet.get(), kTimeBase, output->streams[0]->time_base);
-      check(av_interleaved_write_frame(output.get(), packet.get()), name);
-    }
+  template <class Pixel>
+  void write(std::span<const Pixel> pixels, Seconds time, Seconds duration) {
+    file.write(*convert(pixels, file.encoder(), *scaler, file.name()), time, duration);
   }
 
-  void write(const FramePtr& picture, Seconds time, Seconds duration) {
-    picture->pts = last_stamp = std::max<int64_t>(last_stamp + 1, std::llround(time.count() * kTimeBase.den));
-    picture->duration = std::llround(duration.count() * kTimeBase.den);
-    encode(picture.get());
-  }
-
-  AtomicFile file;
-  std::string name;
-  CodecPtr encoder;
-  OutputPtr output;
+  VideoFile file;
   ScalerPtr scaler{sws_alloc_context()};
-  int64_t last_stamp = -1;
 };
 
-VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::optional<Footage>& footage)
-    : state_(std::make_unique<State>(path)) {
+VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::optional<Footage>& footage) {
   start_ffmpeg();
-  const std::string& name = state_->name;
   const bool exact = footage && footage->exact_grey;
   const AVCodec* codec = avcodec_find_encoder(exact ? AV_CODEC_ID_FFV1 : AV_CODEC_ID_H264);
-  if (codec == nullptr) throw Error("{}: this FFmpeg has no {} encoder", name, exact ? "FFV1" : "H.264");
-  state_->encoder = make_encoder(codec, size, exact ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_YUV420P);
-  AVCodecContext& encoder = *state_->encoder;
-  rate = std::clamp(rate, 1.0, 60.0);
-  const double bits_per_pixel = footage ? 0.4 : 0.15;
-  encoder.framerate = av_d2q(rate, 1001000);
-  encoder.bit_rate = std::llround(bits_per_pixel * size.area() * std::max(rate, 15.0));
-  encoder.gop_size = static_cast<int>(4 * rate);
-  encoder.qmax = footage ? 24 : 34;  // keeps labels legible
-  encoder.colorspace = AVCOL_SPC_BT709;
-  encoder.color_primaries = AVCOL_PRI_BT709;
-  encoder.color_trc = AVCOL_TRC_BT709;
-  encoder.color_range = exact ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-  if (exact) encoder.level = 3;  // with slices, which decode side by side
-  encoder.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_FRAME_DURATION;
-  check(avcodec_open2(&encoder, codec, nullptr), name);
+  if (codec == nullptr) throw Error("{}: this FFmpeg has no {} encoder", path.string(), exact ? "FFV1" : "H.264");
+  CodecPtr encoder =
+      make_video_encoder(codec, size, exact ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_YUV420P, rate, footage.has_value());
+  encoder->colorspace = AVCOL_SPC_BT709;
+  encoder->color_primaries = AVCOL_PRI_BT709;
+  encoder->color_trc = AVCOL_TRC_BT709;
+  encoder->color_range = exact ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  if (exact) encoder->level = 3;  // with slices, which decode side by side
+  state_ = std::make_unique<State>(path, std::move(encoder), exact);
   state_->scaler->flags = SWS_BILINEAR;
-
-  const std::string url = "file:" + state_->file.draft().string();
-  AVFormatContext* output = nullptr;
-  check(avformat_alloc_output_context2(&output, nullptr, exact || (footage && footage->matroska) ? "matroska" : "mp4",
-                                       url.c_str()),
-        name);
-  state_->output.reset(output);
-  AVStream* stream = avformat_new_stream(output, nullptr);
-  stream->time_base = kTimeBase;
-  check(avcodec_parameters_from_context(stream->codecpar, &encoder), name);
-  if (footage && footage->sound != nullptr) {
-    AVCodecParameters* sound = avformat_new_stream(output, nullptr)->codecpar;
-    check(avcodec_parameters_copy(sound, &footage->sound->coding()), name);
-    sound->codec_tag = 0;
-    check(av_dict_copy(&output->streams[1]->metadata, footage->sound->tags(), 0), name);
-  }
-  check(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE), name);
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "movflags", "+faststart", 0);
-  const int status = avformat_write_header(output, &options);
-  av_dict_free(&options);
-  check(status, name);
+  state_->file.start();
 }
 
 VideoWriter::~VideoWriter() = default;
 
-void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) {
-  state_->write(convert(pixels, *state_->encoder, *state_->scaler, state_->name), time, duration);
-}
+void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) { state_->write(pixels, time, duration); }
 
 void VideoWriter::write(const GreyPicture& picture, Seconds time, Seconds duration) {
-  state_->write(convert(std::span(picture.samples), *state_->encoder, *state_->scaler, state_->name), time, duration);
+  state_->write(std::span(picture.samples), time, duration);
 }
 
-void VideoWriter::write_sound(AVPacket& packet) {
-  packet.stream_index = 1;
-  av_packet_rescale_ts(&packet, AV_TIME_BASE_Q, state_->output->streams[1]->time_base);
-  check(av_interleaved_write_frame(state_->output.get(), &packet), state_->name);
-}
-
-void VideoWriter::finish() {
-  state_->encode(nullptr);
-  check(av_write_trailer(state_->output.get()), state_->name);
-  check(avio_closep(&state_->output->pb), state_->name);
-  state_->file.commit();
-}
+void VideoWriter::finish() { state_->file.finish(); }
 
 std::string jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV420P, 5, "JPEG"); }
 

@@ -10,19 +10,13 @@
 #include "saccade/base/grey_picture.h"
 #include "saccade/base/time.h"
 
-struct AVPacket;
-
 namespace saccade::media {
-
-class SoundTrack;
 
 /// 0xAARRGGBB, in rows without padding.
 using Pixels = std::span<const uint32_t>;
 
 /// A video that is for keeping, and gets more bits than one for a quick look.
 struct Footage {
-  const SoundTrack* sound = nullptr;  ///< Whose packets it will be given.
-  bool matroska = false;
   bool exact_grey = false;  ///< FFV1 with 16 bits, in Matroska, for GreyPictures alone.
 };
 
@@ -35,8 +29,6 @@ class VideoWriter {
 
   void write(Pixels pixels, Seconds time, Seconds duration);
   void write(const GreyPicture& picture, Seconds time, Seconds duration);
-  /// Stamped in microseconds.
-  void write_sound(AVPacket& packet);
   void finish();
 
  private:

@@ -15,7 +15,7 @@ class FrameImporter {
   /// `container_aspect` is the pixel shape that the container states, if any; it overrides the codec's.
   FrameImporter(std::string name, AVRational container_aspect) : name_(std::move(name)), aspect_(container_aspect) {}
 
-  /// Fills all but the time, duration and index. The first picture sets the size of all.
+  /// Fills all but the time, duration and index. The first picture sets the size of all. `pixels` is an AVFrame.
   Frame import(const AVFrame& picture);
 
  private:

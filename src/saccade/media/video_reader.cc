@@ -24,6 +24,7 @@ class VideoReader::State {
     if (options.replay) replay_.emplace(demuxer_);
     const std::string codec = avcodec_get_name(demuxer_.stream().codecpar->codec_id);
     const std::optional<Seconds> header_duration = demuxer_.expected_duration();
+    const Seconds file_start = demuxer_.start();
     if (live_) receiver_.emplace(demuxer_, *live_);
     if (!decode()) {
       throw Error("{}: {}", demuxer_.name(),
@@ -41,7 +42,9 @@ class VideoReader::State {
              .orientation = first_->orientation,
              .timecode = demuxer_.timecode(),
              .lead_in = decoder_.lead_in(),
-             .origin = first_stamp_ + decoder_.lead_in()};
+             .origin = first_stamp_ + decoder_.lead_in(),
+             .file_start = file_start,
+             .counts_from_zero = demuxer_.counts_from_zero()};
     if (packets_before_key_ > 0 && packets_before_key_ < packets_) {
       damage_.note(std::format("starts between keyframes; its first {} frames cannot be shown", packets_before_key_));
     }

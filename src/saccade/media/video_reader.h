@@ -37,9 +37,11 @@ struct VideoInfo {
   bool live = false;
   bool has_sound = false;
   Orientation orientation;
-  std::string timecode;  ///< Of the first frame, if the file states one.
-  Seconds lead_in{};     ///< From the first packet to the first frame.
-  Seconds origin{};      ///< The first frame's stamp in the file.
+  std::string timecode;           ///< Of the first frame, if the file states one.
+  Seconds lead_in{};              ///< From the first packet to the first frame.
+  Seconds origin{};               ///< The first frame's stamp in the file.
+  Seconds file_start{};           ///< The earliest stamp of any stream.
+  bool counts_from_zero = false;  ///< Whether stamps are times from the start, as in MP4 and Matroska.
 };
 
 /// Learnt by reading.

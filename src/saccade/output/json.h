@@ -11,10 +11,12 @@ namespace saccade::output {
 
 using Json = nlohmann::ordered_json;
 
-/// One line. Bytes that are not UTF-8, as in some file names, become U+FFFD.
-inline std::string json_line(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-}
+/// One line, without control characters. Strings that are not UTF-8, such as some file names, go through
+/// escape_bad_utf8().
+std::string json_line(const Json& value);
+
+/// Undoes that in JSON that Saccade wrote, so that it is not done twice.
+Json with_names_restored(const Json& parsed);
 
 /// The record's values in the order of `keys`, as text. A missing one is empty.
 inline std::vector<std::string> row_of(const Json& record, const std::vector<std::string>& keys) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 
 namespace saccade::output {
@@ -13,7 +14,9 @@ size_t characters(std::string_view utf8) {
 
 }  // namespace
 
-std::string text_table(const std::vector<Row>& rows) {
+std::string text_table(const std::vector<Row>& cells) {
+  std::vector<Row> rows = cells;
+  for (Row& row : rows) std::ranges::transform(row, row.begin(), printable_line);
   struct Column {
     size_t width = 0;
     bool numbers = true;

@@ -20,9 +20,8 @@ Recorder::Recorder(const Path& database, const Retention& keep, const Path& trac
       keep_(keep),
       history_(database) {
   if (tracing_) {
-    trace_.open(trace);
-    trace_ << "camera,arrival,video_time,latency,shorter_side,frames_per_second,gflops\n";
-    if (!trace_) throw Error("{}: cannot be written", trace.string());
+    trace_.emplace(trace).write("camera,arrival,video_time,latency,shorter_side,frames_per_second,gflops\n");
+    trace_->commit();
   }
   store();
   thread_ = std::jthread([this] { keep_storing(); });
@@ -101,7 +100,12 @@ void Recorder::collect() {
     backlog_.add(std::move(happening));
   }
   for (const live::Stretch& stretch : stretches) backlog_.add(stretch);
-  if (tracing_) trace_ << rows << std::flush;
+  try {
+    if (trace_) trace_->write(rows);
+  } catch (const Error& error) {
+    log_(std::format("{}; the trace ends here", error.what()));
+    trace_.reset();
+  }
 }
 
 void Recorder::store() {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fstream>
-
 #include "saccade/server/backlog.h"
 #include "saccade/server/bulletin.h"
 
@@ -37,7 +35,7 @@ class Recorder final : public live::Journal {
   Archive archive_;
   Bulletin& bulletin_;
   Log log_;
-  std::ofstream trace_;
+  std::optional<AtomicFile> trace_;
   const bool tracing_;
   Backlog backlog_;
 

@@ -107,7 +107,7 @@ void SettingsFile::edit(const std::function<std::string(std::string)>& change) {
   } catch (const config::SettingsError& error) {
     throw UsageError("{}", error.what());
   }
-  AtomicFile file(path_);
+  AtomicFile file(path_, AtomicFile::Mark::kNone);
   // It may hold passwords.
   fs::permissions(file.draft(),
                   fs::exists(path_) ? fs::status(path_).permissions() : fs::perms::owner_read | fs::perms::owner_write);

@@ -1,6 +1,7 @@
 #include <format>
 
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/output/table.h"
 #include "saccade/shots/exports.h"
@@ -11,28 +12,40 @@ namespace {
 
 std::string seconds_text(Seconds time) { return std::format("{:.3f}", time.count()); }
 
+/// Each shot's time in the file, whose picture may start after its sound. Players take MP4's and Matroska's stamps as
+/// they are, and count from the earliest stream's start in other formats. FFmpeg always `rebases` so.
+std::vector<TimeSpan> chapter_spans(const ShotList& list, bool rebases) {
+  const media::VideoInfo& video = list.video;
+  const Seconds zero = !video.counts_from_zero ? video.file_start
+                       : rebases               ? std::max(video.file_start, Seconds())
+                                               : 0s;
+  const Seconds delay = video.live ? 0s : std::max(video.origin - zero, Seconds());
+  std::vector<TimeSpan> spans;
+  spans.reserve(list.shots.size());
+  for (const Shot& shot : list.shots) spans.push_back({shot.span.start + delay, shot.span.end + delay});
+  return spans;
+}
+
 std::string web_vtt(const ShotList& list) {
   std::string text = "WEBVTT\n";
-  for (size_t number = 0; const Shot& shot : list.shots) {
-    text += std::format("\n{} --> {}\nShot {}\n", millisecond_text(shot.span.start), millisecond_text(shot.span.end),
-                        ++number);
-  }
+  for (size_t number = 0; const auto [start, end] : chapter_spans(list, false))
+    text += std::format("\n{} --> {}\nShot {}\n", millisecond_text(start), millisecond_text(end), ++number);
   return text;
 }
 
 std::string ffmetadata(const ShotList& list) {
   std::string text = ";FFMETADATA1\n";
-  for (size_t number = 0; const Shot& shot : list.shots) {
-    text += std::format("[CHAPTER]\nTIMEBASE=1/1000\nSTART={:.0f}\nEND={:.0f}\ntitle=Shot {}\n", shot.span.start / 1ms,
-                        shot.span.end / 1ms, ++number);
+  for (size_t number = 0; const auto [start, end] : chapter_spans(list, true)) {
+    text += std::format("[CHAPTER]\nTIMEBASE=1/1000\nSTART={:.0f}\nEND={:.0f}\ntitle=Shot {}\n", start / 1ms, end / 1ms,
+                        ++number);
   }
   return text;
 }
 
 std::string ogm_chapters(const ShotList& list) {
   std::string text;
-  for (size_t number = 0; const Shot& shot : list.shots)
-    text += std::format("CHAPTER{0:02}={1}\nCHAPTER{0:02}NAME=Shot {0}\n", ++number, millisecond_text(shot.span.start));
+  for (size_t number = 0; const TimeSpan span : chapter_spans(list, false))
+    text += std::format("CHAPTER{0:02}={1}\nCHAPTER{0:02}NAME=Shot {0}\n", ++number, millisecond_text(span.start));
   return text;
 }
 
@@ -80,7 +93,8 @@ std::string shots_summary(const ShotList& list) {
                     std::format("{:.2f}", (shot.span.end - shot.span.start).count()), std::to_string(shot.start_frame),
                     std::to_string(shot.keyframe), transition_text(shot), shot.blank ? "blank" : ""});
   }
-  return std::format("{}: {} shot{} in {}\n{}", list.video.name, list.shots.size(), list.shots.size() == 1 ? "" : "s",
+  return std::format("{}: {} shot{} in {}\n{}", printable_line(list.video.name), list.shots.size(),
+                     list.shots.size() == 1 ? "" : "s",
                      clock_text(list.shots.back().span.end - list.shots.front().span.start), output::text_table(rows));
 }
 

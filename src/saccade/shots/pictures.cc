@@ -6,6 +6,7 @@
 #include "saccade/base/text.h"
 #include "saccade/kernels/frame_scaler.h"
 #include "saccade/media/clips.h"
+#include "saccade/media/encoder.h"
 #include "saccade/media/scan.h"
 #include "saccade/output/html.h"
 #include "saccade/shots/exports.h"
@@ -82,26 +83,23 @@ std::string write_keyframes(const ShotList& list, const Rereading& source, const
   return page.text();
 }
 
-Size write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
+std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
   media::VideoReader reader(source.location, source.options);
   media::ClipWriter writer(source.location, list.video);
-  const Size size = writer.size();
-  kernels::FrameScaler scaler;
-  std::vector<uint32_t> pixels(size.area());
   for (size_t number = 0; const Shot& shot : list.shots) {
-    writer.begin(name(++number, writer.ending()), shot.span.start);
+    const Path file = name(++number, writer.ending());
     for (int64_t done = -1; done + 1 < shot.end_frame;) {
       const std::optional<Frame> frame = reader.next();
       if (!frame) fail_rereading(list, source);
       done = frame->index;
       if (done < shot.start_frame) continue;
-      scaler.render(*frame, size, pixels);
-      writer.write(pixels, frame->time, done + 1 < shot.end_frame ? frame->duration : shot.span.end - frame->time);
+      if (done == shot.start_frame) writer.begin(file, shot.span, *frame);
+      writer.write(*frame, done + 1 < shot.end_frame ? frame->duration : shot.span.end - frame->time);
       source.progress(frame->time);
     }
     writer.finish();
   }
-  return size;
+  return writer.warnings();
 }
 
 }  // namespace saccade::shots

@@ -20,7 +20,7 @@ using ShotNamer = std::function<Path(size_t number, const std::string& ending)>;
 /// Writes each keyframe as a JPEG if there is a `name`, and gives the storyboard's page if that is wanted.
 std::string write_keyframes(const ShotList& list, const Rereading& source, const ShotNamer& name, bool storyboard);
 
-/// Gives their size.
-Size write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
+/// Gives warnings of what they lack.
+std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
 
 }  // namespace saccade::shots

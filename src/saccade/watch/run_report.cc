@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/output/chart.h"
 #include "saccade/output/html.h"
@@ -65,10 +66,10 @@ std::string run_summary(const Run& run) {
     const std::string share = std::format(" ({:.0f}%)", 100 * shares[i].second / run.read.duration);
     chosen.push_back(shares[i].first.text() + (shares.size() > 1 ? share : ""));
   }
-  return std::format("{}: {}x{}, {} long; {} on {}\nAnalysed {} of {} frames, at {}{}\n", run.video.name,
-                     run.video.size.width, run.video.size.height, clock_text(run.read.duration), run.model, run.runtime,
-                     run.analysed_frames, run.read.frames, join(chosen, ", "),
-                     shares.size() > chosen.size() ? ", ..." : "");
+  return std::format("{}: {}x{}, {} long; {} on {}\nAnalysed {} of {} frames, at {}{}\n",
+                     printable_line(run.video.name), run.video.size.width, run.video.size.height,
+                     clock_text(run.read.duration), run.model, run.runtime, run.analysed_frames, run.read.frames,
+                     join(chosen, ", "), shares.size() > chosen.size() ? ", ..." : "");
 }
 
 std::string run_page(const Run& run, const Legend& legend, const std::string& summary) {
