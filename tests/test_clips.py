@@ -124,7 +124,7 @@ def test_depth_and_colours_stay(film, split, pixels, colours):
     assert sum(abs(a - b) for a, b in zip(before, after, strict=True)) / sum(before) < 0.02
 
 
-def test_hdr_levels_and_rotation_stay(film, split, ffmpeg, saccade):
+def test_hdr_levels_and_rotation_stay(film, split, ffmpeg):
     levels = "mastering-display=G(0.265,0.69)B(0.15,0.06)R(0.68,0.32)WP(0.3127,0.329)L(1000,0.01):content-light=900,300"
     coded = film("coded.mp4", "-c:v", "libsvtav1", "-svtav1-params", levels + ":lp=1", pictures="format=yuv420p10le")
     clip = split(ffmpeg("-display_rotation", 90, "-i", coded, "-c", "copy", "a.mp4"))[0][1]
@@ -142,8 +142,8 @@ def test_what_is_lost_is_told(film, split, ffmpeg):
 
 @pytest.mark.parametrize("name", ["late.mkv", "late.mp4", "late.ts"])
 def test_chapters_are_in_the_files_own_time(saccade, film, ffmpeg, tmp_path, name):
-    late = ["-itsoffset", 0.48, "-i", film("a.mp4"), "-f", "lavfi", "-i", TONE, "-c:v", "copy", "-c:a", "ac3", name]
-    video = ffmpeg(*late)
+    late = ["-itsoffset", 0.48, "-i", film("a.mp4", "-c:v", "libopenh264"), "-f", "lavfi", "-i", TONE]
+    video = ffmpeg(*late, "-c:v", "copy", "-c:a", "ac3", name)
     for chapters, pattern in [
         ("a.txt", "CHAPTER02=00:00:01.40"),
         ("a.vtt", "\n00:00:01.40"),

@@ -106,12 +106,13 @@ def test_reads_lossy_and_shallow_sequences(saccade, save, ffmpeg, tmp_path):
 
 
 def test_says_when_there_are_no_markers_and_writes_nothing(saccade, save, tmp_path):
-    (tmp_path / "enhanced.png").write_text("earlier")
+    saccade.run("enhance", save(dicom(PIXELS)))
+    earlier = (tmp_path / "enhanced.png").read_bytes()
     assert "no balloon markers" in saccade.run("enhance", save(dicom(sequence(markers=False))), "-o", "s.mp4", status=1)
     assert "--marker-distance" in saccade.run("enhance", save(dicom(PIXELS)), "--marker-distance", "40mm", status=1)
     assert "--no-checks" in saccade.run("enhance", save(dicom(sequence(wire=False))), status=1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["enhanced.png", "run.dcm"]
-    assert (tmp_path / "enhanced.png").read_text() == "earlier"
+    assert (tmp_path / "enhanced.png").read_bytes() == earlier
     result = saccade.ask("enhance", "run.dcm", "--no-checks")
     assert worst_error(result) < 0.5 and "may not be markers" in result["warnings"][0]
 

@@ -35,7 +35,7 @@ def name_in(text):
         ("count --annotate a.mp4 b.mp4", "wildcard"),
         ("count clip.mkv --events {name}.csv", "not written by Saccade"),
         ("count clip.mkv --timeline saccade.yaml", "holds settings"),
-        ("count clip.mkv --predictor p.json --perfetto p.json", "is an input"),
+        ("count clip.mkv --predictor p.json --perfetto p.json", "holds a predictor"),
         ("pose clip.mkv --keypoints p.json", "holds a predictor"),
         ("pose clip.mkv --keypoints clip.info.json", "sidecar"),
         ("track --fps 5 --size 9x9 --mot det?.txt", "wildcard"),

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "saccade/base/error.h"
+#include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 
 namespace saccade::adapt {
@@ -80,9 +81,10 @@ Predictor read_body(const Json& json) {
 
 std::string predictor_text(const Predictor& predictor) {
   const std::string body = body_text(predictor);
+  std::vector<std::string> videos;
+  std::ranges::transform(predictor.trained_on, std::back_inserter(videos), escape_bad_utf8);
   return std::format("{{\"format\": \"{}\",\n\"version\": {},\n\"trained_on\": {},\n\"sha256\": \"{}\",\n{}}}\n",
-                     kFormat, kVersion, Json(predictor.trained_on).dump(-1, ' ', false, Json::error_handler_t::replace),
-                     sha256(body), body);
+                     kFormat, kVersion, Json(videos).dump(), sha256(body), body);
 }
 
 Predictor parse_predictor(std::string_view text, const std::string& origin) {

@@ -139,15 +139,16 @@ void OutputGuard::check(const Output& output) const {
 }
 
 void OutputGuard::claim(const Output& output) {
+  if (output.path.empty()) return;
+  const std::vector<std::string> keys = identity_keys(output.path);
+  if (std::ranges::any_of(keys, [&](const std::string& key) { return claimed_.contains(key); })) {
+    throw UsageError("{}: is named for two outputs; give each its own name, with {{name}} for each video's",
+                     output.path.string());
+  }
   check(output);
   // Any number of outputs can go to /dev/null or a terminal.
-  if (std::error_code missing; output.path.empty() || is_character_file(output.path, missing)) return;
-  for (const std::string& key : identity_keys(output.path)) {
-    if (!claimed_.emplace(key, output.path).second) {
-      throw UsageError("{}: is named for two outputs; give each its own name, with {{name}} for each video's",
-                       output.path.string());
-    }
-  }
+  if (std::error_code missing; is_character_file(output.path, missing)) return;
+  for (const std::string& key : keys) claimed_.emplace(key, output.path);
 }
 
 }  // namespace saccade
