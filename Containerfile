@@ -10,6 +10,7 @@ RUN ./dev build && find build/env/lib \( -name '*.a' -o -name 'python3*' -o -nam
 FROM debian:bookworm-slim
 COPY --from=build /opt/saccade/build/env/lib /opt/saccade/build/env/lib
 COPY --from=build /opt/saccade/build/env/ssl /opt/saccade/build/env/ssl
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /opt/saccade/build/env/share/tessdata /opt/saccade/build/env/share/tessdata
 COPY --from=build /opt/saccade/build/release/bin/saccade /usr/local/bin/saccade
 USER 10001:10001

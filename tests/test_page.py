@@ -4,13 +4,15 @@ import re
 from pathlib import Path
 
 import pytest
+from certificates import Certificate
 from playwright.sync_api import expect
-from serving import LINE
+from serving import LINE, until
 
 NOWHERE = "rtsp://127.0.0.1:1/stream"  # nothing listens on port 1
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"}
 DOWN = f"cameras:\n  gate:\n    source: {NOWHERE}\n"
+ZONE = "zones: {yard: [0, 0.6, 1, 0.6, 1, 1, 0, 1]}"
 
 expect.set_options(timeout=30_000)
 
@@ -149,6 +151,51 @@ def test_no_traffic_differs_from_no_data(serve, visit, data, clip):
     expect(page.get_by_role("heading", name="gate")).to_be_visible()
     expect(counts).to_contain_text("No data")
     expect(counts.locator(".zero")).to_have_count(0)
+
+
+def test_each_line_and_zone_has_a_chart_of_its_own(serve, visit, road):
+    served = serve(f"engine: {{overload: wait}}\ncameras: {{road: {{source: {road}, loop: false, {LINE}, {ZONE}}}}}")
+    served.await_state("road", "ended")
+    until(lambda: sum(each["watched"] for each in served.ask("/api/counts?camera=road")["bins"]) > 5.5)
+    page = visit(served, "cameras/road")
+    for span in ("5 minutes", "Day"):
+        button(page, span).click()
+        today = served.camera("road")["today"]
+        for place in ("line main", "zone yard"):
+            total = sum(each["count"] for each in today if each["place"] == place[5:])
+            chart = page.get_by_role("figure").filter(has_text=f"Counts at {place}")
+            expect(chart.locator(".readout")).to_have_text(re.compile(f"^{total} in all"))
+    served.ask("/api/cameras/road", "PATCH", {"source": NOWHERE, "lines": {"new": [0, 0.5, 1, 0.5]}})
+    page.reload()
+    new = page.get_by_role("figure").filter(has_text="Counts at line new")
+    expect(new).to_contain_text("No data")
+    expect(new.locator(".zero")).to_have_count(0)
+    expect(page.get_by_role("figure").filter(has_text="line main").locator(".column").first).to_be_attached()
+
+
+def test_a_limit_in_mph_stays_in_mph(serve, visit):
+    ground = "ground: {corners: [0.3, 0.55, 0.5, 0.55, 0.62, 0.9, 0.15, 0.9], size: 11x48}"
+    served = serve(f"{DOWN}    {ground}\n    alerts: {{speeder: 60mph}}\n")
+    page = visit(served, "cameras/gate")
+    button(page, "Settings").click()
+    expect(page.get_by_label("Speed limit")).to_have_value("60mph")
+    page.get_by_label("Unusual volume").check()
+    save(page)
+    assert "speeder: 60mph" in served.settings.read_text() and "volume: true" in served.settings.read_text()
+
+
+def test_a_refused_certificate_is_pinned_with_a_button(serve, visit, server, data, clip, tmp_path):
+    certificate = Certificate(tmp_path, "camera")
+    context, accept = certificate.context(), server.get_request
+    server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))
+    served = serve(f"cameras: {{gate: {{source: '{server.url.replace('http', 'https')}/{clip.name}'}}}}")
+    page = visit(served, "cameras/gate", expected="status of 503")
+    button(page, "Trust certificate…").click()
+    expect(page.get_by_role("dialog")).to_contain_text(certificate.fingerprint)
+    button(page, "Trust").click()
+    served.await_state("gate", "live")
+    assert certificate.fingerprint in served.settings.read_text()
+    expect(button(page, "Trust certificate…")).to_be_hidden()
 
 
 def test_a_phone_fits_every_view_and_draws_by_touch(serve, visit):

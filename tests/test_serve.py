@@ -1,5 +1,6 @@
 """Counting, storing and settings, on files that are replayed as cameras."""
 
+import contextlib
 import csv
 import io
 import resource
@@ -88,12 +89,39 @@ def test_reloads_without_disturbing_other_cameras(serve, road):
     assert until(lambda: server.ask("/api/status")["load"]["more_cameras"] is not None)
 
 
+def test_a_line_has_no_history_from_before_it_was_drawn(serve, road, tmp_path):
+    def watch(places):
+        server = serve(f"engine: {{overload: wait}}\ncameras: {{road: {{source: {road}, loop: false, {places}}}}}")
+        server.await_state("road", "ended")
+        seconds = server.ask("/api/recent?camera=road")["seconds"]
+        server.stop()
+        return {(each["place"], each["kind"]) for second in seconds for each in second["places"]}
+
+    assert watch("zones: {yard: [0, 0.6, 1, 0.6, 1, 1, 0, 1]}") == {("yard", "zone"), ("", "objects")}
+    with contextlib.closing(sqlite3.connect(tmp_path / "saccade.db")) as database, database:  # two hours pass
+        for table, column in [("counts", "minute"), ("minutes", "minute"), ("places", "start")]:
+            database.execute(f"UPDATE {table} SET {column} = {column} - 7200")
+        database.execute("UPDATE cameras SET watched_until = watched_until - 7200")
+    assert watch("lines: {main: [0, 0.75, 1, 0.75], sky: [0, 0.01, 0.1, 0.01]}") == {("main", "line"), ("sky", "line")}
+
+    server = serve("")
+    bins = [each for each in server.ask("/api/counts?camera=road")["bins"] if each["watched"]]
+    assert [[place["place"] for place in bins[i]["places"]] for i in (0, -1)] == [["", "yard"], ["main", "sky"]]
+    rows = csv.DictReader(io.StringIO(server.ask("/api/counts.csv?camera=road").decode()))
+    known = [row for row in rows if row["count"] or row["watched_seconds"] != "0"]
+    old, new = ([row["start"] for row in known if row["place"] in names] for names in (("", "yard"), ("main", "sky")))
+    assert max(old) < min(new)
+    assert {row["count"] for row in known if row["place"] == "sky"} == {"0"}
+
+
 def test_alerts_for_speeders_and_crowds(serve, road, ffmpeg):
     ground = "ground: {corners: [0.3, 0.55, 0.5, 0.55, 0.62, 0.9, 0.15, 0.9], size: 11x48}"
-    rules = "alerts: {speeder: 10, crowded: {all: 2}}"
+    rules = "alerts: {speeder: 6mph, crowded: {all: 2}}"
     server = serve(replay(road, ground, "zones: {all: [0, 0.3, 1, 0.3, 1, 1, 0, 1]}", rules))
     speeder = until(lambda: server.events("speeder"))[0]
-    assert speeder["alert"] and speeder["speed_kmh"] > 10
+    assert speeder["alert"] and speeder["speed_kmh"] > 9.6
+    assert speeder["message"].endswith(" mph, over the limit of 6 mph")
+    assert float(speeder["message"].split()[2]) == pytest.approx(speeder["speed_kmh"] / 1.609344, abs=0.6)
     jpeg = server.ask(f"/api/events/{speeder['id']}/snapshot.jpg")
     assert (360).to_bytes(2) + (640).to_bytes(2) in jpeg[:1000], "the snapshot is of the whole frame"
     assert "all is crowded" in until(lambda: server.events("crowded"))[0]["message"]

@@ -83,15 +83,21 @@ Ground parse_ground(std::string_view corners_text, std::string_view size_text) {
   return ground;
 }
 
-double parse_speed(std::string_view text) {
+void parse_speed_limit(std::string_view text, Site& site) {
+  constexpr SpeedUnit kMph{"mph", 1.609344};
   std::string speed = lower(trim(text));
-  const double factor = take_unit(speed, {{"mph", 1.609344}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}});
+  const double factor = take_unit(speed, {{"mph", kMph.kmh}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}});
   const double kmh = to_number(speed).value_or(0) * factor;
   if (kmh <= 0 || kmh > 10000) throw UsageError("{} is not a speed such as 50, 50km/h or 30mph", quote(text));
-  return kmh;
+  site.speed_limit_kmh = kmh;
+  if (factor == kMph.kmh) site.speed_unit = kMph;
 }
 
 }  // namespace
+
+std::string SpeedUnit::text(double speed_kmh) const { return std::format("{:.0f} {}", of(speed_kmh), name); }
+
+std::string SpeedUnit::exact_text(double speed_kmh) const { return std::format("{:.12g} {}", of(speed_kmh), name); }
 
 bool is_at_a_line(const Box& box, const std::vector<Line>& lines, Size frame) {
   return std::ranges::any_of(lines, [&](const Line& line) {
@@ -126,7 +132,7 @@ Site parse_site(const SiteText& text) {
       throw UsageError("two lines or zones are named {}", quote(site.gate_name(gate)));
   }
   if (!text.ground.empty()) site.ground = parse_ground(text.ground, text.ground_size);
-  if (!text.speed_limit.empty()) site.speed_limit_kmh = parse_speed(text.speed_limit);
+  if (!text.speed_limit.empty()) parse_speed_limit(text.speed_limit, site);
   return site;
 }
 

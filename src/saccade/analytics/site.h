@@ -31,12 +31,24 @@ struct Ground {
   double second_side_m = 0;          ///< From the second to the third.
 };
 
+struct SpeedUnit {
+  std::string_view name = "km/h";
+  double kmh = 1;  ///< One of it.
+
+  [[nodiscard]] double of(double speed_kmh) const { return speed_kmh / kmh; }
+  /// "60 mph"
+  [[nodiscard]] std::string text(double speed_kmh) const;
+  /// With all the digits that a user may have typed.
+  [[nodiscard]] std::string exact_text(double speed_kmh) const;
+};
+
 /// What to measure in a camera's view. Lines, then zones, are numbered together as gates.
 struct Site {
   std::vector<Line> lines;
   std::vector<Zone> zones;
   std::optional<Ground> ground;
   std::optional<double> speed_limit_kmh;
+  SpeedUnit speed_unit;  ///< That of the limit, in which people are told speeds.
 
   [[nodiscard]] size_t gates() const { return lines.size() + zones.size(); }
   [[nodiscard]] const std::string& gate_name(size_t gate) const {

@@ -20,6 +20,7 @@ TEST(Site, ReadsWhatPeopleType) {
   EXPECT_EQ(site.lines[0].to, (UnitPoint{1, 0.5}));
   EXPECT_DOUBLE_EQ(site.ground.value().second_side_m, 30.48);
   EXPECT_NEAR(site.speed_limit_kmh.value(), 48.28, 0.01);
+  EXPECT_EQ(site.speed_unit.exact_text(*site.speed_limit_kmh) + ", " + site.speed_unit.text(100), "30 mph, 62 mph");
 }
 
 TEST(Site, ExplainsMistakes) {

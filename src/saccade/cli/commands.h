@@ -15,6 +15,8 @@ struct InputArguments {
   std::string video;
   std::optional<double> fps;
   std::string hwaccel;
+  std::vector<std::string> fingerprints;
+  std::string capture_format, capture_size;
   int threads = 0;  ///< 0: the default.
 };
 

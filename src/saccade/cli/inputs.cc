@@ -4,6 +4,7 @@
 #include <iostream>
 #include <map>
 
+#include "saccade/base/certificates.h"
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
@@ -24,7 +25,11 @@ std::optional<double> to_share(std::string_view text) {
 }
 
 media::ReaderOptions reader_options(const InputArguments& input, int threads) {
-  return {.threads = threads, .hwaccel = input.hwaccel, .rate = input.fps, .stop = &interruption()};
+  media::SourceOptions source;
+  std::ranges::transform(input.fingerprints, std::back_inserter(source.fingerprints), parse_fingerprint);
+  if (!input.capture_format.empty()) source.format = media::parse_capture_format(input.capture_format);
+  if (!input.capture_size.empty()) source.size = parse_size(input.capture_size);
+  return {.threads = threads, .hwaccel = input.hwaccel, .rate = input.fps, .stop = &interruption(), .source = source};
 }
 
 media::VideoReader open_video(const InputArguments& input) {

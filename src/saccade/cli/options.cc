@@ -62,6 +62,12 @@ void add_all_threads(CLI::App& command, InputArguments& input) {
   command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
 }
 
+void add_fingerprint(CLI::App& command, InputArguments& input) {
+  adder(command)("Cameras", "--fingerprint", input.fingerprints, "SHA256",
+                 "Trust this certificate alone for https or rtsps; may be repeated")
+      ->delimiter(',');
+}
+
 void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
   command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")
@@ -71,6 +77,10 @@ void add_input(CLI::App& command, InputArguments& input) {
       ->type_name("KIND")
       ->group("Speed");
   add_threads(command, input);
+  add_fingerprint(command, input);
+  const auto add = adder(command);
+  add("Cameras", "--capture-format", input.capture_format, "FORMAT", "To ask of a V4L2 camera: mjpeg, yuyv422, ...");
+  add("Cameras", "--capture-size", input.capture_size, "WxH", "To ask of a V4L2 camera");
 }
 
 void add_runtime_options(CLI::App& command, ModelArguments& models) {

@@ -31,6 +31,7 @@ void run_traced(CLI::App& command, std::function<void()> action);
 void add_threads(CLI::App& command, InputArguments& input);
 /// For commands that take every core.
 void add_all_threads(CLI::App& command, InputArguments& input);
+void add_fingerprint(CLI::App& command, InputArguments& input);
 void add_input(CLI::App& command, InputArguments& input);
 void add_runtime_options(CLI::App& command, ModelArguments& models);
 void add_cluster_options(CLI::App& command, ClusterArguments& cluster, bool with_pods = true);

@@ -150,6 +150,7 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
   add_detector(command, arguments.models);
   add_pose_model(command, arguments.models);
   add_threads(command, arguments.input);
+  add_fingerprint(command, arguments.input);
   command.callback([&] { train(arguments, json); });
 }
 

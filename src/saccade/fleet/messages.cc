@@ -6,7 +6,7 @@
 #include "saccade/base/json_depth.h"
 
 namespace saccade::net {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Broker, host, port, user, password, tls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Broker, host, port, user, password, tls, authorities)
 }
 
 namespace saccade::fleet {
@@ -17,7 +17,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Stage::Role, {{Stage::Role::kRelay, "relay"},
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, stage, address, hold, fine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listener, request, tenant, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage::Work, role, camera, source, rate, width, height, model, first, last, wanted,
-                                   shapes, replies)
+                                   shapes, replies, fingerprints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, id, work, targets, listeners, coarse, also_fine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, stages, models, neighbours, slowdown, interface, broker, topic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageReport, id, ready, problem, runs, compute_seconds, arrivals, transfer_seconds,
@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fetch, model, offset)
 
 namespace {
 
-constexpr int kControlVersion = 1;
+constexpr int kControlVersion = 2;
 
 std::string encoded(Subject subject, nlohmann::json json) {
   json["version"] = kControlVersion;

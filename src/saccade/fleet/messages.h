@@ -57,6 +57,8 @@ struct Stage {
     std::map<std::string, models::Shape> shapes;  ///< Of its usual inputs.
     bool replies = false;                         ///< The outputs go back the way that the inputs came.
 
+    std::vector<std::string> fingerprints;  ///< Of the source's pinned certificates.
+
     bool operator==(const Work&) const = default;
   };
 

@@ -43,8 +43,8 @@ class OrderWriter {
       orders_[host].stages.push_back(
           {relay_stage(name), {}, std::exchange(targets, {{relay_stage(name), address_of(host)}})});
     }
-    const Stage::Work work{Stage::Role::kCamera, name, camera.source, camera.rate, camera.size.width,
-                           camera.size.height};
+    Stage::Work work{Stage::Role::kCamera, name, camera.source, camera.rate, camera.size.width, camera.size.height};
+    work.fingerprints = camera.fingerprints;
     orders_[camera.calls ? name : topology_.nodes[camera.node].name].stages.push_back(
         {camera_stage(name), work, std::move(targets), {}, pictures.coarse, pictures.also_fine});
   }

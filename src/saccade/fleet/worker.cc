@@ -58,8 +58,9 @@ void Worker::read_camera() {
   forecast::Ewma fine_bytes(0.2), coarse_bytes(0.2);
   int64_t number = 0;
   do try {
-      media::VideoReader reader(work_.source,
-                                {.stop = &stop_, .live = media::LiveOptions{.name = work_.camera, .loop = true}});
+      media::VideoReader reader(work_.source, {.stop = &stop_,
+                                               .live = media::LiveOptions{.name = work_.camera, .loop = true},
+                                               .source = {work_.fingerprints}});
       reader.set_demand({work_.rate, std::max(size.width, size.height)});
       while (const std::optional<Frame> frame = reader.next()) {
         Parcel parcel{.kind = Parcel::Kind::kPicture, .frame = number++, .born = workplace_.clock.now()};

@@ -52,14 +52,15 @@ void Camera::keep_watching(std::string after_gap, std::shared_future<void> prede
     } catch (const std::exception& error) {
       if (stop_.requested()) return;
       after_gap = error.what();
-      go_down(kDown, after_gap);
+      const auto* untrusted = dynamic_cast<const media::UntrustedCertificate*>(&error);
+      go_down(kDown, after_gap, untrusted != nullptr ? untrusted->fingerprint : "");
     }
     if (spec_.reading.clock->now() - start > kLongestPause) pause = kFirstPause;
     if (!stop_.sleep(pause)) return;
   }
 }
 
-void Camera::go_down(CameraStatus::State state, const std::string& problem) {
+void Camera::go_down(CameraStatus::State state, const std::string& problem, const std::string& untrusted_fingerprint) {
   const std::scoped_lock lock(board_.mutex);
   CameraStatus& status = board_.status;
   if (state == kDown && status.state != kDown) {
@@ -68,6 +69,7 @@ void Camera::go_down(CameraStatus::State state, const std::string& problem) {
   }
   status.state = state;
   status.problem = problem;
+  status.untrusted_fingerprint = untrusted_fingerprint;
   status.latency.reset();
   status.occupancy.clear();
 }

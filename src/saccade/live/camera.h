@@ -38,7 +38,7 @@ class Camera {
 
  private:
   void keep_watching(std::string after_gap, std::shared_future<void> predecessor);
-  void go_down(CameraStatus::State state, const std::string& problem);
+  void go_down(CameraStatus::State state, const std::string& problem, const std::string& untrusted_fingerprint = "");
 
   CameraSpec spec_;
   Rig& rig_;

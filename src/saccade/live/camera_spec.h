@@ -7,6 +7,7 @@
 #include "saccade/adapt/policy.h"
 #include "saccade/base/stop.h"
 #include "saccade/media/live_options.h"
+#include "saccade/media/source_options.h"
 #include "saccade/watch/counting.h"
 
 namespace saccade::live {
@@ -22,6 +23,8 @@ struct CameraSpec {
   std::string name;
   std::string source, substream;  ///< As FFmpeg wants them, passwords included.
   media::LiveOptions reading;
+  media::SourceOptions opening;
+  std::optional<double> capture_rate;  ///< To ask of a V4L2 camera.
   std::string hwaccel;
   std::vector<std::string> classes;  ///< As the user gave them, which makes the next two.
   std::vector<std::string> model_classes;

@@ -16,6 +16,7 @@ struct CameraStatus {
 
   State state = State::kConnecting;
   std::string problem;
+  std::string untrusted_fingerprint;  ///< Of the certificate, if that is the problem.
   std::vector<std::string> warnings;
   std::shared_ptr<const Sight> sight;  ///< The latest, if it has ever sent one.
   bool on_substream = false;

@@ -39,7 +39,7 @@ std::optional<Stretch> Coverage::add(const Frame& frame) {
   }
   effort.analysed_frames += frame.latency ? 1 : 0;
   effort.latency += frame.latency.value_or(0s);
-  stretch_.counted += frame.counted;
+  for (const auto& [place, count] : frame.counted) stretch_.counted[place] += count;
   stretch_.span.end = std::max(now, stretch_.span.start);
   latest_ = frame;
   if (std::floor(now.count()) > std::floor(stretch_.span.start.count())) done = finish();
@@ -47,7 +47,8 @@ std::optional<Stretch> Coverage::add(const Frame& frame) {
 }
 
 Stretch Coverage::finish() {
-  return std::exchange(stretch_, {.camera = stretch_.camera, .span = {stretch_.span.end, stretch_.span.end}});
+  return std::exchange(
+      stretch_, {.camera = stretch_.camera, .span = {stretch_.span.end, stretch_.span.end}, .things = stretch_.things});
 }
 
 }  // namespace saccade::live

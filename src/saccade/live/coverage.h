@@ -10,15 +10,17 @@ namespace saccade::live {
 class Coverage {
  public:
   /// `after_gap` is why the camera was not watched until now.
-  Coverage(std::string camera, std::string after_gap)
-      : stretch_{.camera = std::move(camera), .after_gap = std::move(after_gap)} {}
+  Coverage(std::string camera, std::string after_gap, CountedThings things = {})
+      : stretch_{.camera = std::move(camera),
+                 .after_gap = std::move(after_gap),
+                 .things = std::make_shared<CountedThings>(std::move(things))} {}
 
   struct Frame {
     Seconds time{};     ///< On the connection's timeline.
     Seconds arrival{};  ///< In Unix time.
     adapt::Configuration configuration;
     std::optional<Seconds> latency;  ///< If it was analysed.
-    int64_t counted = 0;
+    CountsByPlace counted;
     int64_t dropped = 0;  ///< Frames so far.
   };
   /// Gives a stretch about once a second.

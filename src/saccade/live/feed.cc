@@ -6,7 +6,11 @@ namespace saccade::live {
 
 Feed::Feed(const CameraSpec& spec, const StopFlag& stop)
     : spec_(spec),
-      options_{.hwaccel = spec.hwaccel, .stop = &stop, .live = spec.reading},
+      options_{.hwaccel = spec.hwaccel,
+               .rate = spec.capture_rate,
+               .stop = &stop,
+               .live = spec.reading,
+               .source = spec.opening},
       reader_(std::make_unique<media::VideoReader>(spec.source, options_)),
       info_(reader_->info()) {}
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "saccade/adapt/configuration.h"
 #include "saccade/output/json.h"
@@ -35,13 +38,32 @@ struct Effort {
   }
 };
 
+/// Where things are counted.
+struct Place {
+  std::string name;  ///< Empty for moving objects, which are counted where there is no line.
+  std::string kind;  ///< "line", "zone" or "objects".
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// What a camera is set to count. Anything else has no count, not even zero.
+struct CountedThings {
+  std::vector<Place> places;
+  std::vector<std::string> classes;
+
+  bool operator==(const CountedThings&) const = default;
+};
+
+using CountsByPlace = std::map<std::string, int64_t>;
+
 /// About a second for which a camera was watched without a break.
 struct Stretch {
   std::string camera;
   TimeSpan span;
   Effort effort;
-  int64_t counted = 0;
+  CountsByPlace counted;
   std::string after_gap;  ///< Why it does not follow on from the one before. Empty if it does.
+  std::shared_ptr<const CountedThings> things = std::make_shared<CountedThings>();
 };
 
 /// One analysed frame.

@@ -43,7 +43,7 @@ TEST(Coverage, PutsDownOnlyWatchedTimeAndNamesEachGap) {
   std::vector<Stretch> stretches;
   const auto watch = [&](int from, int until, int64_t dropped, Seconds clock = 1000s) {
     for (Seconds time = from * 1s; time < until * 1s - 0.01s; time += 0.2s) {
-      if (auto done = coverage.add({time, clock + time, {240, 5}, 0.1s, 0, dropped})) stretches.push_back(*done);
+      if (auto done = coverage.add({time, clock + time, {240, 5}, 0.1s, {}, dropped})) stretches.push_back(*done);
     }
   };
   watch(0, 10, 0);

@@ -62,7 +62,7 @@ std::string Snapshots::take(const analytics::Event& event) {
   if (event.speeding) {
     output::Canvas whole(frame.size);
     whole.show(frame);
-    watch::draw_sighting(whole, frame.size, seen, std::format("{:.0f} km/h", event.speed_kmh), watch::kSpeederColour);
+    watch::draw_sighting(whole, frame.size, seen, site_.speed_unit.text(event.speed_kmh), watch::kSpeederColour);
     return media::jpeg_of(whole.pixels(), whole.size());
   }
   const Box region = surroundings(seen.box, canvas_.size(), frame.size);

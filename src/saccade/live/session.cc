@@ -15,6 +15,18 @@ using watch::Step;
 constexpr size_t kRecentStretches = 300;
 constexpr int kAlertWidth = 1280;
 
+CountedThings things_counted(const CameraSpec& spec, const models::ClassChoice& classes) {
+  CountedThings things;
+  for (const analytics::Line& line : spec.site.lines) things.places.push_back({line.name, "line"});
+  for (const analytics::Zone& zone : spec.site.zones) things.places.push_back({zone.name, "zone"});
+  if (spec.site.lines.empty()) things.places.push_back({"", "objects"});
+  for (size_t label = 0; label < classes.wanted.size(); ++label) {
+    if (spec.counted.detected && classes.wanted[label]) things.classes.push_back(classes.names[label]);
+  }
+  if (spec.counted.unknown) things.classes.emplace_back("unknown");
+  return things;
+}
+
 /// Tells the journal and the noticeboard what each step has brought.
 class Report final : public watch::Operator {
  public:
@@ -23,7 +35,7 @@ class Report final : public watch::Operator {
         spec_(session.spec),
         counting_(counting),
         legend_{spec_.site, session.detector.traits().classes.names},
-        coverage_(spec_.name, session.after_gap),
+        coverage_(spec_.name, session.after_gap, things_counted(spec_, session.detector.traits().classes)),
         snapshots_(spec_.site),
         alerts_(session.alerts),
         gflops_(session.detector.gflops()) {}
@@ -67,9 +79,11 @@ class Report final : public watch::Operator {
     least_delay_ = std::min(least_delay_, delay);
     if (step.analysed)
       session_.journal.add(spec_.name, {arrival, step.frame->time, latency, step.configuration, gflops});
-    const auto counted = std::ranges::count_if(step.events, [&](const analytics::Event& event) {
-      return spec_.site.gates() == 0 ? event.kind == analytics::Event::Kind::kObject : event.is_arrival();
-    });
+    CountsByPlace counted;
+    for (const analytics::Event& event : step.events) {
+      if (event.is_arrival()) ++counted[spec_.site.gate_name(event.gate)];
+      if (event.kind == analytics::Event::Kind::kObject) ++counted[""];
+    }
     const std::optional<Stretch> stretch =
         coverage_.add({step.frame->time, arrival, step.configuration,
                        step.analysed ? std::optional(latency) : std::nullopt, counted, dropped});
@@ -80,6 +94,7 @@ class Report final : public watch::Operator {
     if (std::exchange(status.state, CameraStatus::State::kLive) == CameraStatus::State::kDown)
       session_.journal.add(Happening::alert(arrival, spec_.name, "up", "The camera is back"));
     status.problem.clear();
+    status.untrusted_fingerprint.clear();
     status.sight = sight_;
     status.on_substream = session_.feed.on_substream();
     status.configuration = step.configuration;
@@ -123,8 +138,9 @@ class Report final : public watch::Operator {
     details.erase("event");
     details.erase("time");
     if (event.speeding) {
-      details["message"] = std::format("{} at {:.0f} km/h, over the limit of {:.0f}", legend_.class_name(event.label),
-                                       event.speed_kmh, *spec_.site.speed_limit_kmh);
+      const analytics::SpeedUnit& unit = spec_.site.speed_unit;
+      details["message"] = std::format("{} at {}, over the limit of {}", legend_.class_name(event.label),
+                                       unit.text(event.speed_kmh), unit.exact_text(*spec_.site.speed_limit_kmh));
     }
     session_.journal.add(
         {coverage_.unix_time_of(event.time), spec_.name, kind, std::move(details), snapshots_.take(event)});

@@ -1,1 +1,1 @@
-saccade_module(media USES base engine PRIVATE PkgConfig::FFmpeg DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+saccade_module(media USES base engine PRIVATE PkgConfig::FFmpeg OpenSSL::SSL DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

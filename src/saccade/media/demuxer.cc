@@ -1,5 +1,9 @@
 #include "saccade/media/demuxer.h"
 
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
 #include <cmath>
 #include <filesystem>
 #include <span>
@@ -17,6 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Seconds kNetworkPatience = 20s;
+constexpr Seconds kClosingPatience = 1s;  // to send RTSP's TEARDOWN, for which no answer is awaited
+constexpr const char* kListFormatsHint = "'v4l2-ctl --list-formats-ext' lists what it has";
 // A playlist or session description from a camera's address must not lead to local files or other protocols.
 constexpr const char* kCameraProtocols = "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,httpproxy,crypto";
 constexpr const char* kCameraFormats =
@@ -39,25 +45,44 @@ const AVInputFormat* format_by_content(const std::string& url) {
 
 Seconds in_seconds(int64_t count, AVRational unit) { return Seconds(static_cast<double>(count) * av_q2d(unit)); }
 
+/// A device's packet points into the driver's memory, which is unmapped when the device is closed. Raw frames would
+/// point there too.
+PacketPtr copy_of(const AVPacket& packet) {
+  PacketPtr copy(av_packet_alloc());
+  if (av_new_packet(copy.get(), packet.size) < 0 || av_packet_copy_props(copy.get(), &packet) < 0)
+    throw std::bad_alloc();
+  std::copy_n(packet.data, packet.size, copy->data);
+  return copy;
+}
+
 }  // namespace
 
 Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate, const StopFlag* stop,
-                 const std::optional<LiveOptions>& camera)
+                 const std::optional<LiveOptions>& camera, const SourceOptions& source)
     : name_(camera && !camera->name.empty() ? camera->name : without_secrets(location)),
       stop_(stop),
       camera_(camera),
-      patience_(camera ? camera->patience : kNetworkPatience) {
+      patience_(camera ? camera->patience : kNetworkPatience),
+      guard_(source.fingerprints) {
   start_ffmpeg();
-  open(location, stated_rate);
-  renew_deadline();
-  avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
-  choose_stream();
+  const ConnectionGuard::Scope scope(guard_);
+  open(location, stated_rate, source);
+  try {
+    if (device_) check_capture(source);
+    renew_deadline();
+    avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
+    check_certificates();
+    choose_stream();
+  } catch (...) {
+    close();
+    throw;
+  }
 
   double rate = av_q2d(av_guess_frame_rate(input_.get(), stream_, nullptr));
   if (!(rate > 0 && rate < 1000)) rate = av_q2d(stream_->avg_frame_rate);
 
-  live_ = live_ || (remote_ && input_->duration == AV_NOPTS_VALUE && stream_->nb_frames == 0 &&
-                    (input_->pb == nullptr || avio_size(input_->pb) <= 0));
+  live_ = device_ || (remote_ && input_->duration == AV_NOPTS_VALUE && stream_->nb_frames == 0 &&
+                      (input_->pb == nullptr || avio_size(input_->pb) <= 0));
   // Cameras declare any rate, and change theirs at night.
   step_ = 1s / (camera_ && live_ ? 30 : rate > 0 && rate < 1000 ? rate : 25);
   timeline_.emplace(step_, longest_gap());
@@ -69,19 +94,45 @@ Seconds Demuxer::longest_gap() const {
   return std::max<Seconds>(resets ? 10s : 10min, 20 * step_);
 }
 
-void Demuxer::open(const std::string& location, std::optional<double> rate) {
+void Demuxer::open(const std::string& location, std::optional<double> rate, const SourceOptions& source) {
   std::error_code missing;
   const fs::file_status file = fs::status(location, missing);
   remote_ = !fs::exists(file) && location.find("://") != std::string::npos;
   if (!remote_ && !fs::exists(file)) throw Error("{}: {}", name_, missing.message());
   if (fs::is_directory(file)) throw Error("{}: is a folder, not a video or image", name_);
   if (fs::is_regular_file(file) && fs::file_size(location) == 0) throw Error("{}: the file is empty", name_);
-  live_ = fs::is_character_file(file);
-  if (camera_ && !remote_ && !live_ && !fs::is_regular_file(file)) throw Error("{}: is no camera or video file", name_);
+  device_ = fs::is_character_file(file);
+  if (camera_ && !remote_ && !device_ && !fs::is_regular_file(file))
+    throw Error("{}: is no camera or video file", name_);
+  if (!device_ && (!source.format.empty() || source.size))
+    throw UsageError("{}: is no V4L2 camera, so its format and size cannot be chosen", name_);
 
+  const std::string url = remote_ || device_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
+  const AVInputFormat* format = device_ ? av_find_input_format("v4l2") : nullptr;
+  if (fs::is_regular_file(file) && location.find_first_of("%*?{") != std::string::npos) format = format_by_content(url);
+  int status = open_input(url, format, rate, source);
+  // Starting afresh at the new address leaves the password behind.
+  if (const std::string to = guard_.redirect().value_or(""); to.starts_with("rtsp://") || to.starts_with("rtsps://")) {
+    status = open_input(to, format, rate, source);
+    if (status == AVERROR_HTTP_UNAUTHORIZED) {
+      throw Error("{}: redirects to {}, which asks for a password and was not sent this one; make that the source",
+                  name_, quote(without_secrets(to)));
+    }
+  }
+  if (status >= 0) return;
+  if (status == AVERROR(EINVAL) && !source.format.empty())
+    throw Error("{}: cannot give {}; {}", name_, source.format, kListFormatsHint);
+  check_certificates();
+  throw Error("{}: {}{}", name_, device_ ? "cannot be opened as a V4L2 camera: " : "", cause(status));
+}
+
+int Demuxer::open_input(const std::string& url, const AVInputFormat* format, std::optional<double> rate,
+                        const SourceOptions& source) {
+  if (remote_) guard_.begin(url);
   AVDictionary* options = nullptr;
   av_dict_set(&options, "pattern_type", "none", 0);  // "%20d" in a name is no sequence of images
   av_dict_set(&options, "rtsp_transport", camera_ && camera_->udp ? "udp" : "tcp", 0);
+  av_dict_set(&options, "tls_verify", "1", 0);  // for an FFmpeg without OpenSSL, which the guard cannot reach
   if (camera_ && remote_) {
     av_dict_set(&options, "protocol_whitelist", kCameraProtocols, 0);
     av_dict_set(&options, "format_whitelist", kCameraFormats, 0);
@@ -91,24 +142,54 @@ void Demuxer::open(const std::string& location, std::optional<double> rate) {
   }
   av_dict_set(&options, "scan_all_pmts", "1", 0);
   if (rate) av_dict_set(&options, "framerate", std::to_string(*rate).c_str(), 0);
+  if (!source.format.empty()) av_dict_set(&options, "input_format", source.format.c_str(), 0);
+  if (source.size)
+    av_dict_set(&options, "video_size", std::format("{}x{}", source.size->width, source.size->height).c_str(), 0);
   AVFormatContext* input = avformat_alloc_context();
   input->opaque = &complaints_;
-  if (camera_ && live_) input->flags |= AVFMT_FLAG_NONBLOCK;  // a device's read cannot be interrupted
+  if (camera_ && device_) input->flags |= AVFMT_FLAG_NONBLOCK;  // a device's read cannot be interrupted
   input->interrupt_callback.opaque = this;
   input->interrupt_callback.callback = [](void* self) -> int {
     const auto& demuxer = *static_cast<Demuxer*>(self);
-    return demuxer.stopped() || demuxer.overdue();
+    return demuxer.overdue() || demuxer.guard_.objects() || (demuxer.stopped() && !demuxer.closing_);
   };
   renew_deadline();
-  const std::string url = remote_ || live_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
-  const AVInputFormat* format = live_ ? av_find_input_format("v4l2") : nullptr;
-  if (fs::is_regular_file(file) && location.find_first_of("%*?{") != std::string::npos) format = format_by_content(url);
   const int status = avformat_open_input(&input, url.c_str(), format, &options);
   av_dict_free(&options);
-  if (status < 0 && live_) throw Error("{}: cannot be opened as a V4L2 camera: {}", name_, cause(status));
-  if (status < 0) throw Error("{}: {}", name_, cause(status));
   input_.reset(input);
-  complaints_ = 0;
+  if (status >= 0) complaints_ = 0;
+  return status;
+}
+
+// Drivers, and then FFmpeg, take another format or size without a word.
+void Demuxer::check_capture(const SourceOptions& source) const {
+  const AVCodecParameters& given = *input_->streams[0]->codecpar;
+  const char* pixels = av_get_pix_fmt_name(static_cast<AVPixelFormat>(given.format));
+  const std::string format =
+      given.codec_id == AV_CODEC_ID_RAWVIDEO && pixels != nullptr ? pixels : avcodec_get_name(given.codec_id);
+  const Size size = source.size.value_or(Size{given.width, given.height});
+  const std::string wanted =
+      std::format("{} at {}x{}", source.format.empty() ? format : source.format, size.width, size.height);
+  const std::string offered = std::format("{} at {}x{}", format, given.width, given.height);
+  if (wanted != offered) {
+    throw Error("{}: cannot give {}, and offers {} instead; {}", name_, wanted, offered, kListFormatsHint);
+  }
+}
+
+void Demuxer::check_certificates() const {
+  if (const auto& refusal = guard_.refusal())
+    throw UntrustedCertificate(name_ + ": " + refusal->message, refusal->fingerprint);
+}
+
+void Demuxer::close() {
+  // Closing unmaps a device's buffers before it frees the packets that still wait, which then touch freed memory.
+  if (device_) avformat_flush(input_.get());
+  // A camera that is not told keeps the session, of which it has few, until that times out.
+  closing_ = true;
+  patience_ = kClosingPatience;
+  renew_deadline();
+  const ConnectionGuard::Scope scope(guard_);
+  input_.reset();
 }
 
 void Demuxer::choose_stream() {
@@ -128,13 +209,14 @@ void Demuxer::choose_stream() {
 }
 
 std::optional<Demuxer::Packet> Demuxer::read() {
+  const ConnectionGuard::Scope scope(guard_);
   PacketPtr packet(av_packet_alloc());
   renew_deadline();
   while (!stopped()) {
     av_packet_unref(packet.get());
     const int status = av_read_frame(input_.get(), packet.get());
     if (status == AVERROR_EOF && rewind()) continue;
-    if (overdue()) {
+    if (overdue() || guard_.objects()) {
       failure_ = cause(AVERROR_EXIT);
       break;
     }
@@ -148,6 +230,7 @@ std::optional<Demuxer::Packet> Demuxer::read() {
       foreign_run_ = 0;
       ++own_since_long_run_;
       read_since_rewind_ = true;
+      if (device_) packet = copy_of(*packet);
       const Seconds arrival = camera_ ? camera_->clock->now() : 0s;
       const PacketTimeline::Placement placement = mend(*packet, arrival);
       return Packet{std::move(packet), placement, arrival};
@@ -179,6 +262,7 @@ bool Demuxer::seek_byte(int64_t byte) { return seek_frame(byte, AVSEEK_FLAG_BYTE
 
 bool Demuxer::seek_frame(int64_t target, int flags) {
   if (input_->pb != nullptr && (input_->pb->seekable & AVIO_SEEKABLE_NORMAL) == 0) return false;
+  const ConnectionGuard::Scope scope(guard_);
   renew_deadline();
   timeline_.emplace(step_, longest_gap());
   return av_seek_frame(input_.get(), stream_->index, target, flags) >= 0;
@@ -258,11 +342,14 @@ std::optional<Seconds> Demuxer::promised_duration() const {
 }
 
 void Demuxer::renew_deadline() {
-  if (remote_ || (camera_ && live_))
+  if (remote_ || (camera_ && device_))
     deadline_ = std::chrono::steady_clock::now() + std::chrono::round<Ticks>(patience_);
 }
 
 std::string Demuxer::cause(int status) const {
+  if (guard_.refusal()) return guard_.refusal()->message;
+  if (guard_.redirect()) return "it redirects to an address that cannot be followed";
+  if (status == AVERROR_HTTP_UNAUTHORIZED) return "401 Unauthorized: " + guard_.login_advice();
   if (status == AVERROR_EXIT) return stopped() ? "interrupted" : std::format("no data for {}", patience_);
   if (status != AVERROR_INVALIDDATA && status != AVERROR_EOF) return error_text(status);
   if (input_) return "the data is damaged";

@@ -6,9 +6,11 @@
 #include <string>
 
 #include "saccade/base/stop.h"
+#include "saccade/media/connection_guard.h"
 #include "saccade/media/ffmpeg.h"
 #include "saccade/media/live_options.h"
 #include "saccade/media/live_timeline.h"
+#include "saccade/media/source_options.h"
 #include "saccade/media/timeline.h"
 
 namespace saccade::media {
@@ -20,14 +22,16 @@ inline std::optional<Seconds> from_ticks(int64_t stamp) {
   return stamp == AV_NOPTS_VALUE ? std::nullopt : std::optional<Seconds>(Ticks(stamp));
 }
 
-/// Opens a file, URL or device, and yields the packets of its main video stream with mended stamps.
+/// Opens a file, URL or device, and yields the packets of its main video stream with mended stamps. They may
+/// outlive it.
 class Demuxer {
  public:
   /// `rate` is for a stream that states none, or is asked of a camera.
   Demuxer(const std::string& location, std::optional<double> rate, const StopFlag* stop,
-          const std::optional<LiveOptions>& camera = {});
+          const std::optional<LiveOptions>& camera = {}, const SourceOptions& source = {});
   Demuxer(const Demuxer&) = delete;
   Demuxer& operator=(const Demuxer&) = delete;
+  ~Demuxer() { close(); }
 
   struct Packet {
     PacketPtr data;
@@ -78,7 +82,12 @@ class Demuxer {
  private:
   static constexpr int64_t kFlushedAtTheEnd = 3;  ///< Packets that a parser may hold back until the data ends.
 
-  void open(const std::string& location, std::optional<double> rate);
+  void open(const std::string& location, std::optional<double> rate, const SourceOptions& source);
+  int open_input(const std::string& url, const AVInputFormat* format, std::optional<double> rate,
+                 const SourceOptions& source);
+  void check_capture(const SourceOptions& source) const;
+  void check_certificates() const;
+  void close();
   void choose_stream();
   PacketTimeline::Placement mend(AVPacket& packet, Seconds arrival);
   [[nodiscard]] bool bare() const;
@@ -97,7 +106,10 @@ class Demuxer {
   int64_t foreign_run_ = 0;  ///< Packets in a row from other video streams.
   int64_t own_since_long_run_ = kFlushedAtTheEnd + 1;
   bool remote_ = false;
+  bool device_ = false;
   bool live_ = false;
+  bool closing_ = false;
+  ConnectionGuard guard_;
   std::atomic<int> complaints_ = 0;
   InputPtr input_;
   AVStream* stream_ = nullptr;

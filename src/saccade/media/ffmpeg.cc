@@ -9,11 +9,13 @@ extern "C" {
 #include <mutex>
 
 #include "saccade/base/error.h"
+#include "saccade/media/connection_guard.h"
 
 namespace saccade::media {
 namespace {
 
-void count_complaint(void* source, int level, const char* format, va_list /*arguments*/) {
+void read_log(void* source, int level, const char* format, va_list arguments) {
+  ConnectionGuard::note_log(format, arguments);
   if (level > AV_LOG_ERROR || source == nullptr) return;
   const AVClass* kind = *static_cast<const AVClass**>(source);
   void* counter = kind == avformat_get_class() ? static_cast<AVFormatContext*>(source)->opaque : nullptr;
@@ -65,7 +67,7 @@ void start_ffmpeg() {
   static std::once_flag once;
   std::call_once(once, [] {
     av_log_set_level(AV_LOG_QUIET);
-    av_log_set_callback(count_complaint);
+    av_log_set_callback(read_log);
     avdevice_register_all();
     avformat_network_init();
   });

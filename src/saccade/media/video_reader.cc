@@ -18,7 +18,7 @@ class VideoReader::State {
         rate_given_(options.rate.has_value()),
         always_rough_(options.rough),
         live_(options.live),
-        demuxer_(location, options.rate, options.stop, options.live),
+        demuxer_(location, options.rate, options.stop, options.live, options.source),
         decoder_(demuxer_, options.threads, options.hwaccel),
         sampler_(demuxer_.step()) {
     if (options.replay) replay_.emplace(demuxer_);

@@ -8,6 +8,7 @@
 #include "saccade/base/frame.h"
 #include "saccade/base/stop.h"
 #include "saccade/media/live_options.h"
+#include "saccade/media/source_options.h"
 
 namespace saccade::media {
 
@@ -19,6 +20,7 @@ struct ReaderOptions {
   const StopFlag* stop = nullptr;  ///< Ends the video early, even in a read that blocks.
   std::optional<LiveOptions> live;
   bool rough = false;  ///< Every frame will be shrunk to a thumbnail, so none needs its block edges smoothed.
+  SourceOptions source;
 };
 
 /// What the frames are needed for. The less is asked, the less is decoded.

@@ -7,6 +7,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/net/curl_trust.h"
 #include "saccade/version.h"
 
 namespace saccade::net {
@@ -56,9 +57,9 @@ std::string fetch(const Download& download) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, download.bearer_token->c_str());
   }
-  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-    if (const auto bundle = environment(variable)) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
-  }
+  TrustStore trusted = system_trust_store();
+  trusted.file = environment("CURL_CA_BUNDLE").value_or(trusted.file);
+  use_trust_store(curl, trusted);
 
   const CURLcode result = curl_easy_perform(curl);
   if (result == CURLE_OK) return std::move(transfer.body);

@@ -5,6 +5,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/json_depth.h"
 #include "saccade/base/text.h"
+#include "saccade/net/curl_trust.h"
 
 namespace saccade::net {
 namespace {
@@ -19,6 +20,7 @@ int is_stopped(void* stop, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t 
 }
 
 void set_certificates(CURL* curl, const Certificates& certificates) {
+  if (certificates.authority.empty()) use_trust_store(curl, system_trust_store());
   for (const auto& [option, pem] : {std::pair(CURLOPT_CAINFO_BLOB, &certificates.authority),
                                     {CURLOPT_SSLCERT_BLOB, &certificates.own},
                                     {CURLOPT_SSLKEY_BLOB, &certificates.own_key}}) {

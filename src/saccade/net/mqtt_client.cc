@@ -1,14 +1,24 @@
 #include "saccade/net/mqtt_client.h"
 
 #include <mosquitto.h>
+#include <netdb.h>
+#include <openssl/ssl.h>
 
+#include <array>
+#include <cerrno>
 #include <utility>
+
+#include "saccade/base/error.h"
 
 namespace saccade::net {
 namespace {
 
+constexpr int kAtMostOnce = 0;
 constexpr int kAtLeastOnce = 1;
 constexpr int kKeepAliveSeconds = 15;
+constexpr auto kConnectPatience = 10s;  // for each address
+constexpr auto kListeningTime = 30s;    // for retained topics, which brokers send at once
+constexpr size_t kMostRetained = 100'000;
 constexpr std::string_view kOffline = "offline";
 
 mosquitto* new_client(void* owner) {
@@ -16,22 +26,40 @@ mosquitto* new_client(void* owner) {
   return mosquitto_new(nullptr, true, owner);
 }
 
+/// Throws if there is none.
+std::vector<std::string> addresses_of(const std::string& host) {
+  const addrinfo hints{.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int status = getaddrinfo(host.c_str(), nullptr, &hints, &found)) throw Error("{}", gai_strerror(status));
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  std::vector<std::string> addresses;
+  for (; found != nullptr; found = found->ai_next) {
+    std::array<char, NI_MAXHOST> text{};
+    if (getnameinfo(found->ai_addr, found->ai_addrlen, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) == 0)
+      addresses.emplace_back(text.data());
+  }
+  return addresses;
+}
+
 }  // namespace
 
-MqttClient::MqttClient(Broker broker, std::string status_topic)
-    : broker_(std::move(broker)), status_topic_(std::move(status_topic)), client_(new_client(this), mosquitto_destroy) {
+MqttClient::MqttClient(Broker broker, std::string status_topic, std::vector<std::string> filters)
+    : broker_(std::move(broker)),
+      status_topic_(std::move(status_topic)),
+      filters_(std::move(filters)),
+      client_(new_client(this), mosquitto_destroy) {
   mosquitto* client = client_.get();
   mosquitto_threaded_set(client, true);
   if (!status_topic_.empty())
     mosquitto_will_set(client, status_topic_.c_str(), kOffline.size(), kOffline.data(), kAtLeastOnce, true);
   if (!broker_.user.empty()) mosquitto_username_pw_set(client, broker_.user.c_str(), broker_.password.c_str());
-  if (broker_.tls) mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
-  mosquitto_connect_callback_set(client, [](mosquitto*, void* owner, int refusal) {
+  if (broker_.tls) set_up_tls();
+  mosquitto_connect_callback_set(
+      client, [](mosquitto*, void* owner, int refusal) { static_cast<MqttClient*>(owner)->on_answer(refusal); });
+  mosquitto_message_callback_set(client, [](mosquitto*, void* owner, const mosquitto_message* message) {
     MqttClient& self = *static_cast<MqttClient*>(owner);
-    self.refused_ = refusal != 0;
-    if (self.refused_) return self.complain(mosquitto_connack_string(refusal));
-    if (!self.status_topic_.empty()) self.publish(self.status_topic_, "online", true);
-    self.connection_ = ++self.connections_;
+    const std::scoped_lock lock(self.mutex_);
+    if (message->retain && self.retained_.size() < kMostRetained) self.retained_.emplace_back(message->topic);
   });
   thread_ = std::jthread([this] { keep_connected(); });
 }
@@ -39,19 +67,98 @@ MqttClient::MqttClient(Broker broker, std::string status_topic)
 // Closing the socket without a goodbye makes the broker publish the will.
 MqttClient::~MqttClient() { closing_.request(); }
 
-void MqttClient::keep_connected() {
-  do {
-    int status = mosquitto_connect_async(client_.get(), broker_.host.c_str(), broker_.port, kKeepAliveSeconds);
-    while (status == MOSQ_ERR_SUCCESS && !closing_.requested()) status = mosquitto_loop(client_.get(), 200, 1);
-    if (!std::exchange(refused_, false)) complain(mosquitto_strerror(status));
-    if (status == MOSQ_ERR_SUCCESS) mosquitto_loop_write(client_.get(), 1);
-    connection_ = 0;
-  } while (closing_.sleep(1s));
+// libmosquitto is given one address at a time, so the host's name is announced and checked here.
+void MqttClient::set_up_tls() {
+  tls_ = {SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
+  SSL_CTX* tls = tls_.get();
+  SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+  SSL_CTX_set_verify(tls, SSL_VERIFY_PEER, nullptr);
+  const auto verify = [](X509_STORE_CTX* offer, void* owner) -> int {
+    MqttClient& self = *static_cast<MqttClient*>(owner);
+    const auto refusal = self.verifier_->verify(*offer, self.broker_.host);
+    if (!refusal) return 1;
+    self.refusal_ = std::format(
+        "its certificate is not trusted: {}. 'host' must be a name in it, and 'ca' can name a file with its issuer's "
+        "certificate",
+        refusal->reason);
+    return 0;
+  };
+  SSL_CTX_set_cert_verify_callback(tls, verify, this);
+  SSL_CTX_set_app_data(tls, this);
+  SSL_CTX_set_info_callback(tls, [](const SSL* connection, int event, int) {
+    if (event != SSL_CB_HANDSHAKE_START) return;
+    const auto& self = *static_cast<MqttClient*>(SSL_CTX_get_app_data(SSL_get_SSL_CTX(connection)));
+    SSL_set_tlsext_host_name(const_cast<SSL*>(connection), self.broker_.host.c_str());
+  });
+  // Were either to fail unnoticed, the password would be sent in the clear.
+  if (mosquitto_int_option(client_.get(), MOSQ_OPT_SSL_CTX_WITH_DEFAULTS, 0) != MOSQ_ERR_SUCCESS ||
+      mosquitto_void_option(client_.get(), MOSQ_OPT_SSL_CTX, tls) != MOSQ_ERR_SUCCESS || tls == nullptr)
+    throw Error("MQTT: TLS could not be set up");
 }
 
-void MqttClient::complain(const char* problem) {
+void MqttClient::keep_connected() {
+  do try {
+      if (broker_.tls) verifier_.emplace(Trust{.authorities = broker_.authorities});
+      try_each_address();
+    } catch (const Error& error) {
+      complain(error.what());
+    }
+  while (closing_.sleep(1s));
+}
+
+// libmosquitto's own call either stops at the first address or cannot be interrupted.
+void MqttClient::try_each_address() {
+  const int before = connections_;
+  std::string problem;
+  refusal_.clear();
+  for (const std::string& address : addresses_of(broker_.host)) {
+    if (closing_.requested() || connections_ != before) break;
+    problem = stay_connected(address);
+  }
+  complain(refusal_.empty() ? problem : refusal_);
+  connection_ = 0;
+}
+
+std::string MqttClient::stay_connected(const std::string& address) {
+  mosquitto* client = client_.get();
+  const auto start = std::chrono::steady_clock::now();
+  int status = mosquitto_connect_async(client, address.c_str(), broker_.port, kKeepAliveSeconds);
+  while (status == MOSQ_ERR_SUCCESS && !closing_.requested()) {
+    const auto age = std::chrono::steady_clock::now() - start;
+    if (connection_ == 0 && age > kConnectPatience) return "it does not answer";
+    if (age > kListeningTime) {
+      for (const std::string& filter : std::exchange(filters_, {}))
+        mosquitto_unsubscribe(client, nullptr, filter.c_str());
+    }
+    status = mosquitto_loop(client, 200, 1);
+  }
+  // With TLS, libmosquitto calls even a closed port a protocol error.
+  const bool no_tls =
+      broker_.tls && connection_ == 0 && (status == MOSQ_ERR_TLS || (status == MOSQ_ERR_ERRNO && errno == EPROTO));
+  std::string problem = no_tls ? "nothing there accepts a TLS connection" : mosquitto_strerror(status);
+  if (status == MOSQ_ERR_SUCCESS) mosquitto_loop_write(client, 1);
+  return problem;
+}
+
+void MqttClient::on_answer(int refusal) {
+  refusal_ = refusal != 0 ? mosquitto_connack_string(refusal) : "";
+  if (refusal != 0) return;
+  if (!status_topic_.empty()) publish(status_topic_, "online", true);
+  // Some brokers hang up on a client that may not subscribe, so that is not tried for ever.
+  constexpr int kMostSubscriptions = 3;
+  if (connections_ >= kMostSubscriptions) filters_.clear();
+  for (const std::string& filter : filters_) mosquitto_subscribe(client_.get(), nullptr, filter.c_str(), kAtMostOnce);
+  connection_ = ++connections_;
+}
+
+void MqttClient::complain(std::string problem) {
   const std::scoped_lock lock(mutex_);
-  problem_ = problem;
+  problem_ = std::move(problem);
+}
+
+std::vector<std::string> MqttClient::take_retained() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(retained_, {});
 }
 
 std::string MqttClient::problem() const {

@@ -144,7 +144,15 @@ Response Api::recent(const Request& request) const {
   Json seconds = Json::array();
   for (const live::Stretch& stretch : camera_named(text_parameter(request, "camera"))->recent()) {
     if (stretch.span.start < unix_time() - 5min) continue;
-    seconds.push_back({{"time", std::floor(stretch.span.start.count())}, {"counted", stretch.counted}});
+    Json places = Json::array();
+    int64_t counted = 0;
+    for (const auto& [name, kind] : stretch.things->places) {
+      const int64_t count = stretch.counted.contains(name) ? stretch.counted.at(name) : 0;
+      places.push_back({{"place", name}, {"kind", kind}, {"count", count}});
+      if (kind == stretch.things->places.front().kind) counted += count;
+    }
+    seconds.push_back(
+        {{"time", std::floor(stretch.span.start.count())}, {"counted", counted}, {"places", std::move(places)}});
     seconds.back().update(effort_json(stretch.effort));
   }
   return json_response({{"seconds", std::move(seconds)}});

@@ -1,11 +1,16 @@
 #include "saccade/server/archive.h"
 
+#include <set>
+
+#include "saccade/base/text.h"
+
 namespace saccade::server {
 namespace {
 
 constexpr int32_t kApplicationId = 0x53414331;  // "SAC1"
 // Times are Unix seconds. A minute is named by its first second.
-constexpr std::array kMigrations{R"(
+constexpr std::array kMigrations{
+    R"(
 CREATE TABLE events(id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, camera TEXT NOT NULL, kind TEXT NOT NULL,
                     alert INTEGER NOT NULL, details TEXT NOT NULL);
 CREATE INDEX events_by_time ON events(time);
@@ -21,6 +26,25 @@ CREATE TABLE minutes(camera TEXT, minute INTEGER, watched REAL NOT NULL, side_se
 CREATE TABLE gaps(camera TEXT NOT NULL, start REAL NOT NULL, end REAL NOT NULL, reason TEXT NOT NULL);
 CREATE INDEX gaps_by_end ON gaps(camera, end);
 CREATE TABLE cameras(name TEXT PRIMARY KEY, watched_until REAL NOT NULL);
+)",
+    // When each place was being counted, and which classes, as a JSON list. `end` is NULL while it still is.
+    // Version 1 did not record this. Settings only change in a gap, so a place is taken to have been there from the
+    // last such gap before its first count to the first after its last, for all classes (NULL).
+    R"(
+CREATE TABLE places(camera TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL, classes TEXT, start REAL NOT NULL,
+                    end REAL);
+CREATE INDEX places_by_end ON places(camera, end);
+WITH counted AS (
+  SELECT camera, place, iif(direction != '', 'line', iif(place != '', 'zone', 'objects')) AS kind,
+         min(minute) AS earliest, max(minute) AS latest FROM counts GROUP BY 1, 2, 3),
+restarts AS (
+  SELECT * FROM gaps
+  WHERE reason NOT IN ('frames were dropped under overload', 'the camera sent no frames', 'the clock was changed'))
+INSERT INTO places SELECT camera, place, kind, NULL,
+  min(earliest, coalesce((SELECT max(end) FROM restarts WHERE camera = counted.camera AND end < earliest + 60),
+                         (SELECT min(minute) FROM minutes WHERE camera = counted.camera), earliest)),
+  max(latest + 60, (SELECT min(start) FROM restarts WHERE camera = counted.camera AND start >= latest))
+FROM counted;
 )"};
 
 constexpr int64_t kPrunedAtOnce = 2000;
@@ -28,6 +52,10 @@ constexpr int64_t kPrunedAtOnce = 2000;
 int64_t minute_of(Seconds time) { return std::chrono::floor<std::chrono::minutes>(time) / 1s; }
 
 }  // namespace
+
+live::Place CountKey::where() const {
+  return {place, !direction.empty() ? "line" : place.empty() ? "objects" : "zone"};
+}
 
 std::optional<CountKey> CountKey::of(const live::Happening& happening) {
   if (happening.kind != "crossing" && happening.kind != "enter" && happening.kind != "object") return std::nullopt;
@@ -65,7 +93,33 @@ void Archive::insert(const live::Happening& happening) {
   }
 }
 
+// Before the camera's `watched_until` moves on, since that is when its old places ended.
+void Archive::note_places(const live::Stretch& stretch) {
+  const std::string classes = std::string(trim(output::json_line(stretch.things->classes)));
+  std::set<live::Place> added(stretch.things->places.begin(), stretch.things->places.end());
+  std::vector<int64_t> ended;
+  database_.run("SELECT rowid, name, kind, classes FROM places WHERE camera = ? AND end IS NULL", {stretch.camera},
+                [&](const store::Row& row) {
+                  if (row.bytes(3) != classes || added.erase({row.bytes(1), row.bytes(2)}) == 0)
+                    ended.push_back(row.integer(0));
+                });
+  for (const int64_t row : ended) {
+    database_.run(
+        "UPDATE places SET end = coalesce((SELECT watched_until FROM cameras WHERE name = camera), start) WHERE rowid "
+        "= ?",
+        {row});
+  }
+  // The clock may have been set back.
+  database_.run("UPDATE places SET start = ?2 WHERE camera = ?1 AND end IS NULL AND start > ?2",
+                {stretch.camera, stretch.span.start.count()});
+  for (const live::Place& place : added) {
+    database_.run("INSERT INTO places VALUES(?, ?, ?, ?, ?, NULL)",
+                  {stretch.camera, place.name, place.kind, classes, stretch.span.start.count()});
+  }
+}
+
 void Archive::insert(const live::Stretch& stretch) {
+  note_places(stretch);
   if (!stretch.after_gap.empty()) {
     database_.run(
         "INSERT INTO gaps SELECT name, watched_until, ?2, ?3 FROM cameras WHERE name = ?1 AND watched_until < ?2",
@@ -100,7 +154,8 @@ bool Archive::prune(const Retention& keep, Seconds now) {
       database_.run("DELETE FROM snapshots WHERE event = (SELECT min(event) FROM snapshots) RETURNING length(jpeg)", {},
                     forget_snapshot);
     }
-    for (const auto& [table, time] : {std::pair{"counts", "minute"}, {"minutes", "minute"}, {"gaps", "end"}}) {
+    for (const auto& [table, time] :
+         {std::pair{"counts", "minute"}, {"minutes", "minute"}, {"gaps", "end"}, {"places", "end"}}) {
       database_.run(std::format("DELETE FROM {} WHERE camera IN (SELECT name FROM cameras) AND {} < ?", table, time),
                     {minute_of(now - keep.counts)});
     }

@@ -14,6 +14,7 @@ struct CountKey {
 
   /// Nothing for a happening that adds to no count.
   static std::optional<CountKey> of(const live::Happening& happening);
+  [[nodiscard]] live::Place where() const;
   auto operator<=>(const CountKey&) const = default;
 };
 using Counts = std::map<CountKey, int64_t>;
@@ -31,6 +32,7 @@ class Archive {
  private:
   void insert(const live::Happening& happening);
   void insert(const live::Stretch& stretch);
+  void note_places(const live::Stretch& stretch);
 
   store::Database database_;
   std::optional<int64_t> snapshot_bytes_;  ///< Counted anew after a failure.

@@ -12,6 +12,7 @@ namespace {
 
 using live::Happening;
 using live::Stretch;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 const CountKey kCars{"in", "forward", "car"};
@@ -20,8 +21,12 @@ Happening crossing(Seconds time, std::string snapshot = "") {
   return {time, "a", "crossing", {{"place", "in"}, {"direction", "forward"}, {"class", "car"}}, std::move(snapshot)};
 }
 
-Stretch watched(Seconds start, Seconds length, std::string after_gap = "") {
-  return {"a", {start, start + length}, {.watched = length}, 0, std::move(after_gap)};
+const live::Place kIn{"in", "line"}, kOut{"out", "line"};
+
+Stretch watched(Seconds start, Seconds length, std::string after_gap = "",
+                const live::CountedThings& things = {{kIn}, {"car"}}) {
+  return {"a", {start, start + length}, {.watched = length},
+          {},  std::move(after_gap),    std::make_shared<live::CountedThings>(things)};
 }
 
 class ArchiveTest : public ::testing::Test {
@@ -41,6 +46,28 @@ TEST_F(ArchiveTest, TellsNoDataFromNoTraffic) {
   ASSERT_EQ(gaps.size(), 2U);
   EXPECT_TRUE(gaps[0].span.start == 90s && gaps[0].span.end == 180s && gaps[0].reason == "it was down");
   EXPECT_TRUE(gaps[1].span.start == 240s && gaps[1].span.end == 600s);
+}
+
+TEST_F(ArchiveTest, APlaceOrClassIsWatchedOnlyWhileItIsSetUp) {
+  const live::CountedThings later{{kOut}, {"bus", "car"}};
+  archive_.store({}, std::vector{watched(0s, 60s), watched(60s, 20s), watched(90s, 30s, "changed", later),
+                                 watched(120s, 60s, "", later), watched(180s, 60s, "changed", {{kIn}, {"bus"}})});
+  const auto by_minute = [&](const live::Place& place, const std::string& label) {
+    std::vector<double> seconds;
+    for (Seconds start = 0s; start < 300s; start += 60s)
+      seconds.push_back(watched_at(history_.places("a", {start, start + 60s}), place, label).count());
+    return seconds;
+  };
+  EXPECT_THAT(by_minute(kIn, ""), ElementsAre(60, 20, 0, 60, 0));
+  EXPECT_THAT(by_minute(kIn, "car"), ElementsAre(60, 20, 0, 0, 0));
+  EXPECT_THAT(by_minute(kOut, "bus"), ElementsAre(0, 30, 60, 0, 0));
+  EXPECT_THAT(by_minute({"in", "zone"}, ""), ::testing::Each(0));
+  EXPECT_EQ(watched_at(history_.places("a", {0s, 1h}), kIn), 140s);
+}
+
+TEST_F(ArchiveTest, APlaceIsStillWatchedAfterTheClockIsSetBack) {
+  archive_.store({}, std::vector{watched(600s, 60s), watched(60s, 60s, "the clock was changed")});
+  EXPECT_EQ(watched_at(history_.places("a", {60s, 120s}), kIn), 60s);
 }
 
 TEST_F(ArchiveTest, ForgetsSnapshotsThenEventsThenCounts) {
@@ -85,6 +112,37 @@ TEST(Archive, OpensVersionOne) {
   EXPECT_EQ(history.counts("a", {0s, 1h}), (Counts{{kCars, 1}}));
   EXPECT_EQ(history.effort("a", {0s, 1h}).watched, 30s);
   EXPECT_EQ(history.gaps("a", {0s, 1h}, false).at(0).reason, "why");
+}
+
+TEST(Archive, VersionOnesPlacesLastFromTheRestartBeforeTheirCountsToTheOneAfter) {
+  const testing::Scratch folder;
+  std::filesystem::copy_file(SACCADE_SAMPLE_ARCHIVE, folder / "a.db");
+  {
+    constexpr std::array kAlreadyApplied{""};
+    store::Database old(folder / "a.db", {0x53414331, kAlreadyApplied});
+    for (int64_t minute = 0; minute < 9; ++minute)
+      old.run("INSERT INTO minutes VALUES('b', ?, 60, 0, 0, 0, 0)", {60 * minute});
+    old.run("INSERT INTO cameras VALUES('b', 540)");
+    old.run(
+        "INSERT INTO gaps VALUES('b', 180, 180, 'its settings were changed'), "
+        "('b', 240, 240, 'the camera sent no frames'), ('b', 420, 420, 'the server was not running')");
+    old.run(
+        "INSERT INTO counts VALUES('b', 300, 'out', 'forward', 'car', 1), ('b', 60, 'in', 'forward', 'car', 1), "
+        "('b', 480, 'in', 'backward', 'car', 1)");
+  }
+  Archive archive(folder / "a.db");
+  Stretch next = watched(600s, 60s, "upgraded", {{kOut}, {"car"}});
+  next.camera = "b";
+  archive.store({}, std::vector{next});
+  History history(folder / "a.db");
+  const auto timeline = [&](const live::Place& place) {
+    std::string marks;
+    for (Seconds start = 0s; start < 660s; start += 60s)
+      marks += watched_at(history.places("b", {start, start + 60s}), place, "car") > 0s ? '#' : '.';
+    return marks;
+  };
+  EXPECT_EQ(timeline(kIn), "#########..");
+  EXPECT_EQ(timeline(kOut), "...####...#");
 }
 
 TEST(Backlog, StaysBoundedAndOwnsUpToWhatItLost) {

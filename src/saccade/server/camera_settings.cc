@@ -1,5 +1,6 @@
 #include "saccade/server/camera_settings.h"
 
+#include "saccade/base/certificates.h"
 #include "saccade/base/text.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/watch/counting.h"
@@ -64,7 +65,23 @@ adapt::Policy read_policy(const config::Field& camera, adapt::Task task, const P
   return policy;
 }
 
+void read_capture(const config::Field& capture, live::CameraSpec& spec) {
+  capture.allow({"format", "size", "fps"});
+  if (is_camera_url(spec.source)) capture.fail("is only for a V4L2 device, such as /dev/video0");
+  if (const config::Field format = capture["format"])
+    spec.opening.format = format.blamed([&] { return media::parse_capture_format(format.text()); });
+  if (const config::Field size = capture["size"])
+    spec.opening.size = size.blamed([&] { return parse_size(size.text()); });
+  if (const config::Field rate = capture["fps"]) spec.capture_rate = rate.number(0, 0.01, 999);
+}
+
 }  // namespace
+
+std::vector<std::string> read_fingerprints(const config::Field& field) {
+  std::vector<std::string> fingerprints = field.list();
+  for (std::string& each : fingerprints) each = field.blamed([&] { return parse_fingerprint(each); });
+  return fingerprints;
+}
 
 std::string read_source(const config::Field& field, const config::Field& camera, const Path& folder) {
   const std::string source(trim(field.text()));
@@ -91,8 +108,9 @@ std::string camera_name(const config::Field& camera) {
 live::CameraSpec read_camera(const config::Field& camera, const Settings& settings, const Path& folder) {
   live::CameraSpec spec;
   spec.name = camera_name(camera);
-  camera.allow({"source", "substream", "user", "password", "transport", "timeout", "loop", "hwaccel", "classes", "pose",
-                "lines", "zones", "ground", "alerts", "adapt", "fixed", "accuracy", "predictor", "fleet"});
+  camera.allow({"source",  "substream", "user",    "password", "fingerprint", "capture",   "transport",
+                "timeout", "loop",      "hwaccel", "classes",  "pose",        "lines",     "zones",
+                "ground",  "alerts",    "adapt",   "fixed",    "accuracy",    "predictor", "fleet"});
   camera["alerts"].allow({"speeder", "crowded", "volume", "tamper"});
   spec.source = read_source(camera.required("source"), camera, folder);
   spec.reading.name = without_secrets(trim(camera["source"].written()));
@@ -100,6 +118,8 @@ live::CameraSpec read_camera(const config::Field& camera, const Settings& settin
     spec.substream = read_source(substream, camera, folder);
     if (!is_camera_url(spec.source) || !is_camera_url(spec.substream)) substream.fail("it and the source must be URLs");
   }
+  spec.opening.fingerprints = read_fingerprints(camera["fingerprint"]);
+  if (const config::Field capture = camera["capture"]) read_capture(capture, spec);
   spec.reading.udp = camera["transport"].choice(std::array<std::string_view, 2>{"tcp", "udp"}) == 1;
   spec.reading.patience = camera["timeout"].duration(spec.reading.patience, 1s);
   spec.reading.loop = camera["loop"].flag(true);

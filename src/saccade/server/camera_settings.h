@@ -11,5 +11,6 @@ live::CameraSpec read_camera(const config::Field& camera, const Settings& settin
 // Its parts that a fleet's cameras have too.
 std::string camera_name(const config::Field& camera);
 std::string read_source(const config::Field& field, const config::Field& camera, const Path& folder);
+std::vector<std::string> read_fingerprints(const config::Field& field);
 
 }  // namespace saccade::server

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "saccade/base/text.h"
 #include "saccade/config/yaml_field.h"
@@ -65,6 +66,18 @@ std::string camera_url(std::string_view written, const std::string& user, const 
                              : colon == kNone  ? ""
                                                : mended(login.substr(colon + 1));
   return parts.scheme + (name.empty() && secret.empty() ? "" : name + ":" + secret + "@") + parts.rest;
+}
+
+std::string origin_of(std::string_view url) {
+  if (!is_camera_url(url)) return "";
+  const size_t start = url.find("://") + 3;
+  const std::string scheme = lower(url.substr(0, start));
+  url.remove_prefix(std::max(start, url.rfind('@') + 1));
+  const std::string host = lower(url.substr(0, url.find_first_of("/?#")));
+  static const std::map<std::string, std::string> kPorts{
+      {"rtsp://", ":554"}, {"rtsps://", ":322"}, {"http://", ":80"}, {"https://", ":443"}};
+  const bool has_port = host.find(':') != kNone && !host.ends_with(']');
+  return scheme + host + (has_port ? "" : kPorts.at(scheme));
 }
 
 }  // namespace saccade::server

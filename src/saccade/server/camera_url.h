@@ -11,4 +11,7 @@ bool is_camera_url(std::string_view source);
 /// punctuation they hold. In the written URL, %XX is taken for an escape. A given `user` replaces the URL's own.
 std::string camera_url(std::string_view written, const std::string& user, const std::string& password);
 
+/// The scheme, host and port, in a form that can be compared. Empty for what is no camera URL.
+std::string origin_of(std::string_view url);
+
 }  // namespace saccade::server

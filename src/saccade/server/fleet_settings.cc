@@ -76,9 +76,10 @@ void read_nodes(const Field& field, fleet::Topology& topology) {
 void read_fleet_cameras(const Field& field, const Path& folder, fleet::Topology& topology) {
   constexpr size_t kMostCameras = 256;
   for (const Field& entry : limited_entries(field, kMostCameras)) {
-    entry.allow({"source", "user", "password", "node", "fps", "size"});
+    entry.allow({"source", "user", "password", "fingerprint", "node", "fps", "size"});
     fleet::Camera& camera = topology.cameras[lower(camera_name(entry))];
     camera.source = read_source(entry.required("source"), entry, folder);
+    camera.fingerprints = read_fingerprints(entry["fingerprint"]);
     camera.node =
         topology.nodes.size() > 1 ? node_in(entry.required("node"), topology) : node_in(entry["node"], topology);
     camera.rate = entry["fps"].number(camera.rate, 0.1, 60);

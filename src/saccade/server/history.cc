@@ -18,6 +18,14 @@ Json event_json(const live::Happening& happening, std::optional<int64_t> id, boo
   return json;
 }
 
+Seconds watched_at(const std::vector<PlaceWatch>& watches, const live::Place& place, const std::string& label) {
+  Seconds sum{};
+  for (const auto& [where, classes, watched] : watches) {
+    if (where == place && (label.empty() || !classes || std::ranges::count(*classes, label) > 0)) sum += watched;
+  }
+  return sum;
+}
+
 std::vector<Json> History::events(const EventFilter& filter) {
   std::string sql = "SELECT id, time, camera, kind, details, id IN (SELECT event FROM snapshots) FROM events WHERE 1";
   std::vector<store::Value> values;
@@ -75,6 +83,26 @@ live::Effort History::effort(const std::string& camera, TimeSpan span) {
         effort = {Seconds(row.real(0)), row.real(1), row.real(2), row.integer(3), Seconds(row.real(4))};
       });
   return effort;
+}
+
+std::vector<PlaceWatch> History::places(const std::string& camera, TimeSpan span) {
+  std::vector<PlaceWatch> watches;
+  // In the minute in which a place came or went, it was watched for no longer than it was there.
+  database_.run(
+      "SELECT name, kind, classes, (SELECT sum(iif(start <= minute AND coalesce(end >= minute + 60, 1), watched, "
+      "  min(watched, min(coalesce(end, minute + 60), minute + 60) - max(start, minute)))) FROM minutes "
+      "  WHERE camera = ?1 AND minute >= max(?2, start - 60) AND minute < min(?3, coalesce(end, ?3))) "
+      "FROM places WHERE camera = ?1 AND start < ?3 AND coalesce(end > ?2, 1) ORDER BY rowid",
+      {camera, span.start.count(), span.end.count()}, [&](const store::Row& row) {
+        if (row.real(3) <= 0) return;
+        watches.push_back({.place = {row.bytes(0), row.bytes(1)}, .watched = Seconds(row.real(3))});
+        if (!row.bytes(2).empty()) watches.back().classes = Json::parse(row.bytes(2)).get<std::vector<std::string>>();
+      });
+  return watches;
+}
+
+bool History::knows(const std::string& camera) {
+  return watched_until(camera) || database_.integer("SELECT 1 FROM events WHERE camera = ? LIMIT 1", {camera}) != 0;
 }
 
 std::vector<Gap> History::gaps(const std::string& camera, TimeSpan span, bool unwatched) {

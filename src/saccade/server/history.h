@@ -17,6 +17,15 @@ struct Gap {
   std::string reason;  ///< Empty for one that has not ended.
 };
 
+/// A time for which a camera was set to count some classes at a place, and how much of that it was watched.
+struct PlaceWatch {
+  live::Place place;
+  std::optional<std::vector<std::string>> classes;  ///< Nothing if they were not recorded.
+  Seconds watched{};
+};
+/// For how long the place was watched, for one class or, if `label` is empty, for any.
+Seconds watched_at(const std::vector<PlaceWatch>& watches, const live::Place& place, const std::string& label = "");
+
 /// The API's Event.
 output::Json event_json(const live::Happening& happening, std::optional<int64_t> id, bool has_snapshot);
 
@@ -34,6 +43,10 @@ class History {
   std::optional<Seconds> watched_until(const std::string& camera);
   Counts counts(const std::string& camera, TimeSpan span);
   live::Effort effort(const std::string& camera, TimeSpan span);
+  /// Only those that were watched in the span.
+  std::vector<PlaceWatch> places(const std::string& camera, TimeSpan span);
+  /// Whether the camera was ever watched, or has an event.
+  bool knows(const std::string& camera);
   /// Cut to the span. If `unwatched`, the time since the camera was last watched is one too.
   std::vector<Gap> gaps(const std::string& camera, TimeSpan span, bool unwatched);
 

@@ -1,5 +1,7 @@
 #include "saccade/server/history_routes.h"
 
+#include <set>
+
 #include "saccade/base/calendar.h"
 #include "saccade/base/text.h"
 #include "saccade/output/table.h"
@@ -18,6 +20,7 @@ struct Bin {
   TimeSpan span;
   live::Effort effort;
   Counts counts;
+  std::vector<PlaceWatch> places;
 };
 
 std::vector<TimeSpan> bin_spans(TimeSpan whole, Seconds interval) {
@@ -36,20 +39,46 @@ std::vector<TimeSpan> bin_spans(TimeSpan whole, Seconds interval) {
   return spans;
 }
 
+Json places_json(const std::vector<PlaceWatch>& watches) {
+  Json json = Json::array();
+  std::set<live::Place> listed;
+  for (const PlaceWatch& watch : watches) {
+    const live::Place& place = watch.place;
+    if (listed.insert(place).second)
+      json.push_back({{"place", place.name}, {"kind", place.kind}, {"watched", rounded(watched_at(watches, place))}});
+  }
+  return json;
+}
+
+/// Each thing that has a count in some bin. A place that has none stands for all its directions and classes.
+std::map<CountKey, live::Place> csv_keys(const std::vector<Bin>& bins) {
+  std::map<CountKey, live::Place> keys;
+  std::set<live::Place> listed;
+  for (const Bin& bin : bins) {
+    for (const auto& [key, count] : bin.counts) keys.emplace(key, *listed.insert(key.where()).first);
+  }
+  for (const Bin& bin : bins) {
+    for (const PlaceWatch& watch : bin.places) {
+      if (listed.insert(watch.place).second) keys.emplace(CountKey{watch.place.name}, watch.place);
+    }
+  }
+  if (keys.empty()) keys[{}] = {};
+  return keys;
+}
+
 net::Response counts_csv(const std::string& camera, const std::vector<Bin>& bins) {
-  Counts keys;
-  for (const Bin& bin : bins) keys.insert(bin.counts.begin(), bin.counts.end());
-  if (keys.empty()) keys[{}] = 0;
+  const std::map<CountKey, live::Place> keys = csv_keys(bins);
   const Calendar calendar = Calendar::of_unix_time();
   net::Response response = csv_download("counts");
   response.body =
       output::csv_line({"camera", "start", "end", "watched_seconds", "place", "direction", "class", "count"});
-  for (const auto& [span, effort, counts] : bins) {
+  for (const auto& [span, effort, counts, places] : bins) {
     const std::string start = calendar.text(span.start), end = calendar.text(span.end);
-    for (const auto& [key, ignored] : keys) {
-      const std::string count = counts.contains(key) ? std::to_string(counts.at(key)) : effort.watched > 0s ? "0" : "";
-      response.body += output::csv_line({camera, start, end, std::format("{:.0f}", effort.watched.count()), key.place,
-                                         key.direction, key.label, count});
+    for (const auto& [key, place] : keys) {
+      const Seconds watched = watched_at(places, place, key.label);
+      const std::string count = counts.contains(key) ? std::to_string(counts.at(key)) : watched > 0s ? "0" : "";
+      response.body += output::csv_line(
+          {camera, start, end, std::format("{:.0f}", watched.count()), key.place, key.direction, key.label, count});
     }
   }
   return response;
@@ -77,14 +106,15 @@ net::Response get_counts(const net::Request& request, const Path& database, cons
   std::vector<Bin> bins;
   for (const TimeSpan span : bin_spans({time_parameter(request, "from").value_or(to - 24h), to},
                                        parse_duration(text_parameter(request, "interval", "15m"))))
-    bins.push_back({span, history.effort(name, span), history.counts(name, span)});
+    bins.push_back({span, history.effort(name, span), history.counts(name, span), history.places(name, span)});
   if (csv) return counts_csv(name, bins);
 
   Json json{{"bins", Json::array()}, {"gaps", Json::array()}};
-  for (const auto& [span, effort, counts] : bins) {
+  for (const auto& [span, effort, counts, places] : bins) {
     Json bin{{"start", span.start.count()},
              {"end", span.end.count()},
              {"watched", rounded(effort.watched)},
+             {"places", places_json(places)},
              {"counts", counts_json(counts)}};
     bin.update(effort_json(effort));
     json["bins"].push_back(std::move(bin));

@@ -71,6 +71,25 @@ class CameraTopics {
   std::map<std::string, std::string>& topics_;
 };
 
+/// For all that CameraTopics may have published, also under another one-level prefix for discovery.
+std::vector<std::string> leftover_filters(const MqttSettings& settings) {
+  std::vector<std::string> filters;
+  for (const char* path : {"status", "objects", "moving", "line/+/+", "zone/+/+"})
+    filters.push_back(settings.topic + "/camera/+/" + path);
+  filters.emplace_back("+/sensor/+/+/config");
+  if (settings.discovery.find('/') != std::string::npos) filters.push_back(settings.discovery + "/sensor/+/+/config");
+  return filters;
+}
+
+/// The camera that a topic from those filters is about. Empty if the topic is someone else's.
+std::string camera_of(const std::string& topic, const MqttSettings& settings) {
+  const auto level_at = [&](size_t at) { return topic.substr(at, topic.find('/', at) - at); };
+  const std::string state = settings.topic + "/camera/", device = "/sensor/" + slug(settings.topic) + "__";
+  if (topic.starts_with(state)) return level_at(state.size());
+  const size_t at = topic.find(device);
+  return at != std::string::npos ? level_at(at + device.size()) : "";
+}
+
 }  // namespace
 
 std::map<std::string, std::string> retained_topics(const MqttSettings& settings, const Json& status) {
@@ -82,8 +101,9 @@ std::map<std::string, std::string> retained_topics(const MqttSettings& settings,
 MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
                        std::optional<int64_t> after)
     : settings_(std::move(settings)),
-      client_(settings_.broker, settings_.topic + "/status"),
-      cursor_(database, news, after) {}
+      client_(settings_.broker, settings_.topic + "/status", leftover_filters(settings_)),
+      cursor_(database, news, after),
+      history_(database) {}
 
 std::string MqttBridge::problem() const {
   return client_.connection() != 0
@@ -106,6 +126,17 @@ void MqttBridge::publish(const Bulletin::News& news) {
     if (fresh || !old || old.mapped() != payload) client_.publish(topic, payload, true);
   }
   for (const auto& gone : before) client_.publish(gone.first, "", true);
+  clear_leftovers();
+}
+
+void MqttBridge::clear_leftovers() {
+  for (const std::string& topic : client_.take_retained()) {
+    const std::string camera = camera_of(topic, settings_);
+    if (camera.empty() || retained_.contains(topic)) continue;
+    // A camera that this server never had belongs to another one that shares the topic.
+    if (retained_.contains(settings_.topic + "/camera/" + camera + "/status") || history_.knows(camera))
+      client_.publish(topic, "", true);
+  }
 }
 
 }  // namespace saccade::server

@@ -8,6 +8,7 @@ namespace saccade::server {
 std::map<std::string, std::string> retained_topics(const MqttSettings& settings, const output::Json& status);
 
 /// Keeps a broker up to date. After an outage it sends the events that were missed, and all retained topics again.
+/// It clears those that an earlier run left for lines, zones and cameras that are gone.
 class MqttBridge {
  public:
   MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
@@ -20,9 +21,12 @@ class MqttBridge {
   [[nodiscard]] std::string problem() const;
 
  private:
+  void clear_leftovers();
+
   MqttSettings settings_;
   net::MqttClient client_;
   EventCursor cursor_;
+  History history_;
   int connection_ = 0;
   std::shared_ptr<const output::Json> status_;
   std::map<std::string, std::string> retained_;

@@ -119,7 +119,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /api/counts.csv:
     get:
-      summary: The same counts for a spreadsheet. Where there is no data, the count is empty.
+      summary: The same counts for a spreadsheet. "watched_seconds" is for the row's place and class. Where there is no data, the count is empty.
       parameters: *bins
       responses:
         "200": {description: CSV, content: {text/csv: {}}}
@@ -142,7 +142,15 @@ paths:
                     items:
                       allOf:
                         - {$ref: "#/components/schemas/Effort"}
-                        - properties: {time: {type: number}, counted: {type: integer}}
+                        - properties:
+                            time: {type: number}
+                            counted: {type: integer, description: "Crossings of all lines. Without lines, entries of all zones. Without either, moving objects."}
+                            places:
+                              type: array
+                              description: Each place that it had in that second
+                              items:
+                                allOf: [{$ref: "#/components/schemas/Place"}]
+                                properties: {count: {type: integer}}
         default: {$ref: "#/components/responses/Error"}
   /api/events:
     get:
@@ -487,18 +495,22 @@ components:
     Alerts:
       type: object
       properties:
-        speeder: {type: [number, string], description: 'The limit in km/h, or as 30mph. Needs "ground".'}
+        speeder: {type: [number, string], description: 'The limit in km/h, or as 30mph, which is also how it is given back. Needs "ground".'}
         crowded: {type: object, description: "By zone, how many are too many", additionalProperties: {type: integer}}
         volume: {type: boolean, description: Unusual volume}
         tamper: {type: boolean, description: Camera moved or blinded}
     CameraChange:
       type: object
-      description: A new source or substream forgets the stored user and password, and a new source the substream, unless they are given again.
+      description: >-
+        A new source forgets the stored user, password, substream and capture, and on another host the fingerprint, unless they are
+        given again. A substream whose protocol, host or port is new to the camera is refused unless a stored password is given again.
       properties:
         source: {type: string, description: "An rtsp, rtsps, http or https URL, or /dev/videoN"}
         substream: {type: [string, "null"]}
         user: {type: [string, "null"]}
         password: {type: [string, "null"]}
+        fingerprint: {type: [string, array, "null"], items: {type: string}, description: The SHA-256 of each certificate to trust}
+        capture: {oneOf: [{$ref: "#/components/schemas/Capture"}, {type: "null"}]}
         transport: {enum: [tcp, udp, null]}
         classes: {type: [array, "null"], items: {type: string}, description: "Class names, vehicle, all or unknown"}
         pose: {type: [boolean, "null"]}
@@ -508,6 +520,15 @@ components:
           type: [object, "null"]
           properties: {corners: {type: array, items: {type: number}}, size: {type: string, examples: [7.5x30]}}
         alerts: {oneOf: [{$ref: "#/components/schemas/Alerts"}, {type: "null"}]}
+    Capture:
+      type: object
+      description: What to ask of a V4L2 device
+      properties: {format: {type: string, examples: [mjpeg]}, size: {type: string, examples: [1280x720]}, fps: {type: number}}
+    Place:
+      type: object
+      properties:
+        place: {type: string, description: Empty for moving objects}
+        kind: {enum: [line, zone, objects]}
     Count:
       type: object
       properties:
@@ -529,6 +550,12 @@ components:
             start: {type: number}
             end: {type: number}
             watched: {type: number, description: "Seconds. With 0 there is no data, rather than no traffic."}
+            places:
+              type: array
+              description: The places that were watched in this bin. For any other there is no data, rather than no traffic.
+              items:
+                allOf: [{$ref: "#/components/schemas/Place"}]
+                properties: {watched: {type: number, description: Seconds}}
             counts: {type: array, items: {$ref: "#/components/schemas/Count"}}
     Camera:
       type: object
@@ -537,6 +564,9 @@ components:
         source: {type: string, description: Without secrets}
         state: {enum: [connecting, live, down, ended]}
         problem: {type: string, description: Why it is down. Otherwise empty.}
+        untrusted_fingerprint: {type: string, description: "If a certificate was refused, its fingerprint. Otherwise empty."}
+        fingerprint: {type: array, items: {type: string}, description: Of the pinned certificates}
+        capture: {$ref: "#/components/schemas/Capture"}
         warnings: {type: array, items: {type: string}}
         width: {type: integer, description: 0 until it has sent a picture}
         height: {type: integer}

@@ -1,5 +1,6 @@
 #include "saccade/server/settings.h"
 
+#include "saccade/base/certificates.h"
 #include "saccade/base/text.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/cluster/shard_search.h"
@@ -28,14 +29,29 @@ std::string read_topic(const config::Field& field, const std::string& otherwise)
   return topic;
 }
 
-MqttSettings read_mqtt(const config::Field& field) {
-  field.allow({"host", "port", "user", "password", "tls", "topic", "discovery"});
+std::string read_authorities(const Path& file) {
+  constexpr size_t kLargestFile = 500'000;  // twice a system's whole bundle
+  const std::string text = read_file(file, kLargestFile);
+  // Agents are sent these, so a private key in the same file is left out.
+  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----", kEnd = "-----END CERTIFICATE-----";
+  std::string pem = "\n";
+  for (size_t end = 0, begin = 0; (end = text.find(kEnd, begin = text.find(kBegin, end))) != std::string::npos;)
+    pem += text.substr(begin, end + kEnd.size() - begin) + "\n";
+  (void)CertificateVerifier({.authorities = pem});
+  return pem;
+}
+
+MqttSettings read_mqtt(const config::Field& field, const Path& folder) {
+  field.allow({"host", "port", "user", "password", "tls", "ca", "topic", "discovery"});
   MqttSettings mqtt;
   net::Broker& broker = mqtt.broker;
   broker.host = field.required("host").text();
   if (broker.host.find_first_of("/@") != std::string::npos || std::ranges::count(broker.host, ':') == 1)
     field["host"].fail("give only the name or address; 'port', 'user' and 'password' are settings of their own");
-  broker.tls = field["tls"].flag(false);
+  const config::Field ca = field["ca"];
+  broker.tls = field["tls"].flag(static_cast<bool>(ca));
+  if (ca && !broker.tls) ca.fail("has no effect while 'tls' is off");
+  if (ca) broker.authorities = ca.blamed([&] { return read_authorities(folder / ca.text()); });
   broker.port = field["port"].whole(broker.tls ? 8883 : 1883, 1, 65535);
   broker.user = field["user"].text();
   broker.password = field["password"].text();
@@ -89,7 +105,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   settings.shards = root["shards"].blamed([&] { return cluster::shard_urls(root["shards"].list()); });
   if (settings.library && !settings.shards.empty()) root["shards"].fail("take the place of 'library'; give only one");
   settings.keep = read_retention(root["keep"]);
-  if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"]);
+  if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"], folder);
   settings.detector = read_model(root["model"], folder, models::kDefaultDetector, false);
   settings.pose_model = read_model(root["pose_model"], folder, models::kDefaultPoseModel, true);
 

@@ -12,8 +12,9 @@ namespace fs = std::filesystem;
 using output::Json;
 
 constexpr size_t kLargestFile = 1'000'000;
-const std::vector<std::string> kChangeable{"source", "substream", "user",  "password", "transport", "classes",
-                                           "pose",   "lines",     "zones", "ground",   "alerts"};
+const std::vector<std::string> kChangeable{"source",  "substream", "user",    "password", "fingerprint",
+                                           "capture", "transport", "classes", "pose",     "lines",
+                                           "zones",   "ground",    "alerts"};
 
 void check_change(const std::string& key, const Json& value) {
   if (std::ranges::count(kChangeable, key) == 0)
@@ -29,6 +30,29 @@ void check_change(const std::string& key, const Json& value) {
         "Files can be named only in the settings file",
         key);
   }
+}
+
+std::string new_url(const Json& changes, const char* key) {
+  return changes.contains(key) && changes.at(key).is_string() ? std::string(trim(changes.at(key).get<std::string>()))
+                                                              : "";
+}
+
+/// The changes, and the removal of the saved settings that they outdate. Whoever can name a source must not be able to
+/// have the saved password sent to them.
+Json with_consequences(Json changes, const config::Field& saved, const live::CameraSpec& spec) {
+  const std::string source = new_url(changes, "source"), substream = new_url(changes, "substream");
+  if (!source.empty() && (source != trim(saved["source"].written()) || source.find("${") != std::string::npos)) {
+    for (const char* key : {"user", "password", "substream", "capture"}) changes.emplace(key, nullptr);
+    if (origin_of(source) != origin_of(spec.source)) changes.emplace("fingerprint", nullptr);
+  }
+  const std::string origin = origin_of(substream);
+  if (!origin.empty() && origin != origin_of(spec.source) && origin != origin_of(spec.substream) && saved["password"] &&
+      !changes.contains("password")) {
+    throw UsageError(
+        "substream: its protocol, host or port is not the source's, so the saved password is not sent there unless you "
+        "give 'password' again");
+  }
+  return changes;
 }
 
 }  // namespace
@@ -117,17 +141,14 @@ void SettingsFile::edit(const std::function<std::string(std::string)>& change) {
 }
 
 void SettingsFile::change_camera(const std::string& name, const Json& changes) {
-  Json all = changes;
-  for (const auto& [key, value] : changes.items()) {
-    check_change(key, value);
-    // Or whoever can name a source could have the password sent to them.
-    if ((key == "source" || key == "substream") && !value.is_null()) {
-      all.emplace("user", nullptr);
-      all.emplace("password", nullptr);
-      all.emplace("substream", nullptr);
-    }
-  }
+  for (const auto& [key, value] : changes.items()) check_change(key, value);
   edit([&](std::string yaml) {
+    const std::shared_ptr<const Settings> settings = current();
+    Json all = changes;
+    for (const CameraSettings& camera : settings->cameras) {
+      if (lower(camera.spec.name) == lower(name))
+        all = with_consequences(changes, config::Field::parse(yaml)["cameras"][lower(name)], camera.spec);
+    }
     for (const auto& [key, value] : all.items())
       yaml = with_value(yaml, {"cameras", name, key}, value.is_structured() && value.empty() ? Json() : value);
     return yaml;

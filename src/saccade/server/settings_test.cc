@@ -84,6 +84,28 @@ TEST(Settings, NamesTheLineAndSuggests) {
   EXPECT_THAT(refusal("listen: 192.168.1.2"), HasSubstr("needs a token"));
 }
 
+TEST(Settings, ReadsPinsAndWhatToAskOfADevice) {
+  const std::string pin(64, 'a');
+  const std::string camera = "cameras:\n  a:\n    source: /dev/video0\n    ";
+  const live::CameraSpec spec =
+      parse_settings(camera + "capture: {format: MJPG, size: 1280x720, fps: 15}\n    fingerprint: " + pin, "/")
+          .cameras.at(0)
+          .spec;
+  EXPECT_TRUE(spec.opening.format == "mjpeg" && spec.opening.size == (Size{1280, 720}) && spec.capture_rate == 15);
+  EXPECT_THAT(spec.opening.fingerprints, ::testing::ElementsAre(::testing::StartsWith("AA:AA:")));
+  EXPECT_THAT(refusal(camera + "fingerprint: AA:BB"), HasSubstr("4: fingerprint: expected a certificate's SHA-256"));
+  EXPECT_THAT(refusal("cameras: {a: {source: 'rtsp://b', capture: {fps: 5}}}"), HasSubstr("only for a V4L2 device"));
+  EXPECT_THAT(refusal("mqtt: {host: a, ca: /dev/null}"), HasSubstr("ca: holds no certificate"));
+  EXPECT_THAT(refusal("mqtt: {host: a, ca: a.pem, tls: false}"), HasSubstr("while 'tls' is off"));
+}
+
+TEST(CameraUrl, OriginsDifferByProtocolHostAndPortAlone) {
+  EXPECT_EQ(origin_of("RTSP://me:a/b@Cam/main"), origin_of("rtsp://cam:554?sub"));
+  EXPECT_EQ(origin_of("https://[::1]/a"), "https://[::1]:443");
+  EXPECT_EQ(origin_of("rtsp://cam/a@other/b"), "rtsp://other:554");
+  EXPECT_EQ(origin_of("/dev/video0"), "");
+}
+
 TEST(Settings, QuotesNoPasswordInARefusal) {
   for (const std::string line : {"password: !hunter2", "password: *hunter2", "password: &hunter2", "password: [hunter2",
                                  "password: \"\\qhunter2\"", "password:hunter2: x", "substream: rtps://a:hunter2@b",
@@ -140,6 +162,7 @@ cameras:
   EXPECT_GT(testing::fuzz({"rtsp://me:p@ss@[::1]:554/a?b=${C}"},
                           [](const std::string& text) {
                             if (is_camera_url(text)) camera_url(text, "", "");
+                            origin_of(text);
                             Address::parse(text);
                           }),
             0);

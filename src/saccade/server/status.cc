@@ -16,6 +16,8 @@ Json numbers_of(const std::vector<UnitPoint>& points) {
 
 Json settings_json(const live::CameraSpec& spec) {
   Json json{
+      {"fingerprint", spec.opening.fingerprints},
+      {"capture", Json::object()},
       {"classes", spec.classes},
       {"pose", spec.task == adapt::Task::kPose},
       {"lines", Json::object()},
@@ -24,7 +26,14 @@ Json settings_json(const live::CameraSpec& spec) {
       {"alerts", {{"crowded", spec.alerts.crowded}, {"volume", spec.alerts.volume}, {"tamper", spec.alerts.tamper}}}};
   for (const analytics::Line& line : spec.site.lines) json["lines"][line.name] = numbers_of({line.from, line.to});
   for (const analytics::Zone& zone : spec.site.zones) json["zones"][zone.name] = numbers_of(zone.corners);
-  if (spec.site.speed_limit_kmh) json["alerts"]["speeder"] = *spec.site.speed_limit_kmh;
+  if (const std::optional<double> limit = spec.site.speed_limit_kmh) {
+    std::string typed = spec.site.speed_unit.exact_text(*limit);
+    std::erase(typed, ' ');
+    json["alerts"]["speeder"] = spec.site.speed_unit.kmh == 1 ? Json(*limit) : Json(typed);
+  }
+  if (!spec.opening.format.empty()) json["capture"]["format"] = spec.opening.format;
+  if (const auto size = spec.opening.size) json["capture"]["size"] = std::format("{}x{}", size->width, size->height);
+  if (spec.capture_rate) json["capture"]["fps"] = *spec.capture_rate;
   return json;
 }
 
@@ -53,6 +62,7 @@ Json camera_json(const live::Camera& camera, Recorder& recorder) {
             {"source", spec.reading.name},
             {"state", live::CameraStatus::kStateNames[static_cast<size_t>(status.state)]},
             {"problem", status.problem},
+            {"untrusted_fingerprint", status.untrusted_fingerprint},
             {"warnings", status.warnings},
             {"width", size.width},
             {"height", size.height},

@@ -62,7 +62,7 @@ void Annotator::draw(const Frame& frame) {
     output::Colour colour = output::palette(seen.track);
     std::string caption = std::format("{} {}", legend_.class_name(seen.label), seen.track);
     if (const auto speed = speeds_.find(seen.track); speed != speeds_.end()) {
-      caption += std::format(" · {:.0f} km/h", speed->second.speed_kmh);
+      caption += " · " + legend_.site.speed_unit.text(speed->second.speed_kmh);
       if (speed->second.speeding) colour = kSpeederColour;
     }
     draw_sighting(canvas_, frame.size, seen, caption, colour);

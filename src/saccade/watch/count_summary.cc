@@ -75,17 +75,18 @@ std::string speed_section(const CountResult& result) {
   if (!site.ground) return "";
   const analytics::SpeedSummary speeds = result.tally.speeds();
   if (speeds.measured == 0) return "Speed: nothing was seen moving over the calibrated ground\n";
-  std::string text = std::format("Speed of {}: mean {:.0f} km/h, 85th percentile {:.0f}, top {:.0f}\n", speeds.measured,
-                                 speeds.mean_kmh, speeds.p85_kmh, speeds.top_kmh);
+  const analytics::SpeedUnit& unit = site.speed_unit;
+  std::string text = std::format("Speed of {}: mean {}, 85th percentile {:.0f}, top {:.0f}\n", speeds.measured,
+                                 unit.text(speeds.mean_kmh), unit.of(speeds.p85_kmh), unit.of(speeds.top_kmh));
   if (!site.speed_limit_kmh) return text;
   constexpr size_t kMostShown = 10;
   std::vector<analytics::Event> speeders = result.tally.speeders();
-  text += std::format("Over {:.0f} km/h: {}{}\n", *site.speed_limit_kmh, speeders.size(),
+  text += std::format("Over {}: {}{}\n", unit.exact_text(*site.speed_limit_kmh), speeders.size(),
                       speeders.size() > kMostShown ? "; the fastest were" : "");
   std::ranges::stable_sort(speeders, std::greater(), &analytics::Event::speed_kmh);
   speeders.resize(std::min(speeders.size(), kMostShown));
   for (const analytics::Event& event : speeders) {
-    text += std::format("  {:.0f} km/h at {}, {} {}\n", event.speed_kmh, when(event.time, result.legend, true),
+    text += std::format("  {} at {}, {} {}\n", unit.text(event.speed_kmh), when(event.time, result.legend, true),
                         result.legend.class_name(event.label), event.track);
   }
   return text;

@@ -6,7 +6,7 @@ import { editor } from "./editor.js";
 import { feed } from "./feed.js";
 import { capital, colour, number, placeName, places, totals } from "./format.js";
 import { historyCard } from "./history.js";
-import { editCamera } from "./settings.js";
+import { editCamera, trustCertificate } from "./settings.js";
 import { stage, statePill } from "./stage.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -53,6 +53,7 @@ function details(camera, signal) {
   const counts = h("section.card", {}, h("h2", {}, "Today"), tables, invitation);
   const side = h("div.side", {}, counts);
   const settings = button([icon("settings"), "Settings"], () => editCamera(camera));
+  const trust = button("Trust certificate…", () => trustCertificate(camera));
   const draw = button([icon("draw"), "Lines and zones"], () => {
     draw.disabled = true;
     fill(side, editor(() => camera, picture, () => {
@@ -68,6 +69,7 @@ function details(camera, signal) {
     picture.update(camera);
     refill(state, statePill(camera));
     refill(source, camera.source);
+    trust.hidden = !camera.untrusted_fingerprint;
     refill(warnings, camera.warnings.map((text) => notice(text)));
     refill(figures, facts(camera));
     refill(tables, today(camera));
@@ -75,7 +77,8 @@ function details(camera, signal) {
   };
   const content = [
     h("div.row.head.wrap", {},
-      h("div.title", {}, h("div.row", {}, h("h1", {}, name), state), source), h("div.row.end", {}, settings, draw)),
+      h("div.title", {}, h("div.row", {}, h("h1", {}, name), state), source),
+      h("div.row.end.wrap", {}, trust, settings, draw)),
     warnings,
     h("div.camera", {}, h("section.card.screen", {}, picture.element, figures), side),
     historyCard(() => camera, signal),

@@ -1,9 +1,9 @@
 // One chart over time, in SVG. Time that was not watched is hatched, so that it cannot pass for zero.
 
 import { fill, h, svg } from "./dom.js";
-import { colour, number } from "./format.js";
+import { number } from "./format.js";
 
-/** @typedef {{start: number, end: number, cover: number, label: string, values: (number | null)[], text: string}} Bin
+/** @typedef {{start: number, end: number, cover: number, label: string, value: number | null, text: string}} Bin
  * `cover` is the share of it that was watched, and `text` is what pointing at it says. */
 /** @typedef {{time: number, label: string}} Tick */
 
@@ -16,21 +16,19 @@ function ceiling(most) {
   return [2, 3, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= most && top % 2 === 0);
 }
 
-/** Stacked bars, with a sliver on the axis for a true zero.
- * @type {(bins: Bin[], x: Function, y: Function) => import("./dom.js").Child} */
-const bars = (bins, x, y) => bins.filter((bin) => bin.cover).map(({ start, end, values }) => {
+/** Bars, with a sliver on the axis for a true zero.
+ * @type {(bins: Bin[], x: Function, y: Function) => SVGElement[]} */
+const bars = (bins, x, y) => bins.filter((bin) => bin.cover).map(({ start, end, value }) => {
   const gap = Math.min(2, (x(end) - x(start)) / 5);
   const across = { x: x(start) + gap / 2, width: x(end) - x(start) - gap };
-  if (!values.some(Boolean)) return svg("rect", { class: "zero", ...across, y: y(0) - 2, height: 2 });
-  let sum = 0;
-  return values.map((value, i) => value > 0 &&
-    svg("rect", { class: `column ${colour(i)}`, ...across, y: y((sum += value)), height: y(0) - y(value) }));
+  return value ? svg("rect", { class: "column", ...across, y: y(value), height: y(0) - y(value) })
+    : svg("rect", { class: "zero", ...across, y: y(0) - 2, height: 2 });
 });
 
 /** Steps, broken where there is no value. @type {(bins: Bin[], x: Function, y: Function) => SVGElement[]} */
 function steps(bins, x, y) {
   let [line, area, joined] = ["", "", false];
-  for (const { start, end, values: [value] } of bins) {
+  for (const { start, end, value } of bins) {
     if (value !== null) {
       line += `${joined ? "L" : "M"}${x(start)},${y(value)}H${x(end)}`;
       area += `M${x(start)},${y(0)}V${y(value)}H${x(end)}V${y(0)}Z`;
@@ -64,7 +62,7 @@ export function chart(title, kind, signal) {
   function draw() {
     const [width, height] = [plot.clientWidth, plot.clientHeight - TOP - BOTTOM];
     if (!bins.length || width <= LEFT + RIGHT) return;
-    const top = ceiling(Math.max(...bins.map((bin) => bin.values.reduce((sum, value) => sum + value, 0))));
+    const top = ceiling(Math.max(...bins.map((bin) => bin.value)));
     const y = (value) => TOP + height * (1 - value / top);
     const holes = [];
     for (const { start, end, cover } of bins.filter((bin) => bin.cover < 1)) {

@@ -1,6 +1,6 @@
 // A page of events with their snapshots. The first page follows the stream, and never outgrows its size.
 
-import { on, request, url } from "./client.js";
+import { on, request, server, url } from "./client.js";
 import { button, fill, h, icon } from "./dom.js";
 import { capital, moment, number } from "./format.js";
 import { dialog } from "./forms.js";
@@ -13,10 +13,18 @@ export const ALERTS = {
   speeder: "Speeder", crowded: "Crowded zone", volume: "Unusual volume", moved: "Camera moved",
   blinded: "Camera blinded", down: "Camera down", up: "Camera back", overload: "Overload", storage: "Storage",
 };
+const KMH_IN_MPH = 1.609344;
 const WITH_ICON = ["leave", "movement", "object", "speed"]; // These have no snapshot.
 
 /** @type {(event: object) => string} */
 const title = (event) => (event.alert ? ALERTS[event.event] : capital(event.class ?? "")) || capital(event.event);
+
+/** In the unit of the camera's speed limit. @type {(event: object) => string} */
+function speed(event) {
+  const limit = server.status.cameras.find(({ name }) => name === event.camera)?.alerts.speeder;
+  const inMiles = String(limit).endsWith("mph");
+  return inMiles ? number(event.speed_kmh / KMH_IN_MPH, " mph") : number(event.speed_kmh, " km/h");
+}
 
 /** @type {(event: object) => string} */
 const sentence = (event) => event.message ?? {
@@ -24,7 +32,7 @@ const sentence = (event) => event.message ?? {
   enter: `Entered ${event.place}`,
   leave: `Stayed ${number(event.dwell, " s")} in ${event.place}`,
   movement: `From ${event.place} to ${event.exit}`,
-  speed: `Moved at ${number(event.speed_kmh, " km/h")}`,
+  speed: `Moved at ${speed(event)}`,
   object: "Moved in view",
 }[event.event] ?? "";
 

@@ -3,7 +3,7 @@
 import { on, request, server, url } from "./client.js";
 import { chart } from "./chart.js";
 import { button, fill, h, icon, refill } from "./dom.js";
-import { colour, minute, moment, number, placeName, places, second, totals, weekday } from "./format.js";
+import { colour, minute, moment, number, placeName, second, weekday } from "./format.js";
 
 /** All in seconds. @typedef {{label: string, span: number, bin: number, tick: number, refresh: number}} Range */
 
@@ -19,6 +19,8 @@ const EFFORTS = [
   { key: "frames_per_second", title: "Frame rate chosen", unit: " fps" },
   { key: "latency_ms", title: "Latency", unit: " ms" },
 ];
+
+const NOUNS = { line: "crossings", zone: "entries", objects: "objects" };
 
 let range = RANGES[0]; // Kept from one camera to the next.
 
@@ -39,11 +41,29 @@ async function recent(camera, { span, bin }) {
     const rows = seconds.filter(({ time }) => time >= start && time < start + bin);
     return {
       start, end: start + bin, watched: rows.length ? bin : 0, // A slow camera has seconds without frames.
-      counts: rows.map((row) => ({ place: "", count: row.counted })),
+      counts: rows.flatMap((row) => row.places),
+      places: rows.flatMap((row) => row.places.map((place) => ({ ...place, watched: bin }))),
       ...Object.fromEntries(EFFORTS.map(({ key }) => [key, mean(rows, key)])),
     };
   });
   return { bins, gaps: [] };
+}
+
+/** What tells one place from another, even from a zone that has a former line's name.
+ * @type {(row: {place: string, kind?: string, direction?: string}) => string} */
+const placeKey = ({ place, kind, direction }) =>
+  `${kind ?? (direction ? "line" : place ? "zone" : "objects")}:${place}`;
+
+/** The camera's places, then the former ones in `bins`.
+ * @type {(camera: object, bins: object[]) => Map<string, object>} */
+function placesIn({ lines, zones }, bins) {
+  const all = [
+    ...Object.keys(lines).map((place) => ({ place, kind: "line" })),
+    ...Object.keys(zones).map((place) => ({ place, kind: "zone" })),
+    ...(Object.keys(lines).length ? [] : [{ place: "", kind: "objects" }]),
+    ...bins.flatMap((bin) => bin.places),
+  ];
+  return new Map(all.map((place) => [placeKey(place), place]));
 }
 
 /** Round local times. @type {(bins: object[], step: number) => import("./chart.js").Tick[]} */
@@ -60,7 +80,9 @@ function ticksOf(bins, step) {
 /** @type {(camera: () => object, signal: AbortSignal) => HTMLElement} */
 export function historyCard(camera, signal) {
   const { name } = camera();
-  const counts = chart("Counts", "bars", signal);
+  // Crossings, entries and objects cannot be added up, so each place has a chart of its own.
+  const charts = new Map();
+  const counts = h("div.places");
   const efforts = EFFORTS.map(({ title }) => chart(title, "steps", signal));
   const legend = h("div.legend");
   const outages = h("div.outages");
@@ -77,33 +99,40 @@ export function historyCard(camera, signal) {
   function show({ bins, gaps }) {
     if (!bins.length) return;
     const fine = range.bin < 60;
-    const all = bins.flatMap((bin) => bin.counts);
-    const names = fine ? [""] : places(camera(), all);
-    const label = (place) => (fine ? "All counted" : placeName(place));
     const ticks = ticksOf(bins, range.tick);
     const series = (read) => bins.map((bin) => {
+      const { watched, value, text } = read(bin);
       // The slack is for the bin that is still being filled.
       const due = Math.min(bin.end, server.status.time) - bin.start;
-      const cover = bin.watched && (due - bin.watched > Math.max(5, due / 20) ? bin.watched / due : 1);
-      const { values, text } = read(bin);
+      const cover = watched && (due - watched > Math.max(5, due / 20) ? watched / due : 1);
       return {
-        start: bin.start, end: bin.end, label: moment(bin.start, fine ? second : minute), values,
-        cover: cover || (bin.counts.length ? 1 : 0),
-        text: cover ? text + (cover < 1 ? ` (watched ${Math.round(cover * 100)}%)` : "") : "no data",
+        start: bin.start, end: bin.end, label: moment(bin.start, fine ? second : minute), value,
+        cover: cover || (value ? 1 : 0),
+        text: cover || value ? text + (cover % 1 ? ` (watched ${Math.round(cover * 100)}%)` : "") : "no data",
       };
     });
-    const total = all.reduce((sum, row) => sum + row.count, 0);
     const per = fine ? `${range.bin} s` : range.bin < 3600 ? `${range.bin / 60} min` : `${range.bin / 3600} h`;
-    counts.show(series((bin) => {
-      const sums = totals(bin.counts, "place");
-      const values = names.map((place) => sums.get(place) ?? 0);
-      return { values, text: names.map((place, i) => `${label(place)}: ${number(values[i])}`).join(", ") };
-    }), ticks, bins.some((bin) => bin.watched) ? `${number(total)} in all · a bar is ${per}` : "");
+    const shown = placesIn(camera(), bins);
+    for (const [key, { element }] of charts) if (!shown.has(key)) element.remove();
+    [...shown].forEach(([key, { place, kind }], i) => {
+      const title = place ? `Counts at ${kind} ${place}` : "Counts of moving objects";
+      if (!charts.has(key)) charts.set(key, chart(title, "bars", signal));
+      const { element, show: draw } = charts.get(key);
+      element.className = `chart bars ${colour(i)}`;
+      if (counts.children[i] !== element) counts.insertBefore(element, counts.children[i] ?? null);
+      const here = (row) => placeKey(row) === key;
+      const bars = series((bin) => {
+        const value = bin.counts.filter(here).reduce((sum, row) => sum + row.count, 0);
+        return { watched: bin.places.find(here)?.watched ?? 0, value, text: `${NOUNS[kind]}: ${number(value)}` };
+      });
+      const total = bars.reduce((sum, bar) => sum + bar.value, 0);
+      draw(bars, ticks, bars.some((bar) => bar.cover) ? `${number(total)} in all · a bar is ${per}` : "");
+    });
     EFFORTS.forEach(({ key, unit }, i) => efforts[i].show(
-      series((bin) => ({ values: [bin[key] ?? null], text: number(bin[key], unit) })),
+      series((bin) => ({ watched: bin.watched, value: bin[key] ?? null, text: number(bin[key], unit) })),
       ticks, mean(bins, key) === null ? "" : `mean ${number(mean(bins, key), unit)}`));
-    refill(legend, names.map((place, i) => h("small.key", { class: colour(i) }, label(place))),
-      h("small.key.zero", {}, "No traffic"), h("small.key.hatched", {}, "No data: not watched"));
+    refill(legend, [...shown.values()].map(({ place }, i) => h("small.key", { class: colour(i) }, placeName(place))),
+      h("small.key.zero", {}, "No traffic"), h("small.key.hatched", {}, "No data: not watched, or not drawn"));
     refill(outages, gaps.length > 0 && h("h3", {}, gaps.length > 5 ? `Last 5 of ${gaps.length} gaps` : "Gaps"),
       gaps.slice(-5).reverse().map(({ start, end, reason }) =>
         h("small", {}, `${moment(start)} – ${end > server.status.time - 3 ? "now" : moment(end)} · ${reason}`)));
@@ -134,6 +163,6 @@ export function historyCard(camera, signal) {
   load();
   return h("section.card.history", {},
     h("div.row.wrap", {}, h("h2", {}, "History"), h("div.tabs.end", { role: "group", "aria-label": "Range" }, tabs)),
-    error, counts.element, legend, h("div.efforts", {}, efforts.map((each) => each.element)), outages,
+    error, counts, legend, h("div.efforts", {}, efforts.map((each) => each.element)), outages,
     h("div.row.wrap", {}, countsLink, eventsLink));
 }

@@ -1,7 +1,7 @@
 // The dialogs that add, change and remove a camera.
 
 import { cameraPath, change } from "./client.js";
-import { button, h, select, toast } from "./dom.js";
+import { button, h, notice, select, toast } from "./dom.js";
 import { ask, field, input } from "./forms.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -12,7 +12,7 @@ const TRANSPORTS = [["tcp", "TCP"], ["udp", "UDP"]];
 const sourceFields = (camera) => [
   field("Source",
     input({ name: "source", required: true, value: camera?.source, placeholder: "rtsp://192.168.1.20:554/stream1" }),
-    camera ? "A new source or substream needs the user and password again."
+    camera ? "A new source needs the user and password again."
       : "An RTSP or HTTP address, or a device such as /dev/video0."),
   h("div.pair", {},
     field("User", input({ name: "user", placeholder: camera ? "Unchanged" : "Optional" })),
@@ -26,6 +26,12 @@ const streamFields = (camera) => [
   field("Substream", input({ name: "substream", placeholder: camera ? "Unchanged" : "Optional" }),
     "The camera's low-resolution address. It is used whenever it suffices, which saves decoding."),
   field("Transport", select({ name: "transport" }, [["", camera ? "Unchanged" : "Default (TCP)"], ...TRANSPORTS])),
+  field("Certificate fingerprint",
+    input({ name: "fingerprint", value: camera?.fingerprint.join(", "), placeholder: "Optional" }),
+    "For rtsps and https: trusts only the certificate with this SHA-256 fingerprint, whoever signed it."),
+  h("div.pair", {},
+    field("Device format", input({ name: "format", value: camera?.capture.format, placeholder: "Such as mjpeg" })),
+    field("Device size", input({ name: "size", value: camera?.capture.size, placeholder: "Such as 1280x720" }))),
 ];
 
 /** @type {(camera?: object) => Child} */
@@ -53,7 +59,11 @@ const alertFields = ({ alerts, zones, calibrated }) => [
 /** What the fields say, with null for those left empty. @type {(fields: any, camera?: object) => object} */
 function read(fields, camera) {
   const text = (name) => fields[name].value.trim() || null;
-  const settings = Object.fromEntries(["source", "substream", "user", "transport"].map((name) => [name, text(name)]));
+  const settings = Object.fromEntries(
+    ["source", "substream", "user", "transport", "fingerprint"].map((name) => [name, text(name)]));
+  const capture = Object.entries({ format: text("format"), size: text("size"), fps: camera?.capture.fps })
+    .filter(([, value]) => value);
+  settings.capture = capture.length ? Object.fromEntries(capture) : null;
   settings.password = fields.password.value || null;
   settings.classes = text("classes")?.split(",").map((name) => name.trim()).filter(Boolean) ?? null;
   settings.pose = fields.pose.checked || null;
@@ -92,6 +102,20 @@ function removeCamera(name) {
       location.hash = "#/";
       toast(`Removed ${name}`);
     });
+}
+
+/** Offers to pin the certificate that was refused. @type {(camera: object) => void} */
+export function trustCertificate({ name, untrusted_fingerprint: fingerprint, fingerprint: pinned }) {
+  ask(`Trust the certificate of ${name}?`, [
+    pinned.length > 0 && notice("This is not the certificate that you pinned. Unless the camera was reset or " +
+      "given a new one, another device may be answering in its place."),
+    h("p", {}, "Compare this SHA-256 fingerprint with the one in the camera's own settings. " +
+      "Whoever has this certificate will be sent the camera's password."),
+    h("p.fingerprint", {}, fingerprint),
+  ], h("button.primary", {}, "Trust"), async () => {
+    await change(cameraPath(name), "PATCH", { fingerprint });
+    toast("Certificate pinned");
+  });
 }
 
 /** @type {(camera: object) => void} */
