@@ -16,8 +16,10 @@ std::vector<SiftFeature> features_in(std::span<char*> files) {
   for (const char* file : files) {
     saccade::match::Viewer viewer({});
     viewer.add(*saccade::media::VideoReader(file).next());
-    for (const saccade::match::Portrait& portrait : viewer.finish({}).portraits)
-      std::ranges::copy(saccade::match::sift_features(portrait.picture), std::back_inserter(features));
+    const saccade::match::Viewing viewing = viewer.finish({});
+    for (size_t index = 0; index < viewing.portraits.size(); ++index)
+      std::ranges::copy(saccade::match::sift_features(viewing.portrait_pictures.at(index)),
+                        std::back_inserter(features));
   }
   return features;
 }

@@ -165,7 +165,7 @@ def test_the_csv_has_a_row_for_each_file_and_never_replaces_a_video(collection, 
         rows = list(csv.DictReader(file))
     assert [(row["group"], row["action"], row["path"]) for row in rows] == [
         ("1", "keep", str(best)),
-        ("1", "spare", str(lesser)),
+        ("1", "review", str(lesser)),
     ]
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
     before = best.read_bytes()
@@ -240,3 +240,14 @@ def test_real_copies_are_grouped_and_a_shorter_cut_is_contained(collection, sacc
     [contains] = answer["contains"]
     assert contains["part"].endswith("chair-19-sd-bar.mp4")
     assert [contains["start"], contains["end"]] == pytest.approx([3.7, 22.4], abs=1)
+
+
+def test_a_search_says_how_many_matches_it_left_out(collection, saccade):
+    for number in range(7):
+        collection.make(f"{number}.jpg", number // 2)
+    collection.add("--tag", "holiday")
+    answer = collection.search("--tag", "holiday", "--limit", 3)
+    assert ([match["score"] for match in answer["matches"]], answer["more"]) == ([1, 1, 1], 4)
+    assert "best 3 of 7 matches" in saccade.run("search", "library", "--tag", "holiday", "--limit", 3)
+    assert collection.search("--tag", "holiday")["more"] == 0
+    assert collection.search(collection.videos / "0.jpg", "--limit", 1)["more"] == 1

@@ -5,11 +5,7 @@ import shutil
 import subprocess
 
 import numpy as np
-import pytest
-from footage import LESSER, stretch
-
-SPEECH = "sine=300,volume='lt(mod(t,1.7),0.9)':eval=frame"
-OTHER_SPEECH = "sine=300,volume='lt(mod(t,0.7),0.2)':eval=frame"
+from footage import LESSER
 
 
 def ffmpeg(*arguments, **options):
@@ -29,21 +25,6 @@ def write_page(file, *options, corrected=False):
     file.parent.mkdir(exist_ok=True)
     ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "640x480", "-i", "-", *options, file, input=pixels.tobytes())
     return file
-
-
-def with_sound(video, sound):
-    silent = video.rename(video.with_name("silent.mp4"))
-    ffmpeg("-nostdin", "-i", silent, "-f", "lavfi", "-i", sound, "-t", 8, "-c:v", "copy", "-c:a", "aac", video)
-    silent.unlink()
-    return video
-
-
-def refusal(collection):
-    collection.add()
-    answer = collection.dupes("--move-aside")
-    assert answer["moved"] == []
-    [warning] = answer["warnings"]
-    return warning
 
 
 def test_pages_that_differ_in_one_word_are_no_duplicates(collection):
@@ -72,44 +53,6 @@ def test_slides_that_differ_in_one_word_are_no_duplicates(collection):
     assert collection.groups() == [[collection.videos / "talk.mp4", collection.videos / "twin.mp4"]]
 
 
-def test_a_copy_with_the_same_sound_is_moved(collection):
-    with_sound(collection.make("a.mp4", 1), SPEECH)
-    lesser = with_sound(collection.make("b.mp4", 1, LESSER), f"{SPEECH},volume=0.3")
-    collection.add()
-    assert [move["from"] for move in collection.dupes("--move-aside")["moved"]] == [str(lesser)]
-
-
-@pytest.mark.parametrize("kept_is_silent", [True, False])
-def test_a_copy_with_other_sound_stays(collection, kept_is_silent):
-    best = collection.make("a.mp4", 1)
-    if not kept_is_silent:
-        with_sound(best, SPEECH)
-    with_sound(collection.make("b.mp4", 1, LESSER), OTHER_SPEECH)
-    assert "b.mp4: was not moved, since its sound is not that of" in refusal(collection)
-
-
-def test_a_longer_copy_stays(collection):
-    collection.make("a.mp4", 1, stretch(0, 30), shots=8)
-    collection.make("b.mp4", 1, LESSER, shots=8)
-    assert "2 s longer" in refusal(collection)
-
-
-def test_a_copy_that_a_link_leads_to_stays(collection):
-    collection.make("a.mp4", 1)
-    (collection.videos / "favourite.mp4").symlink_to(collection.make("b.mp4", 1, LESSER))
-    assert "a link leads to it" in refusal(collection)
-
-
-def test_a_twin_stays_if_either_has_rotted(collection):
-    first, twin = collection.make("a.mp4", 1), collection.make("bb.mp4", 1)
-    collection.add()
-    content, before = bytearray(first.read_bytes()), first.stat()
-    content[len(content) // 2] ^= 1
-    first.write_bytes(content)
-    os.utime(first, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert "may be damaged" in refusal(collection) and twin.exists()
-
-
 def test_what_lies_aside_is_never_the_copy_to_keep(collection, saccade):
     collection.make("a.mp4", 1, LESSER)
     aside = collection.make(".saccade-aside/a.mp4", 1)
@@ -119,10 +62,10 @@ def test_what_lies_aside_is_never_the_copy_to_keep(collection, saccade):
 
 def test_undo_passes_over_a_batch_that_was_deleted(collection):
     collection.make("a.mp4", 1)
-    earlier = collection.make("b.mp4", 1, LESSER)
+    earlier = collection.make("bb.mp4", 1)
     collection.add()
     collection.dupes("--move-aside")
-    collection.make("c.mp4", 1)
+    collection.make("cc.mp4", 1)
     collection.add()
     [move] = collection.dupes("--move-aside")["moved"]
     os.remove(move["to"])

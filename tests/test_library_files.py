@@ -128,7 +128,7 @@ def test_odd_names_survive_adding_moving_aside_and_coming_back(collection, sacca
     assert counts(collection.add()) == {"unchanged": 6}
     assert {path.name for path in collection.found(best)} >= set(names[1:])
     assert "two\nlines" not in saccade.run("dupes", "library")
-    assert len(collection.dupes("--move-aside")["moved"]) == 5
+    assert len(collection.dupes("--move-aside", "--choose", best)["moved"]) == 5
     assert list(collection.videos.glob("*.mp4")) == [best]
     collection.dupes("--undo")
     assert snapshot(collection.videos) == before
@@ -160,39 +160,39 @@ def test_a_hard_link_gains_no_space(collection):
 
 
 def test_duplicates_are_moved_aside_only_on_request_and_come_back(collection):
-    best, lesser = collection.make("a.mp4", 1), collection.make("sub/a.mp4", 1, LESSER)
+    best, twin = collection.make("a.mp4", 1), collection.make("sub/a.mp4", 1)
     collection.add()
     before = snapshot(collection.videos)
-    assert collection.groups() == [[best, lesser]] and snapshot(collection.videos) == before
+    assert collection.groups() == [[best, twin]] and snapshot(collection.videos) == before
     aside = collection.videos / ".saccade-aside/sub/a.mp4"
-    assert collection.dupes("--move-aside")["moved"] == [{"from": str(lesser), "to": str(aside)}]
-    assert snapshot(collection.videos) == {best: before[best], aside: before[lesser]}
+    assert collection.dupes("--move-aside")["moved"] == [{"from": str(twin), "to": str(aside)}]
+    assert snapshot(collection.videos) == {best: before[best], aside: before[twin]}
     assert (collection.add()["added"], collection.groups()) == (0, [])
 
-    assert collection.dupes("--undo")["restored"] == [{"from": str(aside), "to": str(lesser)}]
+    assert collection.dupes("--undo")["restored"] == [{"from": str(aside), "to": str(twin)}]
     assert snapshot(collection.videos) == before and not (collection.videos / ".saccade-aside").exists()
-    assert collection.groups() == [[best, lesser]]
+    assert collection.groups() == [[best, twin]]
 
 
 def test_undo_overwrites_nothing_and_can_be_tried_again(collection):
-    _, lesser = collection.make("a.mp4", 1), collection.make("b.mp4", 1, LESSER)
-    content = lesser.read_bytes()
+    _, twin = collection.make("a.mp4", 1), collection.make("bb.mp4", 1)
+    content = twin.read_bytes()
     collection.add()
     collection.dupes("--move-aside")
-    lesser.write_text("newcomer")
+    twin.write_text("newcomer")
     answer = collection.dupes("--undo")
-    assert (answer["restored"], lesser.read_text()) == ([], "newcomer") and "b.mp4" in answer["warnings"][0]
-    lesser.unlink()
+    assert (answer["restored"], twin.read_text()) == ([], "newcomer") and "b.mp4" in answer["warnings"][0]
+    twin.unlink()
     collection.dupes("--undo")
-    assert lesser.read_bytes() == content
+    assert twin.read_bytes() == content
 
 
 @pytest.mark.parametrize("mishap", [os.remove, lambda file: os.truncate(file, 100)], ids=["deleted", "overwritten"])
 def test_the_last_good_copy_is_never_moved_aside(collection, mishap):
-    best, lesser = collection.make("a.mp4", 1), collection.make("b.mp4", 1, LESSER)
+    best, twin = collection.make("a.mp4", 1), collection.make("bb.mp4", 1)
     collection.add()
     mishap(best)
-    assert collection.dupes("--move-aside")["moved"] == [] and lesser.exists()
+    assert collection.dupes("--move-aside")["moved"] == [] and twin.exists()
 
 
 def test_a_file_that_became_a_link_to_its_copy_does_not_displace_it(collection):

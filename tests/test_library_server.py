@@ -187,13 +187,16 @@ def test_lists_marks_and_moves_duplicates(saccade, served, videos):
     def total():
         return served.ask("/api/library/duplicates")["total"]
 
-    def move(*groups, status=200):
-        chosen = [{"keep": keep, "move": others} for keep, *others in groups]
+    def move(*groups, status=200, **more):
+        chosen = [{"keep": keep, "move": others, **more} for keep, *others in groups]
         return served.ask("/api/library/move-aside", "POST", {"groups": chosen}, status=status)
 
     truth = saccade.ask("dupes", "lib")
     pages = [served.ask(f"/api/library/duplicates?limit=1&offset={offset}") for offset in range(3)]
-    assert [page["groups"] for page in pages] == [truth["groups"][:1], truth["groups"][1:], []]
+    assert [len(page["groups"]) for page in pages] == [1, 1, 0]
+    for page, group in zip(pages, truth["groups"], strict=False):
+        assert page["groups"][0]["paths"] == group["paths"]
+        assert served.ask(f"/api/library/review?id={group['files'][1]['id']}") == group
     assert {(page["total"], page["spare_bytes"]) for page in pages} == {(2, truth["spare_bytes"])}
     assert len(list(csv.DictReader(served.ask("/api/library/duplicates.csv").decode().splitlines()))) == 4
     [pair] = served.ask("/api/library/contains")["contains"]
@@ -214,8 +217,12 @@ def test_lists_marks_and_moves_duplicates(saccade, served, videos):
     for groups in [[film, photo]], [[film, pair["part_file"]["id"]]], [[film, small], [999, photo]]:
         move(*groups, status=409)
     assert sorted(videos.iterdir()) == before
+    assert "belongs with film.info.json" in move([small, film], reviewed=True)["warnings"][0]
+    (videos / "film.info.json").unlink()
+    before = sorted(videos.iterdir())
+    assert "has more pixels" in move([small, film])["warnings"][0] and sorted(videos.iterdir()) == before
     aside = videos / ".saccade-aside/film.mp4"
-    assert move([small, film])["moved"] == [{"from": str(videos / "film.mp4"), "to": str(aside)}]
+    assert move([small, film], reviewed=True)["moved"] == [{"from": str(videos / "film.mp4"), "to": str(aside)}]
     assert aside.exists() and total() == 1
     move([film, small], status=409)
     assert len(served.ask("/api/library/undo", "POST", {})["restored"]) == 1
@@ -300,10 +307,13 @@ def test_the_page_turns_through_many_groups(saccade, serve, visit, ffmpeg):
 
 
 def test_the_page_reviews_duplicates_on_a_phone(served, visit, videos):
+    (videos / "film.info.json").unlink()
     page = visit(served, "library/duplicates", viewport={"width": 360, "height": 740}, color_scheme="dark")
     films = page.get_by_role("region", name="Duplicates of film.mp4")
     small = films.get_by_role("group", name="small.mp4")
     expect(films.get_by_role("group").first).to_contain_text(re.compile("320×180 · 0:12.*The highest resolution"))
+    expect(small).to_contain_text("Stays. Belongs with small.info.json")
+    expect(page.get_by_role("region", name="Duplicates of photo.jpg")).to_contain_text("Identical in bytes")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     button(small, "Not the same").click()
     expect(films).to_be_hidden()
@@ -311,7 +321,7 @@ def test_the_page_reviews_duplicates_on_a_phone(served, visit, videos):
 
     small.get_by_label("Keep this one").check()
     button(films, "Move 1 aside").click()
-    expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_text([str(videos / "film.mp4")])
+    expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_text([f"{videos / 'film.mp4'}Has more pixels"])
     assert (videos / "film.mp4").exists()
     button(page, "Move aside").click()
     expect(page.locator(".news")).to_be_focused()

@@ -108,3 +108,14 @@ def test_a_vast_picture_and_a_vast_sidecar_spoil_no_other_file(capped, collectio
     assert (report["added"], report["failed"]) == (2, 1)
     assert all(words in str(report["warnings"]) for words in ("150 megapixels", "b.json: larger than the limit of 64"))
     assert "a.json" not in str(report["warnings"])
+
+
+def looped(ffmpeg, minutes):
+    """A busy picture, which gives a keyframe almost as often as any can."""
+    busy = "color=gray:s=24x16:r=3:d=60,noise=alls=100:allf=t+u,scale=96:64:flags=bicubic"
+    ffmpeg("-f", "lavfi", "-i", busy, "-c:v", "mpeg4", "-q:v", 20, "minute.mkv")
+    return ffmpeg("-stream_loop", minutes - 1, "-i", "minute.mkv", "-c", "copy", "long.mkv")
+
+
+def test_a_video_just_over_twelve_hours_is_refused_unread(capped, ffmpeg):
+    assert "over the limit of 12 hours" in capped.run("add", "library", looped(ffmpeg, 721), status=1)

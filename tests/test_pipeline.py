@@ -62,6 +62,9 @@ def test_a_dropped_in_model_is_tried_published_and_searched(colours, ffmpeg):
         [],
     )
 
+    [match] = colours.search("--tag", "red")["matches"]
+    assert match["score"] == match["quotes"][0]["score"] < 1
+
     (colours.root / "colour.onnx").unlink()  # the library has its own copy
     paint(colours, ffmpeg, "red", "crimson")
     assert runs(colours.add()) == {"sampler": 1, "classify": 1}

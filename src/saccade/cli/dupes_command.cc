@@ -4,21 +4,48 @@
 #include "saccade/cli/library_text.h"
 #include "saccade/library/aside.h"
 #include "saccade/library/results.h"
+#include "saccade/library/review.h"
 #include "saccade/media/endings.h"
 #include "saccade/output/table.h"
 
 namespace saccade::cli {
 namespace {
 
+using Action = library::Verdict::Action;
+
+std::string note_on(const library::DuplicateGroup& group, size_t index) {
+  if (index == 0) return group.reason;
+  const library::Verdict& verdict = group.verdicts[index];
+  std::vector<std::string> notes;
+  const auto named = [&](const Path& path) {
+    return path == group.files.front().location.path ? "the kept file" : shown(path);
+  };
+  if (!verdict.same_bytes_as.empty()) {
+    notes.push_back("the same bytes as " + named(verdict.same_bytes_as));
+  } else if (verdict.holder && verdict.differences.empty()) {
+    notes.push_back("all of it is in " + named(verdict.holder->path));
+  }
+  if (const std::string reasons = verdict.reasons(); !reasons.empty()) notes.push_back(printable(reasons));
+  return join(notes, "; ");
+}
+
+size_t count_files(const library::Duplicates& duplicates, Action action) {
+  size_t count = 0;
+  for (const library::DuplicateGroup& group : duplicates.groups)
+    count += std::ranges::count(group.verdicts, action, &library::Verdict::action);
+  return count;
+}
+
 std::string summary_of(const library::Duplicates& duplicates) {
   std::vector<output::Row> rows{{"group", "", "file", "picture", "length", "size", ""}};
   for (int number = 1; const library::DuplicateGroup& group : duplicates.groups) {
-    for (const library::Entry& file : group.files) {
-      const bool keep = &file == &group.files.front();
-      rows.push_back({keep ? std::to_string(number++) : "", keep ? "keep" : "", shown(file),
+    for (size_t index = 0; index < group.verdicts.size(); ++index) {
+      const library::Entry& file = group.files[index];
+      rows.push_back({index == 0 ? std::to_string(number++) : "",
+                      library::Verdict::kActionNames[static_cast<size_t>(group.verdicts[index].action)], shown(file),
                       std::format("{}x{}", file.number("width"), file.number("height")),
                       file.location.duration > 0s ? clock_text(file.location.duration) : "",
-                      bytes_text(file.location.facts.bytes), keep ? group.reason : ""});
+                      bytes_text(file.location.facts.bytes), note_on(group, index)});
     }
   }
   std::string text = duplicates.groups.empty() ? "" : output::text_table(rows);
@@ -31,8 +58,69 @@ std::string summary_of(const library::Duplicates& duplicates) {
                         cover < 0.96 ? std::format("{:.0f}% of ", 100 * cover) : "", shown(part), span_text(span));
   }
   if (duplicates.groups.empty()) return text + "No duplicates\n";
-  return text + std::format("{} of duplicates, with {} to gain\n", count_text(duplicates.groups.size(), "group"),
-                            bytes_text(duplicates.spare_bytes()));
+  return text + std::format("{} of duplicates, {} identical in bytes. Spare: {}, with {} to gain\n",
+                            count_text(duplicates.groups.size(), "group"),
+                            std::ranges::count_if(duplicates.groups, &library::DuplicateGroup::identical),
+                            count_text(count_files(duplicates, Action::kSpare), "file"),
+                            bytes_text(duplicates.safe_bytes()));
+}
+
+/// Stores what the arguments say of folders.
+void change_rules(library::Library& library, const LibraryArguments& arguments) {
+  if (arguments.forget.empty() && arguments.preferred.empty() && arguments.protect.empty()) return;
+  store::Database& database = library.database();
+  database.transact([&] {
+    for (const std::string& folder : arguments.forget) library::forget_folder(database, folder);
+    for (const std::string& folder : arguments.preferred) library::prefer_folder(database, folder);
+    for (const std::string& folder : arguments.protect) library::protect_folder(database, folder);
+  });
+}
+
+void note_rules(const library::FolderRules& rules, Result& result) {
+  for (const auto& [key, title, folders] : {std::tuple("preferred", "Preferred", &rules.preferred_folders),
+                                            {"protected", "Protected", &rules.protected_folders}}) {
+    result.json[key] = output::Json::array();
+    for (const Path& folder : *folders) {
+      result.json[key].push_back(folder.string());
+      result.summary += std::format("{}: {}\n", title, shown(folder));
+      if (!library::facts_of(folder))
+        result.warnings.push_back(std::format("{}: is {}, but missing", folder.string(), key));
+    }
+  }
+}
+
+/// Only the groups of the chosen files, each with its differences accepted.
+std::vector<library::DuplicateGroup> chosen_groups(library::Library& library, const std::vector<std::string>& chosen,
+                                                   const std::vector<library::DuplicateGroup>& groups) {
+  std::map<Path, std::pair<size_t, int64_t>> members;
+  for (size_t group = 0; group < groups.size(); ++group) {
+    for (const library::Entry& file : groups[group].files) members[file.location.path] = {group, file.location.id};
+  }
+  std::map<size_t, int64_t> keepers;
+  for (const std::string& name : chosen) {
+    const auto member = members.find(library::resolved(name));
+    if (member == members.end()) throw Error("{}: is in no group of duplicates. Nothing was moved", name);
+    if (keepers.insert(member->second).first->second != member->second.second)
+      throw UsageError("{}: another file of its group is chosen too", name);
+  }
+  const std::set<Path> linked = library::linked_files(library);
+  library::Reviewer reviewer(library, linked);
+  std::vector<library::DuplicateGroup> accepted;
+  for (const auto& [group, keeper] : keepers) {
+    reviewer.review(accepted.emplace_back(groups[group]), keeper);
+    accept_differences(accepted.back());
+  }
+  return accepted;
+}
+
+library::Duplicates reviewed_duplicates(library::Library& library, const LibraryArguments& arguments) {
+  library::Duplicates duplicates = library::find_duplicates(library);
+  if (!arguments.chosen.empty()) return {chosen_groups(library, arguments.chosen, duplicates.groups)};
+  if (duplicates.groups.empty()) return duplicates;
+  ProgressBar bar("Comparing");
+  review_all(library, duplicates.groups, library::linked_files(library), [&](double share) { bar.show(share, ""); });
+  std::erase_if(duplicates.groups, [](const library::DuplicateGroup& group) { return group.verdicts.empty(); });
+  return duplicates;
 }
 
 void note_moves(const library::Moves& moves, const char* key, Result& result) {
@@ -60,8 +148,10 @@ void list_duplicates(const LibraryArguments& arguments, bool json) {
     note_moves(moves, "restored", result);
     return print(std::move(result), json);
   }
-  const library::Duplicates duplicates = library::find_duplicates(library);
+  change_rules(library, arguments);
+  const library::Duplicates duplicates = reviewed_duplicates(library, arguments);
   Result result{json_of(duplicates), summary_of(duplicates), duplicates.warnings};
+  note_rules(library::FolderRules::of(library.database()), result);
   if (!arguments.csv.empty()) {
     const Path file = library::resolved(arguments.csv);
     const bool own = file.parent_path() == library.folder() && lower(file.extension().string()) != ".csv";
@@ -74,11 +164,18 @@ void list_duplicates(const LibraryArguments& arguments, bool json) {
   if (arguments.move_aside) {
     const library::Moves moves = library::move_aside(library, duplicates.groups);
     note_moves(moves, "moved", result);
-    if (!moves.moved.empty()) {
-      result.summary += std::format(
-          "Moved {} into {}\nDelete that to gain the space, or bring them back with 'saccade dupes {} --undo'\n",
-          count_text(moves.moved.size(), "file"), folders_of(moves), arguments.library);
-    }
+    result.summary += moves.moved.empty() ? "Nothing was moved\n"
+                                          : std::format(
+                                                "Moved {} into {}\nDelete that to gain the space, or bring them back "
+                                                "with 'saccade dupes {} --undo'\n",
+                                                count_text(moves.moved.size(), "file"), folders_of(moves),
+                                                printable(arguments.library));
+  }
+  if (const size_t left = count_files(duplicates, Action::kReview); left > 0) {
+    result.summary += std::format("Left for you to review: {}. ", count_text(left, "file"));
+    result.summary += arguments.chosen.empty()
+                          ? "To keep one file of a group and move the rest: --move-aside --choose FILE\n"
+                          : "Saccade does not move those\n";
   }
   print(std::move(result), json);
 }

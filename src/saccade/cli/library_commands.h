@@ -20,6 +20,7 @@ struct LibraryArguments {
   bool no_aggregation = false;
 
   std::string csv;
+  std::vector<std::string> preferred, protect, forget, chosen;
   bool move_aside = false, undo = false, missing = false;
 };
 

@@ -70,14 +70,26 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
 void add_duplicates(CLI::App& app, LibraryArguments& arguments, bool& json) {
   CLI::App& command = add_library_command(app, "dupes", "List a library's duplicates, and which of each group to keep",
                                           "  saccade dupes library --csv duplicates.csv\n"
-                                          "  saccade dupes library --move-aside\n"
+                                          "  saccade dupes library --protect ~/Pictures/Archive --move-aside\n"
+                                          "  saccade dupes library --move-aside --choose ~/Videos/film.mkv\n"
                                           "  saccade dupes library --undo",
                                           arguments, json);
   CLI::Option* csv = adder(command)(kFiles, "--csv", arguments.csv, "FILE.csv", "A row for each file of each group");
-  CLI::Option* move =
-      command
-          .add_flag("--move-aside", arguments.move_aside, "Move all but the files to keep into a folder .saccade-aside")
-          ->group("Clean up");
+  CLI::Option* move = command
+                          .add_flag("--move-aside", arguments.move_aside,
+                                    "Move the files that are proved spare into a folder .saccade-aside")
+                          ->group("Clean up");
+  const auto add = adder(command);
+  add("Clean up", "--choose", arguments.chosen, "FILE...",
+      "After your own review: keep this file, and move the rest of its group though they differ")
+      ->allow_extra_args()
+      ->needs(move);
+  const char* const kRemembered = "Folders, which the library remembers";
+  add(kRemembered, "--prefer", arguments.preferred, "FOLDER",
+      "Keep the copy that is here; may be repeated, best first");
+  add(kRemembered, "--protect", arguments.protect, "FOLDER", "Never move a file from here; may be repeated");
+  add(kRemembered, "--forget", arguments.forget, "FOLDER", "No longer prefer or protect it");
+  add_all_threads(command, arguments.input);
   command.add_flag("--undo", arguments.undo, "Bring back what was last moved aside")
       ->excludes(csv, move)
       ->group("Clean up");

@@ -25,6 +25,13 @@ std::string notes_on(const library::Match& match) {
   return join(notes, ", ");
 }
 
+/// With a query, the search itself ends some way past the limit.
+std::string note_on_limit(size_t shown, size_t more, bool has_query) {
+  if (more == 0) return "";
+  return std::format("These are the best {} of {}{} matches; --limit shows more\n", shown, has_query ? "at least " : "",
+                     shown + more);
+}
+
 std::string summary_of(const library::Findings& findings, bool has_query) {
   if (findings.matches.empty() && !findings.origin) return "No match\n";
   std::vector<output::Row> rows{{"score", "file", "at", "in the query", "notes"}};
@@ -38,6 +45,7 @@ std::string summary_of(const library::Findings& findings, bool has_query) {
     if (!has_query) row.erase(row.begin() + 3);
   }
   std::string text = findings.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
+  text += note_on_limit(findings.matches.size(), findings.more, has_query);
   const std::optional<library::Entry>& origin = findings.origin;
   if (origin && (origin->fields.contains("date") || findings.matches.size() != 1)) {
     text += std::format("First seen on {}{}, as {}{}\n", day_text(*origin),
@@ -66,6 +74,7 @@ void search_servers(const LibraryArguments& arguments, bool json) {
                     span.end > 0s ? span_text(span) : ""});
   }
   result.summary = rows.size() > 1 ? output::text_table(rows) : "No match\n";
+  result.summary += note_on_limit(rows.size() - 1, result.json.at("more"), !search.upload.empty());
   print(std::move(result), json);
 }
 

@@ -70,6 +70,7 @@ Json search_shards(const std::vector<std::string>& urls, const net::Call& search
               {"first_seen", nullptr},
               {"missing_shards", Json::array()}};
   std::vector<Json> matches;
+  size_t more = 0;
   std::vector<std::string> warnings, failures;
   for (size_t index = 0; const Json& answer : answers) {
     const std::string& url = urls[index++];
@@ -84,6 +85,7 @@ Json search_shards(const std::vector<std::string>& urls, const net::Call& search
     for (const std::string& warning : answer.value("warnings", std::vector<std::string>())) {
       if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }
+    more += answer.value("more", size_t{0});
     merged["query_duration"] = answer.value("query_duration", 0.0);
     const Json first_seen = answer.value("first_seen", Json());
     if (!first_seen.is_null() && (merged["first_seen"].is_null() || first_seen < merged["first_seen"]))
@@ -95,8 +97,9 @@ Json search_shards(const std::vector<std::string>& urls, const net::Call& search
     warnings.push_back(std::format("shard {} is missing: no server answered for it", shard));
   }
   std::ranges::stable_sort(matches, std::greater(), [](const Json& match) { return match.at("score").get<double>(); });
+  more += matches.size() - std::min(matches.size(), limit);
   matches.resize(std::min(matches.size(), limit));
-  merged.update({{"matches", matches}, {"warnings", warnings}});
+  merged.update({{"matches", matches}, {"more", more}, {"warnings", warnings}});
   return merged;
 }
 

@@ -5,8 +5,6 @@
 #include <cstdio>
 
 #include "saccade/base/error.h"
-#include "saccade/library/loss.h"
-#include "saccade/library/walk.h"
 
 namespace saccade::library {
 namespace {
@@ -46,12 +44,6 @@ FileLock lock_moves(const Library& library) {
   return {library.folder() / "moves.lock", library.folder().string() + ": files are being moved already"};
 }
 
-std::set<Path> linked_files(Library& library) {
-  Walk walk(library.means().stop);
-  library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walk.files_in(row.bytes(0)); });
-  return std::move(walk.linked);
-}
-
 void bring_back(store::Database& database, int64_t batch, Moves& moves) {
   std::vector<std::pair<Path, Path>> journal;
   database.run("SELECT aside, path FROM moves WHERE batch = ?", {batch},
@@ -85,18 +77,17 @@ Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
   store::Database& database = library.database();
   const int64_t batch = database.integer("SELECT max(batch) FROM moves") + 1;
   database.run("PRAGMA synchronous = FULL");  // the journal must be on the disk before its file moves
-  const std::set<Path> linked = linked_files(library);
   Moves moves;
   for (const DuplicateGroup& group : groups) {
-    const Location& kept = group.files.front().location;
-    LossCheck check(kept, library.means().stop);
-    for (const Entry& file : std::span(group.files).subspan(1)) {
-      const Path& path = file.location.path;
-      const std::optional<std::string> objection =
-          linked.contains(path) ? "a link leads to it" : check.objection_to_moving(file.location);
+    for (size_t index = 0; index < group.verdicts.size(); ++index) {
       if (library.means().stopped()) return moves;
-      if (objection) {
-        moves.warnings.push_back(std::format("{}: was not moved, since {}", path.string(), *objection));
+      if (group.verdicts[index].action != Verdict::Action::kSpare) continue;
+      const Entry& file = group.files[index];
+      const Path& path = file.location.path;
+      const Location& kept = group.verdicts[index].holder.value();
+      if (kept.presence() != Presence::kPresent || file.location.presence() != Presence::kPresent) {
+        moves.warnings.push_back(
+            std::format("{}: was not moved, since it or {} has changed", path.string(), kept.path.string()));
         continue;
       }
       // Two names of one file may also be one folder mounted twice, where moving one would move both.

@@ -15,8 +15,8 @@ struct Moves {
   std::vector<std::string> warnings;
 };
 
-/// Moves all but each group's first file into kAsideFolder, in the folder that they were added from. A file that
-/// holds more than the first, or that a link leads to, stays with a warning.
+/// Moves the spares of reviewed groups into kAsideFolder, in the folder that they were added from. One that has changed
+/// since, or whose holder has, stays with a warning.
 Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups);
 
 /// Brings back what the latest move_aside() that is not yet undone moved, even if that was cut short.

@@ -4,27 +4,48 @@
 #include <queue>
 #include <ranges>
 
+#include "saccade/base/text.h"
 #include "saccade/library/aside.h"
 #include "saccade/library/edges.h"
+#include "saccade/library/keeper.h"
 #include "saccade/library/marks.h"
 
 namespace saccade::library {
 namespace {
 
-int64_t spare_bytes_of(const std::vector<Entry>& files) {
-  std::set<std::pair<uint64_t, uint64_t>> seen;
+/// What removing the files for which `goes(index)` holds would free.
+int64_t bytes_freed(const std::vector<Entry>& files, const std::function<bool(size_t)>& goes) {
+  std::map<std::pair<uint64_t, uint64_t>, std::pair<uintmax_t, uintmax_t>> going;  // names, of how many, by inode
   int64_t bytes = 0;
-  for (const Entry& file : files) {
-    const FileFacts facts = facts_of(file.location.path).value_or(FileFacts());
-    if (seen.emplace(facts.device, facts.inode).second && &file != &files.front()) bytes += facts.bytes;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const Path& path = files[index].location.path;
+    const std::optional<FileFacts> facts = facts_of(path);
+    if (!facts || !goes(index)) continue;
+    std::error_code unknown;
+    auto& [names, all_names] =
+        going.try_emplace({facts->device, facts->inode}, 0, hard_link_count(path, unknown)).first->second;
+    if (++names == all_names) bytes += facts->bytes;
   }
   return bytes;
 }
 
+/// Puts the file to keep first, and gives the reason for it.
+std::string put_keeper_first(std::vector<Entry>& files) {
+  std::vector<KeeperCandidate> candidates;
+  candidates.reserve(files.size());
+  for (const Entry& file : files) candidates.push_back({&file});
+  std::string reason = choose_keeper(candidates);
+  std::vector<Entry> ordered;
+  ordered.reserve(files.size());
+  for (const KeeperCandidate& candidate : candidates) ordered.push_back(*candidate.entry);
+  files = std::move(ordered);
+  return reason;
+}
+
 class Grouping {
  public:
-  explicit Grouping(store::Database& database) : marks_(database) {
-    for (const int64_t resource : related_resources(database)) {
+  Grouping(store::Database& database, const std::vector<int64_t>& resources) : marks_(database) {
+    for (const int64_t resource : resources) {
       edges_[resource] = edges_from(database, resource);
       const bool cropped = std::ranges::any_of(
           edges_[resource], [](const Edge& edge) { return edge.duplicate && edge.target_area < edge.area - 0.1; });
@@ -52,6 +73,14 @@ class Grouping {
   }
 
  private:
+  /// A resource's best file, and the id of the file to keep in its group.
+  struct Grouped {
+    int64_t keeper = 0;
+    Entry file;
+
+    [[nodiscard]] bool is_keeper() const { return file.location.id == keeper; }
+  };
+
   /// Along duplicate edges, for as long as little is lost on the way: a chain of ever later cuts is no one group.
   [[nodiscard]] std::vector<Entry> waiting_near(int64_t start) {
     constexpr double kLeastCover = 0.87, kUnmeasurable = 0.015;
@@ -75,7 +104,7 @@ class Grouping {
   /// Takes the group of the best file near the resource, which may not be the resource's own.
   void take_group(int64_t resource) {
     std::vector<Entry> near = waiting_near(resource);
-    choose_keeper(near);
+    put_keeper_first(near);
     DuplicateGroup group{{near.front()}};
     std::set<std::string> digests{near.front().location.digest};
     for (Entry& file : waiting_near(near.front().location.resource)) {
@@ -84,56 +113,97 @@ class Grouping {
       digests.insert(file.location.digest);
       group.files.push_back(std::move(file));
     }
-    group.reason = choose_keeper(group.files);
-    const size_t number = keepers_.size();
-    keepers_.push_back(group.files.front());
+    group.reason = put_keeper_first(group.files);
+    const int64_t keeper = group.files.front().location.id;
     for (const Entry& file : group.files) {
       std::erase_if(waiting_[file.location.resource],
                     [&](const Entry& entry) { return entry.location.id == file.location.id; });
-      keeper_of_.try_emplace(file.location.resource, number);
+      grouped_.try_emplace(file.location.resource, keeper, file);
     }
     group.spare_bytes = spare_bytes_of(group.files);
     if (group.files.size() > 1) result_.groups.push_back(std::move(group));
   }
 
+  /// Names the two files between which it was measured: another cut in the same group may lack that footage.
   void list_containments() {
-    std::map<std::pair<size_t, size_t>, Containment> found;
-    for (const auto& [resource, whole] : keeper_of_) {
+    std::map<std::pair<int64_t, int64_t>, std::pair<int, Containment>> found;  // by keepers; with how many it names
+    for (const auto& [resource, whole] : grouped_) {
       for (const Edge& edge : edges_.at(resource)) {
-        const auto part = keeper_of_.find(edge.target);
-        if (part == keeper_of_.end() || part->second == whole ||
-            std::pair(edge.target_cover, edge.target) < std::pair(edge.cover, edge.source))
+        const auto target = grouped_.find(edge.target);
+        if (target == grouped_.end()) continue;
+        const Grouped& part = target->second;
+        if (part.keeper == whole.keeper ||
+            std::pair(edge.target_cover, edge.target) < std::pair(edge.cover, edge.source) ||
+            marks_.differ(whole.file.location.digest, part.file.location.digest))
           continue;
-        const Containment containment{keepers_[whole], keepers_[part->second], edge.span, edge.target_cover};
-        if (marks_.differ(containment.whole.location.digest, containment.part.location.digest)) continue;
-        // The span is truest where it was measured in the file that is named.
-        Containment& listed = found.try_emplace(std::minmax(whole, part->second), containment).first->second;
-        if (resource == containment.whole.location.resource) listed = containment;
+        const std::pair listing(whole.is_keeper() + part.is_keeper(),
+                                Containment{whole.file, part.file, edge.span, edge.target_cover});
+        auto& listed = found.try_emplace(std::minmax(whole.keeper, part.keeper), listing).first->second;
+        if (listing.first > listed.first) listed = listing;
       }
     }
-    std::ranges::move(found | std::views::values, std::back_inserter(result_.contains));
+    std::ranges::move(found | std::views::values | std::views::values, std::back_inserter(result_.contains));
   }
 
   Marks marks_;
   std::map<int64_t, std::vector<Edge>> edges_;
   std::map<int64_t, std::vector<Entry>> waiting_;  ///< Each resource's files that are in no group yet.
   std::map<Presence, int> counts_;
-  std::vector<Entry> keepers_;  ///< Of each group, and each file that stands alone.
-  std::map<int64_t, size_t> keeper_of_;
+  std::map<int64_t, Grouped> grouped_;  ///< By resource.
   Duplicates result_;
 };
 
 }  // namespace
+
+std::string Verdict::reasons() const {
+  std::vector<std::string> all = obstacles;
+  all.insert(all.end(), differences.begin(), differences.end());
+  return join(all, "; ");
+}
+
+int64_t spare_bytes_of(const std::vector<Entry>& files) {
+  return bytes_freed(files, [](size_t index) { return index > 0; });
+}
+
+int64_t DuplicateGroup::safe_bytes() const {
+  if (verdicts.empty()) return 0;
+  return bytes_freed(files, [&](size_t index) { return verdicts[index].action == Verdict::Action::kSpare; });
+}
+
+bool DuplicateGroup::identical() const {
+  return !verdicts.empty() && std::ranges::all_of(verdicts | std::views::drop(1), [&](const Verdict& verdict) {
+    return verdict.same_bytes_as == files.front().location.path;
+  });
+}
+
+int64_t Duplicates::safe_bytes() const {
+  return std::transform_reduce(groups.begin(), groups.end(), int64_t{0}, std::plus(),
+                               std::mem_fn(&DuplicateGroup::safe_bytes));
+}
 
 int64_t Duplicates::spare_bytes() const {
   return std::transform_reduce(groups.begin(), groups.end(), int64_t{0}, std::plus(),
                                std::mem_fn(&DuplicateGroup::spare_bytes));
 }
 
+Duplicates find_duplicates(Library& library, int64_t resource) {
+  store::Database& database = library.database();
+  Duplicates found;
+  database.in_snapshot([&] {
+    std::vector<int64_t> joined;
+    database.run(
+        "WITH RECURSIVE joined(id) AS (VALUES (?) UNION SELECT target FROM edges JOIN joined ON source = id WHERE "
+        "duplicate) SELECT id FROM joined",
+        {resource}, [&](const store::Row& row) { joined.push_back(row.integer(0)); });
+    found = Grouping(database, joined).run();
+  });
+  return found;
+}
+
 Duplicates find_duplicates(Library& library) {
   store::Database& database = library.database();
   Duplicates found;
-  database.in_snapshot([&] { found = Grouping(database).run(); });
+  database.in_snapshot([&] { found = Grouping(database, related_resources(database)).run(); });
   if (const int64_t waiting = count_unfinished(database))
     found.warnings.push_back(
         std::format("{} of the videos have only been skimmed so far, so only their exact copies are known", waiting));

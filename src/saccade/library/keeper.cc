@@ -1,44 +1,59 @@
-#include "saccade/library/dupes.h"
+#include "saccade/library/keeper.h"
 
 namespace saccade::library {
 namespace {
 
+using File = const KeeperCandidate&;
+
 /// Files are ruled out if they fall short of the best by more than the slack.
 struct Criterion {
   const char* reason;
-  double (*merit)(const Entry&);
-  double slack;
+  double (*merit)(File);
+  double slack = 0;
 };
 
-double log_bytes(const Entry& entry) { return std::log1p(entry.location.facts.bytes); }
+double lacks(File file, const char* field) { return file.entry->fields.contains(field) ? 0 : 1; }
+double has(File file, const char* field) { return file.entry->fields.get<bool>(field) == true ? 1 : 0; }
+double log_bytes(File file) { return std::log1p(file.entry->location.facts.bytes); }
 
+// In turn. What cannot be had again comes before quality, and that before convenience.
 constexpr std::array kCriteria{
-    Criterion{"it has no damage", [](const Entry& entry) { return entry.fields.contains("flawed") ? 0.0 : 1.0; }, 0},
-    Criterion{"it is no GIF", [](const Entry& entry) { return entry.text("codec") == "gif" ? 0.0 : 1.0; }, 0},
-    Criterion{"the whole picture", [](const Entry& entry) { return entry.fields.contains("cropped") ? 0.0 : 1.0; }, 0},
-    Criterion{"the highest resolution", [](const Entry& entry) { return std::log1p(entry.number("clarity")); }, 0.04},
-    Criterion{"the longest", [](const Entry& entry) { return entry.location.duration.count(); }, 1},
-    Criterion{"it has sound", [](const Entry& entry) { return entry.fields.get<bool>("sound") == true ? 1.0 : 0.0; },
-              0},
-    Criterion{"it has colour", [](const Entry& entry) { return entry.fields.get<bool>("colour") == true ? 1.0 : 0.0; },
-              0},
-    Criterion{"it has no borders", [](const Entry& entry) { return entry.fields.contains("window") ? 0.0 : 1.0; }, 0},
-
-    Criterion{"the least compressed", log_bytes, 0.3},
-    Criterion{"the oldest", [](const Entry& entry) { return -entry.date().count(); }, 2},
-    Criterion{"the least compressed", log_bytes, 0},
-    Criterion{"the shortest path", [](const Entry& entry) { return -1.0 * entry.location.path.native().size(); }, 0},
+    Criterion{"it has no damage", [](File file) { return lacks(file, "flawed"); }},
+    Criterion{"it is in a preferred folder", [](File file) { return -1.0 * file.evidence.preference; }},
+    Criterion{"the most pages", [](File file) { return 1.0 * file.evidence.pages; }},
+    Criterion{"it is no GIF", [](File file) { return file.entry->text("codec") == "gif" ? 0.0 : 1.0; }},
+    Criterion{"the whole picture", [](File file) { return lacks(file, "cropped"); }},
+    Criterion{"the larger files are only enlargements", [](File file) { return file.evidence.enlarged ? 0.0 : 1.0; }},
+    Criterion{"the highest resolution", [](File file) { return std::log1p(file.entry->number("clarity")); }, 0.04},
+    Criterion{"the longest", [](File file) { return file.entry->location.duration.count(); }, 1},
+    Criterion{"it has its date, place or camera", [](File file) { return 1.0 * file.evidence.camera_tags; }},
+    Criterion{"it has sound", [](File file) { return has(file, "sound"); }},
+    Criterion{"the most tracks", [](File file) { return 1.0 * file.evidence.side_tracks; }},
+    Criterion{"it has colour", [](File file) { return has(file, "colour"); }},
+    Criterion{"it has no borders", [](File file) { return lacks(file, "window"); }},
+    Criterion{"it must stay where it is", [](File file) { return file.evidence.held_in_place ? 1.0 : 0.0; }},
+    Criterion{"the oldest", [](File file) { return -file.entry->date().count(); }, 2},
+    Criterion{"the largest file", log_bytes},
+    Criterion{"the shortest path", [](File file) { return -1.0 * file.entry->location.path.native().size(); }},
 };
 
 }  // namespace
 
-std::string choose_keeper(std::vector<Entry>& files) {
-  std::ranges::sort(files, {}, [](const Entry& entry) -> const Path& { return entry.location.path; });
+void KeeperEvidence::take_from(const media::Inventory& inventory) {
+  pages = inventory.pages;
+  side_tracks = inventory.side_tracks;
+  items += std::ssize(inventory.items);
+  for (const char* label : {media::kDateTaken, media::kPlace, media::kCamera})
+    camera_tags += std::ranges::count(inventory.items, label, &media::InventoryItem::label) > 0 ? 1 : 0;
+}
+
+std::string choose_keeper(std::vector<KeeperCandidate>& files) {
+  std::ranges::sort(files, {}, [](File file) -> const Path& { return file.entry->location.path; });
   auto end = files.end();
   for (const Criterion& criterion : kCriteria) {
     const double best = criterion.merit(*std::ranges::max_element(files.begin(), end, {}, criterion.merit));
     end = std::stable_partition(files.begin(), end,
-                                [&](const Entry& entry) { return criterion.merit(entry) >= best - criterion.slack; });
+                                [&](File file) { return criterion.merit(file) >= best - criterion.slack; });
     if (end == files.begin() + 1) return criterion.reason;
   }
   return "as good as any";

@@ -85,6 +85,11 @@ Entry Entry::of(store::Database& database, Location location) {
   return {std::move(location), presence, std::move(fields)};
 }
 
+Box Entry::window() const {
+  const auto sides = fields.get<std::vector<float>>("window").value_or(std::vector<float>{0, 0, 1, 1});
+  return {sides.at(0), sides.at(1), sides.at(2), sides.at(3)};
+}
+
 Seconds Entry::date() const { return Seconds(fields.get<double>("date").value_or(location.facts.modified_ns / 1e9)); }
 
 std::vector<Entry> entries_of(store::Database& database, int64_t resource) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/base/geometry.h"
 #include "saccade/library/fields.h"
 #include "saccade/library/files.h"
 
@@ -48,6 +49,8 @@ struct Entry {
   static Entry of(store::Database& database, Location location);
   /// In Unix time: when it was published, by its sidecar, or else when the file was written.
   [[nodiscard]] Seconds date() const;
+  /// The picture inside its borders, from 0 to 1.
+  [[nodiscard]] Box window() const;
   [[nodiscard]] double number(const std::string& field) const { return fields.get<double>(field).value_or(0); }
   [[nodiscard]] std::string text(const std::string& field) const { return fields.get<std::string>(field).value_or(""); }
 };

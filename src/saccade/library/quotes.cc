@@ -17,7 +17,37 @@ double agreement(const std::string& line, const std::vector<std::string>& wanted
   return has(join(wanted, " ")) ? 1 : kOutOfOrder * std::ranges::count_if(wanted, has) / wanted.size();
 }
 
+/// `labels` is whether its feature is made of tags.
+bool is_sighting_of(const std::string& tag, const std::string& feature, const std::string& text, bool labels) {
+  return tag == feature || (labels && (tag == tag_of(text) || tag == feature + ":" + tag_of(text)));
+}
+
+double confidence_in(store::Database& database, int64_t location, const std::string& tag) {
+  if (database.integer("SELECT count(*) FROM tags WHERE tag = ? AND resource = 0 AND location = ? AND "
+                       "name NOT GLOB 'feature.*'",
+                       {tag, location}) > 0)
+    return 1;
+  std::optional<double> best;
+  database.run(
+      "SELECT feature, text, type = 'tag', max(score) FROM mentions JOIN features ON features.location = "
+      "mentions.location AND name = feature WHERE mentions.location = ? GROUP BY feature, text",
+      {location}, [&](const store::Row& row) {
+        if (is_sighting_of(tag, row.bytes(0), row.bytes(1), row.integer(2) != 0))
+          best = std::max(best.value_or(0), row.real(3));
+      });
+  return std::clamp(best.value_or(1), 0.0, 1.0);
+}
+
 }  // namespace
+
+std::map<int64_t, double> tag_confidences(store::Database& database, const Tags& tags) {
+  std::map<int64_t, double> confidences;
+  for (const int64_t location : locations_tagged(database, tags)) {
+    double& product = confidences[location] = 1;
+    for (const std::string& tag : tags) product *= confidence_in(database, location, tag);
+  }
+  return confidences;
+}
 
 std::map<int64_t, double> locations_saying(store::Database& database, const std::string& text) {
   constexpr size_t kMostWords = 64;
@@ -55,10 +85,10 @@ std::vector<Quote> quotes_of(store::Database& database, int64_t location, const 
       {location}, [&](const store::Row& row) {
         constexpr double kTagWorth = 0.01;  // below any word
         const Quote line{row.bytes(0), row.bytes(1), row.real(2), {1ms * row.integer(3), 1ms * row.integer(4)}};
-        const std::string tag = tag_of(line.text);
-        const bool tagged = tags.contains(line.feature) ||
-                            (row.integer(6) != 0 && (tags.contains(tag) || tags.contains(line.feature + ":" + tag)));
-        const double worth = std::max(agreement(row.bytes(5), wanted), tagged ? kTagWorth : 0);
+        const bool tagged = std::ranges::any_of(tags, [&](const std::string& tag) {
+          return is_sighting_of(tag, line.feature, line.text, row.integer(6) != 0);
+        });
+        const double worth = std::max(agreement(row.bytes(5), wanted), tagged ? kTagWorth * (1 + line.score) : 0);
         if (worth > 0) best.emplace(worth, line);
         if (best.size() > kMostQuotes) best.erase(std::prev(best.end()));
       });

@@ -15,6 +15,10 @@ struct Quote {
 /// and less the more they are scattered. Throws UsageError if it has no words, or too many.
 std::map<int64_t, double> locations_saying(store::Database& database, const std::string& text);
 
+/// The locations that have every tag, each with the product of how sure the tags are: a pipeline's as sure as its best
+/// sighting, and the user's or a sidecar's 1.
+std::map<int64_t, double> tag_confidences(store::Database& database, const Tags& tags);
+
 /// The few lines of a location that best show why it matched `text` or `tags`, the best first.
 std::vector<Quote> quotes_of(store::Database& database, int64_t location, const std::string& text, const Tags& tags);
 

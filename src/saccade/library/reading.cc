@@ -2,6 +2,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/media/frame_at.h"
 #include "saccade/media/skim.h"
 
 namespace saccade::library {
@@ -31,6 +32,15 @@ void check_length(const std::string& name, Seconds length) {
   if (length > kLongestVideo) throw Error("{}: is over the limit of {} hours", name, kLongestVideo / 1h);
 }
 
+/// A clock that is reset makes a header promise a day, so only frames are believed. A skim ends before any such jump.
+void check_promised_length(const std::string& location, const media::Skim& skim, const StopFlag* stop) {
+  const Seconds reached = skim.frames.back().time, promised = skim.video.header_duration.value_or(0s);
+  check_length(skim.video.name, reached);
+  if (promised <= kLongestVideo || promised - reached > 2 * promised / kSkimmedFrames) return;
+  if (const std::optional<Frame> frame = media::frame_at(location, kLongestVideo + 1s, stop))
+    check_length(skim.video.name, frame->time);
+}
+
 void check_stop(const std::string& name, const StopFlag* stop) {
   if (stop != nullptr && stop->requested()) throw Error("{}: interrupted", name);
 }
@@ -54,14 +64,14 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
   Seconds expected = video.header_duration.value_or(0s);
   if (expected > kLongestVideo) {
-    // A clock that is reset makes a header promise a day, so only frames are believed.
-    check_length(video.name, media::skim(location, kSkimmedFrames, options.stop).frames.back().time);
+    check_promised_length(location, media::skim(location, kSkimmedFrames, options.stop), options.stop);
     expected = 0s;
   }
 
   match::Viewer::Options viewing{.colour = options.colour};
   if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
-  std::vector<match::Viewer> viewers(1 + options.headings.size(), match::Viewer(viewing));
+  std::vector<match::Viewer> viewers;
+  std::generate_n(std::back_inserter(viewers), 1 + options.headings.size(), [&] { return match::Viewer(viewing); });
   std::optional<kernels::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
   for (Seconds time = 0s;;) {
@@ -90,10 +100,11 @@ Reading read_skimming(const Path& file, const ReadingOptions& options) {
   check_stop(file, options.stop);
   match::Viewer viewer({.longest_stretch = 0s, .colour = options.colour});
   for (const Frame& frame : skim.frames) viewer.add(frame);
-  check_length(file, skim.frames.back().time);
+  check_promised_length(file, skim, options.stop);
   const Seconds promised = skim.video.header_duration.value_or(0s);
   const Seconds duration = std::max(promised > kLongestVideo ? 0s : promised, skim.frames.back().time);
-  Reading reading{{viewer.finish(duration)}};
+  Reading reading;
+  reading.viewings.push_back(viewer.finish(duration));
   reading.viewings.front().view.duration = duration;
   reading.fields = fields_of(skim.video, reading.viewings.front());
   return reading;

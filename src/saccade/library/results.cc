@@ -50,6 +50,14 @@ Json match_json(const Match& match) {
   return json;
 }
 
+Json verdict_json(const Verdict& verdict) {
+  return {{"action", Verdict::kActionNames[static_cast<size_t>(verdict.action)]},
+          {"held_by", verdict.holder ? Json(verdict.holder->path.string()) : Json()},
+          {"same_bytes_as", verdict.same_bytes_as.empty() ? Json() : Json(verdict.same_bytes_as.string())},
+          {"obstacles", verdict.obstacles},
+          {"differences", verdict.differences}};
+}
+
 }  // namespace
 
 std::string date_text(Seconds unix_time) {
@@ -81,6 +89,7 @@ Json json_of(const Entry& entry) {
 Json json_of(const Findings& findings) {
   Json json{{"query_duration", rounded(findings.query_duration)},
             {"matches", Json::array()},
+            {"more", findings.more},
             {"origin", nullptr},
             {"first_seen", nullptr}};
   for (const Match& match : findings.matches) json["matches"].push_back(match_json(match));
@@ -89,20 +98,25 @@ Json json_of(const Findings& findings) {
   return json;
 }
 
-Json json_of(const Duplicates& duplicates) {
-  Json json{{"groups", Json::array()}, {"spare_bytes", duplicates.spare_bytes()}, {"contains", Json::array()}};
-  for (const DuplicateGroup& group : duplicates.groups) {
-    Json paths, files;
-    for (const Entry& file : group.files) {
-      paths.push_back(file.location.path.string());
-      files.push_back(json_of(file));
-    }
-    json["groups"].push_back({{"keep", paths.front()},
-                              {"paths", paths},
-                              {"reason", group.reason},
-                              {"spare_bytes", group.spare_bytes},
-                              {"files", files}});
+Json json_of(const DuplicateGroup& group) {
+  Json paths, files;
+  for (size_t index = 0; index < group.files.size(); ++index) {
+    paths.push_back(group.files[index].location.path.string());
+    files.push_back(json_of(group.files[index]));
+    if (!group.verdicts.empty()) files.back().update(verdict_json(group.verdicts[index]));
   }
+  Json json{{"keep", paths.front()}, {"paths", paths}, {"reason", group.reason}, {"spare_bytes", group.spare_bytes}};
+  if (!group.verdicts.empty()) json.update({{"safe_bytes", group.safe_bytes()}, {"identical", group.identical()}});
+  json["files"] = std::move(files);
+  return json;
+}
+
+Json json_of(const Duplicates& duplicates) {
+  Json json{{"groups", Json::array()},
+            {"spare_bytes", duplicates.spare_bytes()},
+            {"safe_bytes", duplicates.safe_bytes()},
+            {"contains", Json::array()}};
+  for (const DuplicateGroup& group : duplicates.groups) json["groups"].push_back(json_of(group));
   for (const auto& [whole, part, span, cover] : duplicates.contains) {
     json["contains"].push_back({{"path", whole.location.path.string()},
                                 {"part", part.location.path.string()},
@@ -143,14 +157,17 @@ Json json_of(const Summary& summary) {
 }
 
 std::string csv_of(const Duplicates& duplicates) {
-  const output::Row columns{"group",  "action",   "path",  "bytes", "width",
-                            "height", "duration", "codec", "date",  "reason"};
+  const output::Row columns{"group",    "action", "path", "bytes",  "width",        "height",
+                            "duration", "codec",  "date", "reason", "same_bytes_as"};
   std::string csv = output::csv_line(columns);
   for (int number = 1; const DuplicateGroup& group : duplicates.groups) {
-    for (const Entry& file : group.files) {
-      const bool keep = &file == &group.files.front();
-      Json record = json_of(file);
-      record.update({{"group", number}, {"action", keep ? "keep" : "spare"}, {"reason", keep ? group.reason : ""}});
+    for (size_t index = 0; index < group.verdicts.size(); ++index) {
+      const Verdict& verdict = group.verdicts[index];
+      Json record = json_of(group.files[index]);
+      record.update({{"group", number},
+                     {"action", Verdict::kActionNames[static_cast<size_t>(verdict.action)]},
+                     {"reason", index == 0 ? group.reason : verdict.reasons()},
+                     {"same_bytes_as", verdict.same_bytes_as.string()}});
       csv += output::csv_line(output::row_of(record, columns));
     }
     ++number;

@@ -12,11 +12,12 @@ std::string date_text(Seconds unix_time);
 
 output::Json json_of(const Entry& entry);
 output::Json json_of(const Findings& findings);
+output::Json json_of(const DuplicateGroup& group);
 output::Json json_of(const Duplicates& duplicates);
 output::Json json_of(const std::vector<Plagiarism>& pairs);
 output::Json json_of(const Summary& summary);
 
-/// A row for each file of each group.
+/// A row for each file of each reviewed group.
 std::string csv_of(const Duplicates& duplicates);
 
 }  // namespace saccade::library

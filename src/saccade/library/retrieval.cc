@@ -16,16 +16,28 @@ struct Candidate {
   double promise = 0;
 };
 
+std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
+                                                             std::span<const match::Keyframe> keyframes,
+                                                             const std::vector<int64_t>* among) {
+  constexpr int kNeighbours = 24;
+  constexpr size_t kBatch = 1024;  // the search's own memory grows with it
+  std::vector<std::vector<index::Neighbour>> answers;
+  for (size_t first = 0; first < keyframes.size(); first += kBatch) {
+    std::vector<float> vectors;
+    for (const match::Keyframe& keyframe : keyframes.subspan(first) | std::views::take(kBatch))
+      vectors.insert(vectors.end(), keyframe.vector.begin(), keyframe.vector.end());
+    std::ranges::move(library.index_of(Library::kKeyframes)->search(vectors, kNeighbours, among),
+                      std::back_inserter(answers));
+  }
+  return answers;
+}
+
 std::vector<Candidate> candidates_for(Library& library, std::span<const match::Viewing> viewings,
                                       const RetrievalOptions& options) {
-  constexpr int kNeighbours = 24;
   const float lead = library.descriptor().traits().lead;
   std::map<std::pair<size_t, int64_t>, Candidate> found;
   for (size_t viewing = 0; viewing < viewings.size(); ++viewing) {
-    std::vector<float> vectors;
-    for (const match::Keyframe& keyframe : viewings[viewing].view.keyframes)
-      vectors.insert(vectors.end(), keyframe.vector.begin(), keyframe.vector.end());
-    const auto answers = library.index_of(Library::kKeyframes)->search(vectors, kNeighbours, options.among);
+    const auto answers = nearest_keyframes(library, viewings[viewing].view.keyframes, options.among);
     for (size_t keyframe = 0; keyframe < answers.size(); ++keyframe) {
       for (const index::Neighbour& neighbour : answers[keyframe]) {
         if (neighbour.similarity < lead) break;

@@ -32,25 +32,24 @@ Eligible find_eligible(store::Database& database, const SearchOptions& options) 
     common = std::move(scores);
   };
   if (!options.text.empty()) narrow(locations_saying(database, options.text));
-  if (!options.tags.empty()) {
-    Scores tagged;
-    for (const int64_t location : locations_tagged(database, options.tags)) tagged[location] = 1;
-    narrow(std::move(tagged));
-  }
+  if (!options.tags.empty()) narrow(tag_confidences(database, options.tags));
   return common;
 }
 
-std::vector<Hit> whole_resources(store::Database& database, const Scores& locations, size_t most) {
+/// The resources of the best `most` files that are still there. The rest are counted in `findings`.
+std::vector<Hit> whole_resources(store::Database& database, const Scores& locations, size_t most, Findings& findings) {
   std::vector<std::pair<int64_t, double>> ranked(locations.begin(), locations.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<int64_t, double>::second);
   std::vector<Hit> hits;
   std::set<int64_t> seen;
+  size_t files = 0;
   for (const auto& [id, score] : ranked) {
     const std::optional<Location> location = location_numbered(database, id);
-    if (hits.size() == most) break;
-    if (!location || location->dead || !seen.insert(location->resource).second) continue;
+    if (!location || location->dead || (files < most && location->presence() == Presence::kVanished)) continue;
+    if (++files > most || !seen.insert(location->resource).second) continue;
     hits.push_back({{location->resource, location->finished}, {{{.candidate = {0s, location->duration}}}, 1, 1, 1}});
   }
+  findings.more = files - std::min(files, most);
   return hits;
 }
 
@@ -91,7 +90,7 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
 
 std::vector<Hit> find_hits(Library& library, const std::string& query, const SearchOptions& options,
                            const Eligible& eligible, Findings& findings) {
-  if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit);
+  if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit, findings);
   if (options.mode != Mode::kPeople) return find_footage(library, query, options, eligible, findings);
   const auto among = rows_of(library.database(), eligible,
                              "SELECT faces.id FROM locations JOIN faces USING (resource) WHERE locations.id = ?");
@@ -177,6 +176,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
                (digest != entry.location.digest && marks.differ(digest, entry.location.digest));
       });
       std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.presence, entry.date()); });
+      if (!query.empty()) findings.more += entries.size() - std::min(entries.size(), options.limit);
       entries.resize(std::min(entries.size(), options.limit));
       for (Entry& entry : entries) {
         Match match{.comparison = comparison};
@@ -187,7 +187,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
         if (query.empty() && !match.quotes.empty())
           match.comparison.pieces.front().candidate = match.quotes.front().span;
         match.entry = std::move(entry);
-        match.score = rank(match, options.aggregation);
+        match.score = query.empty() ? match.comparison.similarity : rank(match, options.aggregation);
         findings.matches.push_back(std::move(match));
       }
     }
@@ -199,6 +199,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
   if (!query.empty() && options.mode != Mode::kPeople && options.mode != Mode::kSimilar)
     findings.origin = origin_of(findings.matches, options.aggregation);
   std::erase_if(findings.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });
+  if (!query.empty()) findings.more += findings.matches.size() - std::min(findings.matches.size(), options.limit);
   findings.matches.resize(std::min(findings.matches.size(), options.limit));
   warn_of_state(library, findings);
   if (eligible) warn_of_features(database, options, findings);

@@ -23,13 +23,14 @@ struct Match {
   Entry entry;
   match::Comparison comparison;
   Aggregate aggregate;
-  double score = 0;  ///< From 0 to 1: mostly how alike it is and how much of the query it shows.
+  double score = 0;  ///< From 0 to 1: how alike it is and how much of the query it shows; without one, how sure.
   std::vector<Quote> quotes;
 };
 
 struct Findings {
   Seconds query_duration{};
   std::vector<Match> matches;   ///< The best first. Vanished files are left out.
+  size_t more = 0;              ///< Further matches that the limit left out. With a query, there may be still more.
   std::optional<Entry> origin;  ///< Where the query's footage was first seen.
   std::vector<std::string> warnings;
 };

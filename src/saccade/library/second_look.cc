@@ -33,11 +33,6 @@ std::vector<Seconds> steady_moments(const match::View& view) {
   return few;
 }
 
-Box window_of(const Entry& entry) {
-  const auto sides = entry.fields.get<std::vector<float>>("window").value_or(std::vector<float>{0, 0, 1, 1});
-  return {sides.at(0), sides.at(1), sides.at(2), sides.at(3)};
-}
-
 }  // namespace
 
 SecondLook::SecondLook(store::Database& database, std::string query, const match::Viewing& viewing)
@@ -66,7 +61,7 @@ std::optional<bool> SecondLook::agrees(int64_t resource, const match::Piece& pie
     if (time < piece.query.start || time > piece.query.end) continue;
     for (int turn = 0; turn < turns; ++turn) close_up = close_up.turned();
     const Seconds there = piece.candidate.start + (time - piece.query.start) * piece.speed;
-    lead += agree_in_detail(close_up, close_up_at(entry->location.path, there, window_of(*entry)), piece.warp, leeway)
+    lead += agree_in_detail(close_up, close_up_at(entry->location.path, there, entry->window()), piece.warp, leeway)
                 ? 1
                 : -1;
   }

@@ -2,6 +2,7 @@
 
 #include "saccade/match/evidence.h"
 #include "saccade/match/rules.h"
+#include "saccade/match/time_lines.h"
 
 namespace saccade::match {
 namespace {
@@ -22,7 +23,42 @@ Comparison measure(std::vector<Piece> pieces, const View& query, const View& can
   return {pieces, mixer_score(mapping), cover(mapping, Side::kQuery), cover(mapping, Side::kCandidate)};
 }
 
+/// Whether the thumbnails between two agreeing pairs show different things. Blank ones agree with nothing either.
+bool differs_between(Overlay& overlay, const View& query, const View& candidate, FramePair from, FramePair to) {
+  constexpr int kMostByChance = 2;  // a cut or a flash may fall between the two sides' samples
+  int differing = 0;
+  for (int index = candidate.strip.nearest(from.candidate) + 1; index < candidate.strip.nearest(to.candidate);
+       ++index) {
+    overlay.tidy();
+    const double share = (candidate.strip.time(index) - from.candidate) / (to.candidate - from.candidate);
+    const int seen = query.strip.nearest(from.query + share * (to.query - from.query));
+    const bool alike =
+        overlay.similarity({seen, index}) >= kAgreeing || both_faint(overlay.query(seen), overlay.candidate(index));
+    differing += alike ? 0 : 1;
+  }
+  return differing > kMostByChance;
+}
+
 }  // namespace
+
+std::vector<TimeSpan> unshared_spans(const View& query, const View& candidate, std::span<const Piece> pieces) {
+  constexpr Seconds kShortest = 1s;  // three stored thumbnails
+  std::vector<TimeSpan> spans;
+  Seconds reached = 0s;
+  for (const Piece& piece : pieces) {
+    if (piece.echo) continue;
+    if (piece.query.start - reached >= kShortest) spans.push_back({reached, piece.query.start});
+    reached = std::max(reached, piece.query.end);
+    Overlay overlay(query, candidate, piece.warp);
+    for (size_t i = 1; i < piece.frames.size() && overlay.usable(); ++i) {
+      const FramePair from = piece.frames[i - 1], to = piece.frames[i];
+      if (to.query - from.query >= kShortest && differs_between(overlay, query, candidate, from, to))
+        spans.push_back({from.query, to.query});
+    }
+  }
+  if (query.duration - reached >= kShortest) spans.push_back({reached, query.duration});
+  return spans;
+}
 
 const Piece& Comparison::longest() const {
   return *std::ranges::max_element(pieces, {},

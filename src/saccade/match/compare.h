@@ -24,6 +24,10 @@ struct Comparison {
 std::optional<Comparison> compare(const View& query, const View& candidate, std::span<const Lead> leads,
                                   bool skimmed = false);
 
+/// The query's stretches of a second or more that the pieces do not show: those between them, and those within one
+/// where a shot has been replaced. Following passes over short ones.
+std::vector<TimeSpan> unshared_spans(const View& query, const View& candidate, std::span<const Piece> pieces);
+
 /// Whether two pictures could not be two takes, once laid over each other.
 bool is_same_picture(const View& query, const View& candidate, const Warp& warp);
 

@@ -46,9 +46,10 @@ std::unique_ptr<Descriptor> neural_descriptor(const models::Model& model, int th
 }
 
 void describe(Viewing& viewing, Descriptor& descriptor) {
-  for (const Portrait& portrait : viewing.portraits) {
-    const std::vector<SiftFeature> features = sift_features(portrait.picture);
-    Keyframe keyframe{portrait.time, descriptor.describe(portrait.picture, features), landmarks_of(features)};
+  for (size_t index = 0; const Portrait& portrait : viewing.portraits) {
+    const Picture picture = viewing.portrait_pictures.at(index++);
+    const std::vector<SiftFeature> features = sift_features(picture);
+    Keyframe keyframe{portrait.time, descriptor.describe(picture, features), landmarks_of(features)};
     for (Landmark& landmark : keyframe.landmarks) {
       landmark.place = {std::lerp(portrait.region.left, portrait.region.right, landmark.place.x),
                         std::lerp(portrait.region.top, portrait.region.bottom, landmark.place.y)};

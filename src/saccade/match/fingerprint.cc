@@ -54,7 +54,8 @@ bool is_plain_copy(const View& query, const View& candidate) {
   const Trail trail = follow(overlay, query, candidate, TimeLine(), {0s, query.duration});
 
   return trail.piece.moving && trail.similarity >= kLeastSimilarity && trail.piece.hidden_centre <= kMostHidden &&
-         trail.piece.explained >= kLeastExplained && length(trail.piece.query) >= kLeastShare * query.duration;
+         trail.piece.explained >= kLeastExplained && length(trail.piece.query) >= kLeastShare * query.duration &&
+         unshared_spans(query, candidate, {&trail.piece, 1}).empty();
 }
 
 }  // namespace saccade::match

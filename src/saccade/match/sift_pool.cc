@@ -74,6 +74,7 @@ std::vector<Landmark> landmarks_of(std::span<const SiftFeature> features) {
   for (int bit = 0; bit < 32; ++bit) leading[bit] = bit % 16 + ((Landmark::kHanded >> bit & 1U) != 0 ? kHalf : 0);
   const Eigen::MatrixXf values = whitened(features, leading);
   std::vector<Landmark> landmarks;
+  landmarks.reserve(features.size());
   for (size_t i = 0; i < features.size(); ++i) {
     Landmark& landmark = landmarks.emplace_back(features[i].place);
     for (int bit = 0; bit < values.rows(); ++bit) landmark.signs |= values(bit, i) > 0 ? 1U << bit : 0;

@@ -140,7 +140,7 @@ void decode_run(std::string_view packed, Size size, std::span<Picture> pictures)
 void Strip::add(Seconds time, Picture picture) {
   size_ = picture.size;
   times_.push_back(time);
-  pictures_.push_back(std::move(picture));
+  added_.add(std::move(picture));
 }
 
 std::string Strip::encode() const {
@@ -152,8 +152,11 @@ std::string Strip::encode() const {
     put_number(gaps, milliseconds - std::exchange(before, milliseconds));
   }
   put_deflated(bytes, gaps);
-  for (int first = 0; first < count(); first += kRun)
-    put_deflated(bytes, encode_run(std::span(pictures_).subspan(first, std::min(kRun, count() - first))));
+  for (int first = 0; first < count(); first += kRun) {
+    std::vector<Picture> run(std::min(kRun, count() - first));
+    for (int index = first; Picture& each : run) each = picture(index++);
+    put_deflated(bytes, encode_run(run));
+  }
   return bytes;
 }
 
@@ -173,16 +176,20 @@ Strip Strip::decode(std::string_view bytes) {
   for (std::string_view rest = gaps; !rest.empty();)
     strip.times_.emplace_back((milliseconds += take_number(rest)) * 1ms);
   for (uint32_t first = 0; first < count; first += kRun) strip.coded_runs_.emplace_back(take_packed());
-  strip.pictures_.resize(count);
   return strip;
 }
 
-const Picture& Strip::picture(int index) const {
-  if (pictures_[index].luma.empty()) {
-    const int first = index - index % kRun;
-    decode_run(coded_runs_[index / kRun], size_, std::span(pictures_).subspan(first, std::min(kRun, count() - first)));
+Picture Strip::picture(int index) const {
+  constexpr size_t kMostDecodedRuns = 256;  // an hour of video, in 10 MB
+  if (coded_runs_.empty()) return added_.at(index);
+  const int run = index / kRun;
+  if (!decoded_runs_.contains(run)) {
+    if (decoded_runs_.size() == kMostDecodedRuns) decoded_runs_.clear();
+    std::vector<Picture> pictures(std::min(kRun, count() - run * kRun));
+    decode_run(coded_runs_[run], size_, pictures);
+    decoded_runs_[run] = std::move(pictures);
   }
-  return pictures_[index];
+  return decoded_runs_[run][index % kRun];
 }
 
 int Strip::first_from(Seconds time) const { return std::ranges::lower_bound(times_, time) - times_.begin(); }

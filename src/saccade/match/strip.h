@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "saccade/base/time.h"
-#include "saccade/match/picture.h"
+#include "saccade/match/picture_store.h"
 
 namespace saccade::match {
 
@@ -12,6 +13,8 @@ namespace saccade::match {
 class Strip {
  public:
   void add(Seconds time, Picture picture);
+  /// One that was added, by another of its size.
+  void replace(int index, Picture picture) { added_.replace(index, std::move(picture)); }
 
   /// Lossy, at about two bits a pixel or less. The sides must be multiples of 8. docs/library.md gives the format.
   [[nodiscard]] std::string encode() const;
@@ -21,7 +24,7 @@ class Strip {
   [[nodiscard]] int count() const { return static_cast<int>(times_.size()); }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] Seconds time(int index) const { return times_[index]; }
-  [[nodiscard]] const Picture& picture(int index) const;
+  [[nodiscard]] Picture picture(int index) const;
 
   /// count() if there is none.
   [[nodiscard]] int first_from(Seconds time) const;
@@ -30,8 +33,9 @@ class Strip {
  private:
   Size size_;
   std::vector<Seconds> times_;
-  std::vector<std::string> coded_runs_;
-  mutable std::vector<Picture> pictures_;
+  PictureStore added_;
+  std::vector<std::string> coded_runs_;  ///< In place of those, if it was decoded.
+  mutable std::map<int, std::vector<Picture>> decoded_runs_;
 };
 
 }  // namespace saccade::match

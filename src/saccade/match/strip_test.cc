@@ -36,6 +36,17 @@ TEST(Strip, KeepsTimesExactlyAndPicturesNearlyInLittleSpace) {
   }
 }
 
+TEST(PictureStore, GivesBackWhatOverflowedItsMemory) {
+  const Strip source = drifting_disc(6);
+  PictureStore store(2 * source.size().area());
+  for (int index = 0; index < 5; ++index) store.add(source.picture(index));
+  store.add({{1, 2}, {7, 8}, {0xFF102030, 0xFF405060}});
+  for (const int index : {1, 3}) store.replace(index, source.picture(5));
+  for (int index = 0; index < 5; ++index)
+    EXPECT_EQ(store.at(index).luma, source.picture(index % 2 == 1 ? 5 : index).luma);
+  EXPECT_THAT(store.at(5).colour, ::testing::ElementsAre(0xFF102030, 0xFF405060));
+}
+
 TEST(Strip, FindsThePictureNearestATime) {
   const Strip strip = drifting_disc(4);
   EXPECT_EQ(strip.nearest(-5s), 0);

@@ -1,5 +1,7 @@
 #include "saccade/match/viewer.h"
 
+#include <ranges>
+
 #include "saccade/match/sift.h"
 
 namespace saccade::match {
@@ -21,18 +23,20 @@ Box within(const Box& box, const Box& window) {
 Strip Viewing::strip_to_store() const {
   Strip stored;
   for (const Seconds time : samples) {
-    const Picture& seen = view.strip.picture(view.strip.nearest(time));
+    const Picture seen = view.strip.picture(view.strip.nearest(time));
     stored.add(time, seen.resampled(view.is_picture() ? kStoredPicture : kStoredFrame));
   }
   return stored;
 }
 
 Viewing Viewing::turned() const {
-  Viewing result{{1 / view.aspect, view.duration}, {}, samples, match::turned(window)};
+  Viewing result{.view = {1 / view.aspect, view.duration}, .samples = samples, .window = match::turned(window)};
   for (int i = 0; i < view.strip.count(); ++i)
     result.view.strip.add(view.strip.time(i), view.strip.picture(i).turned());
-  for (const Portrait& portrait : portraits)
-    result.portraits.push_back({portrait.time, portrait.picture.turned(), match::turned(portrait.region)});
+  for (size_t i = 0; i < portraits.size(); ++i) {
+    result.portraits.push_back({portraits[i].time, match::turned(portraits[i].region)});
+    result.portrait_pictures.add(portrait_pictures.at(i).turned());
+  }
   return result;
 }
 
@@ -46,7 +50,7 @@ Picture Viewer::render(kernels::FrameScaler& scaler, const Frame& frame, Size si
 }
 
 void Viewer::add(const Frame& frame) {
-  if (glances_.empty() && !first_) {
+  if (windows_.empty() && !first_) {
     first_ = frame;
     return;
   }
@@ -60,12 +64,15 @@ void Viewer::take(const Frame& frame, Size size) {
   const bool stored = viewing_.samples.empty() || slot(frame.time) > slot(viewing_.samples.back());
   frame_size_ = frame.size;
   if (stored) borders_.add(render(border_scaler_, frame, kBorderProbe, {0, 0, 1, 1}));
-  glances_.push_back({frame.time, render(strip_scaler_, frame, size, borders_.window()), borders_.window()});
+  Strip& strip = viewing_.view.strip;
+  const Box window = borders_.window();
+  if (windows_.empty() || windows_.back().second != window) windows_.emplace_back(strip.count(), window);
+  const Picture thumbnail = render(strip_scaler_, frame, size, window);
+  strip.add(frame.time, thumbnail);
   if (!stored) return;
   viewing_.samples.push_back(frame.time);
   colourful_samples_ += has_colours(pixels_) ? 1 : 0;
-  consider_as_keyframe(frame, glances_.back().picture,
-                       size == shots::Sketch::kSize && cuts_.is_cut(shots::Sketch::of(pixels_)));
+  consider_as_keyframe(frame, thumbnail, size == shots::Sketch::kSize && cuts_.is_cut(shots::Sketch::of(pixels_)));
 }
 
 void Viewer::consider_as_keyframe(const Frame& frame, const Picture& thumbnail, bool cut) {
@@ -94,8 +101,8 @@ void Viewer::end_stretch() {
   const double aspect = std::clamp(window.width() * frame_size_.width / (window.height() * frame_size_.height),
                                    1 / kMostOblong, kMostOblong);
   const Size size{static_cast<int>(std::sqrt(kSiftArea * aspect)), static_cast<int>(std::sqrt(kSiftArea / aspect))};
-  viewing_.portraits.push_back(
-      {stretch.best.time, render(portrait_scaler_, stretch.best, size, window, options_.colour), window});
+  viewing_.portraits.push_back({stretch.best.time, window});
+  viewing_.portrait_pictures.add(render(portrait_scaler_, stretch.best, size, window, options_.colour));
 }
 
 Viewing Viewer::finish(Seconds duration) {
@@ -105,10 +112,11 @@ Viewing Viewer::finish(Seconds duration) {
   viewing_.view.aspect = window.width() * frame_size_.width / (window.height() * frame_size_.height);
   viewing_.colourful = 5 * colourful_samples_ >= viewing_.samples.size();
   viewing_.view.duration = first_ ? 0s : duration;
-  for (Glance& glance : glances_) {
-    if (glance.window != window)
-      glance.picture = glance.picture.resampled(glance.picture.size, within(window, glance.window), borders_.level());
-    viewing_.view.strip.add(glance.time, std::move(glance.picture));
+  Strip& strip = viewing_.view.strip;
+  for (int end = strip.count(); const auto& [first, earlier] : windows_ | std::views::reverse) {
+    for (int index = first; index < end && earlier != window; ++index)
+      strip.replace(index, strip.picture(index).resampled(strip.size(), within(window, earlier), borders_.level()));
+    end = first;
   }
   for (Portrait& portrait : viewing_.portraits) portrait.region = within(portrait.region, window);
   return std::move(viewing_);

@@ -9,10 +9,9 @@
 
 namespace saccade::match {
 
-/// A keyframe before it is described.
+/// A keyframe before it is described. Its picture is in the Viewing.
 struct Portrait {
   Seconds time{};
-  Picture picture;
   Box region;  ///< The part of the view that it shows, from 0 to 1.
 };
 
@@ -20,6 +19,7 @@ struct Portrait {
 struct Viewing {
   View view;  ///< Without keyframes, until the portraits are described.
   std::vector<Portrait> portraits;
+  PictureStore portrait_pictures;
   std::vector<Seconds> samples;  ///< The times of the frames to store.
   Box window;                    ///< The view within the frame, from 0 to 1.
 
@@ -49,11 +49,6 @@ class Viewer {
   Viewing finish(Seconds duration);
 
  private:
-  struct Glance {
-    Seconds time;
-    Picture picture;
-    Box window;
-  };
   struct Stretch {
     Seconds start;
     Picture first;
@@ -74,7 +69,8 @@ class Viewer {
   std::optional<Frame> first_;  ///< Until it is known whether it is the only one.
   Size frame_size_;
   size_t colourful_samples_ = 0;
-  std::vector<Glance> glances_;
+  /// Each window that the borders left, with the first thumbnail that was cut to it.
+  std::vector<std::pair<int, Box>> windows_;
   std::optional<Stretch> stretch_;
   Viewing viewing_;
 };

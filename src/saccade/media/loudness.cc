@@ -8,20 +8,20 @@
 
 namespace saccade::media {
 
-Loudness loudness_of(const std::string& file, const StopFlag* stop) {
+std::vector<float> loudness_of(const std::string& file, Seconds longest) {
   constexpr int kSampleRate = 8000;
-  constexpr size_t kSamples = kSampleRate / Loudness::kRate;
+  constexpr size_t kSamples = kSampleRate / kLoudnessRate;
   SoundReader reader(file, kSampleRate, SoundReader::Timing::kAsStored);
-  Loudness loudness{.tracks = reader.tracks()};
-  if (!reader.has_sound()) return loudness;
-  while (stop == nullptr || !stop->requested()) {
+  std::vector<float> levels;
+  if (!reader.has_sound()) return levels;
+  while (std::ssize(levels) < longest.count() * kLoudnessRate) {
     const std::vector<float> samples = reader.read(kSamples);
     if (samples.size() < kSamples) break;
     const float energy = std::inner_product(samples.begin(), samples.end(), samples.begin(), 0.0F);
-    loudness.levels.push_back(std::sqrt(energy / kSamples));
+    levels.push_back(std::sqrt(energy / kSamples));
   }
-  if (loudness.levels.empty()) throw Error("{}: its sound cannot be decoded", file);
-  return loudness;
+  if (levels.empty()) throw Error("{}: its sound cannot be decoded", file);
+  return levels;
 }
 
 }  // namespace saccade::media

@@ -26,8 +26,6 @@ class SoundReader::Source {
     const AVCodec* codec = nullptr;
     const int main = av_find_best_stream(opened, AVMEDIA_TYPE_AUDIO, -1, -1, &codec, 0);
     for (AVStream* stream : std::span(opened->streams, opened->nb_streams)) {
-      const AVMediaType type = stream->codecpar->codec_type;
-      tracks_ += type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE ? 1 : 0;
       if (!origin_ && is_picture_track(*stream)) origin_ = time_of(stream->start_time, *stream);
       if (stream->index != main) stream->discard = AVDISCARD_ALL;
     }
@@ -43,7 +41,6 @@ class SoundReader::Source {
   }
 
   [[nodiscard]] bool has_sound() const { return stream_ != nullptr; }
-  [[nodiscard]] int tracks() const { return tracks_; }
   [[nodiscard]] Seconds lead() const { return lead_; }
 
   std::vector<float> read(size_t count) {
@@ -137,7 +134,6 @@ class SoundReader::Source {
 
   int rate_;
   Timing timing_;
-  int tracks_ = 0;
   InputPtr input_;
   const AVStream* stream_ = nullptr;
   CodecPtr decoder_;
@@ -162,7 +158,6 @@ SoundReader& SoundReader::operator=(SoundReader&&) noexcept = default;
 SoundReader::~SoundReader() = default;
 
 bool SoundReader::has_sound() const { return source_->has_sound(); }
-int SoundReader::tracks() const { return source_->tracks(); }
 Seconds SoundReader::lead() const { return source_->lead(); }
 std::vector<float> SoundReader::read(size_t samples) { return source_->read(samples); }
 

@@ -25,8 +25,6 @@ class SoundReader {
   ~SoundReader();
 
   [[nodiscard]] bool has_sound() const;
-  /// The file's tracks of sound and subtitles.
-  [[nodiscard]] int tracks() const;
 
   /// How much of the sound comes before the first picture. It is known after the first read().
   [[nodiscard]] Seconds lead() const;

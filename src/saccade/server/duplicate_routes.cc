@@ -1,8 +1,10 @@
 #include "saccade/server/duplicate_routes.h"
 
+#include "saccade/base/text.h"
 #include "saccade/library/aside.h"
 #include "saccade/library/marks.h"
 #include "saccade/library/results.h"
+#include "saccade/library/review.h"
 #include "saccade/server/exchange.h"
 #include "saccade/server/served_library.h"
 
@@ -85,9 +87,25 @@ net::Response get_duplicates(const net::Request& request, library::Library& libr
                         {"warnings", all.warnings}});
 }
 
+net::Response get_review(const net::Request& request, library::Library& library) {
+  const std::optional<int64_t> id = whole_parameter(request, "id", 0, kLargestId);
+  if (!id) throw UsageError("'id' is needed");
+  const std::string keep = text_parameter(request, "keep", "false");
+  if (keep != "true" && keep != "false") throw UsageError("'keep' is true or false, not {}", quote(keep));
+  for (DuplicateGroup& group : find_duplicates(library, file_numbered(library, *id).resource).groups) {
+    if (std::ranges::none_of(group.files, [&](const library::Entry& file) { return file.location.id == id; })) continue;
+    const std::set<Path> linked;  // finding links would walk every folder for each group; moving does look for them
+    library::Reviewer(library, linked).review(group, keep == "true" ? id : std::nullopt);
+    return json_response(json_of(group));
+  }
+  throw Refusal(409, "the file is in no group of duplicates");
+}
+
 net::Response get_duplicates_csv(const net::Request& /*request*/, library::Library& library) {
   net::Response response = csv_download("duplicates");
-  response.body = csv_of(find_duplicates(library));
+  library::Duplicates duplicates = find_duplicates(library);
+  review_all(library, duplicates.groups, linked_files(library));
+  response.body = csv_of(duplicates);
   return response;
 }
 
@@ -109,9 +127,26 @@ net::Response change_not_same(const net::Request& request, library::Library& lib
 }
 
 net::Response post_move_aside(const net::Request& request, library::Library& library) {
-  const std::vector<std::vector<int64_t>> choices = choices_in(json_body(request));
-  const std::vector<DuplicateGroup> groups = chosen_groups(choices, find_duplicates(library).groups);
-  return moves_response("moved", [&] { return move_aside(library, groups); });
+  const Json body = json_body(request);
+  const std::vector<std::vector<int64_t>> choices = choices_in(body);
+  std::vector<DuplicateGroup> groups = chosen_groups(choices, find_duplicates(library).groups);
+  const std::set<Path> linked = linked_files(library);
+  library::Reviewer reviewer(library, linked);
+  std::vector<std::string> refusals;
+  for (size_t index = 0; DuplicateGroup& group : groups) {
+    reviewer.review(group, group.files.front().location.id);
+    if (body.at("groups").at(index++).value("reviewed", Json()) == true) accept_differences(group);
+    for (size_t file = 1; file < group.files.size(); ++file) {
+      if (const library::Verdict& verdict = group.verdicts[file]; !verdict.holder)
+        refusals.push_back(
+            std::format("{}: was not moved: {}", group.files[file].location.path.string(), verdict.reasons()));
+    }
+  }
+  return moves_response("moved", [&] {
+    library::Moves moves = move_aside(library, groups);
+    moves.warnings.insert(moves.warnings.begin(), refusals.begin(), refusals.end());
+    return moves;
+  });
 }
 
 net::Response post_undo(const net::Request& request, library::Library& library) {

@@ -7,6 +7,7 @@
 namespace saccade::server {
 
 net::Response get_duplicates(const net::Request& request, library::Library& library);
+net::Response get_review(const net::Request& request, library::Library& library);
 net::Response get_duplicates_csv(const net::Request& request, library::Library& library);
 net::Response get_contains(const net::Request& request, library::Library& library);
 /// POST sets the mark, and DELETE takes it away.

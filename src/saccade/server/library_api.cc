@@ -22,7 +22,7 @@ net::Response get_library_summary(library::Library library) {
 struct LibraryApi::State {
   StopFlag stop;
   SearchDesk searches{stop};
-  std::mutex drawing, reviewing;
+  std::mutex drawing, reviewing, comparing;
 };
 
 LibraryApi::LibraryApi() : state_(std::make_unique<State>()) {}
@@ -50,6 +50,7 @@ net::Response LibraryApi::route(const net::Request& request, const Settings& set
     return state_->searches.answer(request, *folder);
   if (asked == "GET /api/library/thumbnail.jpg") return in_turn(state_->drawing, get_thumbnail);
   if (asked == "GET /api/library/duplicates") return in_turn(state_->reviewing, get_duplicates);
+  if (asked == "GET /api/library/review") return in_turn(state_->comparing, get_review);
   if (asked == "GET /api/library/duplicates.csv") return in_turn(state_->reviewing, get_duplicates_csv);
   if (asked == "GET /api/library/contains") return in_turn(state_->reviewing, get_contains);
   if (asked == "POST /api/library/not-same" || asked == "DELETE /api/library/not-same")

@@ -241,6 +241,7 @@ paths:
   /api/library/duplicates:
     get:
       summary: Groups of duplicates, the most space to gain first
+      description: No file is read, so they are not yet reviewed.
       parameters: &page
         - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
@@ -258,17 +259,47 @@ paths:
                     type: array
                     items:
                       type: object
-                      properties:
+                      properties: &group
                         files: {type: array, description: The recommended one first, items: &file {$ref: "#/components/schemas/File"}}
                         keep: {type: string, description: Its path}
                         reason: {type: string, description: For keeping it}
                         paths: {type: array, items: {type: string}}
-                        spare_bytes: {type: integer}
+                        spare_bytes: {type: integer, description: What removing all the others would free}
                   warnings: &warnings {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/review:
+    get:
+      summary: One group, after its files have been read and compared
+      parameters:
+        - {name: id, in: query, required: true, description: One of its files, schema: {type: integer}}
+        - {name: keep, in: query, description: Keep that file and not the best, schema: {type: boolean, default: false}}
+      responses:
+        "200":
+          description: The group, as `saccade dupes --json` gives it
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - {type: object, properties: *group}
+                  - type: object
+                    properties:
+                      identical: {type: boolean, description: All its files have the same bytes}
+                      safe_bytes: {type: integer, description: What removing only the spares would free}
+                      files:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            action: {enum: [keep, spare, review]}
+                            held_by: {type: [string, "null"], description: The file that has all that a spare has}
+                            same_bytes_as: {type: [string, "null"], description: An earlier file of the group}
+                            obstacles: {type: array, items: {type: string}, description: Why it is never moved}
+                            differences: {type: array, items: {type: string}, description: From the kept file}
+        "409": {description: The file is in no group}
         default: {$ref: "#/components/responses/Error"}
   /api/library/duplicates.csv:
     get:
-      summary: A row for each file of every group
+      summary: A row for each file of every group, reviewed
       responses:
         "200": {description: CSV, content: {text/csv: {}}}
         default: {$ref: "#/components/responses/Error"}
@@ -335,7 +366,10 @@ paths:
                     type: object
                     description: Ids from one group. Its other files stay.
                     required: [keep, move]
-                    properties: {keep: {type: integer}, move: {type: array, items: {type: integer}}}
+                    properties:
+                      keep: {type: integer}
+                      move: {type: array, items: {type: integer}}
+                      reviewed: {type: boolean, default: false, description: Also move those that are not proved spare}
       responses:
         "200": {description: '{"moved": [{"from": PATH, "to": PATH}], "warnings": []}'}
         "409": {description: "Some of the files are not in one group now, so none was moved"}
@@ -427,6 +461,7 @@ components:
             properties:
               query_duration: {type: number}
               matches: {type: array, description: The best first, items: {$ref: "#/components/schemas/Match"}}
+              more: {type: integer, description: "Matches that the limit left out; after a search by a file, at least so many"}
               origin: {oneOf: [*file, {type: "null"}]}
               first_seen: {type: [string, "null"], format: date-time}
               shard: {type: string, description: 'Such as "0/4", if the library is one'}

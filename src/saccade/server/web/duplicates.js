@@ -1,16 +1,18 @@
 // Reviewing the library's duplicates: moving them aside, telling them apart, and undoing either.
 
-import { request } from "./client.js";
+import { request, url } from "./client.js";
 import { button, fill, h, icon, notice } from "./dom.js";
 import { fileName, wrappable } from "./files.js";
-import { bytes, plural } from "./format.js";
+import { bytes, capital, plural } from "./format.js";
 import { ask } from "./forms.js";
-import { groupCard, planFor } from "./groups.js";
+import { groupCard, safePlan } from "./groups.js";
 import { paged } from "./paged.js";
 
 /** @type {(summary: object, signal: AbortSignal) => import("./dom.js").Child} */
 export function duplicatesView(summary, signal) {
-  const choices = new Map();
+  const choices = new Map(); // by a group's ids: the file that the user chose to keep
+  const reviews = new Map(); // by a group's ids and that choice, since each reads its files through
+  let comparing = Promise.resolve();
   const news = h("div.news", { role: "status", tabindex: -1 });
   const list = paged("api/library/duplicates", render, signal);
   let aside = summary.moved_aside;
@@ -53,10 +55,14 @@ export function duplicatesView(summary, signal) {
   function moveAside(plans) {
     const files = plans.flatMap((plan) => plan.move);
     const gain = plans.reduce((sum, plan) => sum + plan.gain, 0);
-    const groups = plans.map(({ keep, move }) => ({ keep: keep.id, move: move.map((file) => file.id) }));
+    const groups = plans.map(({ keep, move, reviewed }) =>
+      ({ keep: keep.id, move: move.map(({ id }) => id), reviewed }));
     ask(`Move ${plural(files.length, "file")} aside?`, [
       h("ul.paths", { tabindex: 0, "aria-label": "Files to move" },
-        files.map((file) => h("li", {}, wrappable(file.path)))),
+        files.map((file) => h("li", {}, wrappable(file.path),
+          file.differences.length > 0 && h("p.advice.differs", {}, capital(file.differences.join("; ")))))),
+      plans.some((plan) => plan.reviewed)
+        && notice("The kept file is not proved to have all that these have. Look at them before you delete any."),
       h("p", {}, "Nothing is deleted, and you can undo this. Each goes into ", h("code", {}, ".saccade-aside"),
         `, hidden in the folder that it was added from. Delete that to gain ${bytes(gain)}.`),
     ], h("button.primary", {}, "Move aside"), async () => {
@@ -66,18 +72,43 @@ export function duplicatesView(summary, signal) {
     });
   }
 
+  /** One at a time, so that the disk reads one pair of files and other requests get through. */
+  function review({ files }, chosen) {
+    const group = String(files.map(({ id }) => id));
+    if (chosen) choices.set(group, chosen);
+    const [id, key] = [choices.get(group), `${group} ${choices.get(group)}`];
+    if (!reviews.has(key)) {
+      const asking = comparing.then(() =>
+        request(url("api/library/review", { id: id ?? files[0].id, keep: Boolean(id) }), "GET", undefined, signal));
+      reviews.set(key, asking);
+      comparing = asking.catch(() => reviews.delete(key));
+    }
+    return reviews.get(key);
+  }
+
   function render({ total, spare_bytes: spare, groups }) {
-    const moveAll = () => moveAside(groups.map((group) => planFor(group, choices)));
+    const [plans, moveAll] = [new Map(), h("span")];
+    const card = (group) => groupCard(group, {
+      moveAside, separate,
+      async review(chosen) {
+        const found = await review(group, chosen);
+        plans.set(group, safePlan(found));
+        const safe = [...plans.values()].filter((plan) => plan.move.length > 0);
+        const count = safe.flatMap((plan) => plan.move).length;
+        fill(moveAll,
+          count > 0 && button(`Move ${plural(count, "proved spare")} aside`, () => moveAside(safe), "primary"));
+        return found;
+      },
+    });
     return [
       h("div.row.wrap.review", {},
-        h("div", {}, total > 0 && h("h2", {}, `${plural(total, "group")}, with ${bytes(spare)} to gain`),
+        h("div", {}, total > 0 && h("h2", {}, `${plural(total, "group")}, with up to ${bytes(spare)} to gain`),
           aside > 0 && h("small", {}, `${plural(aside, "file")} moved aside so far`)),
         h("div.buttons", {}, aside > 0 && button("Undo the last move", bringBack),
           total > 0 && h("a.button", { href: "api/library/duplicates.csv", download: "duplicates.csv" },
             icon("download"), "CSV"),
-          groups.length > 1 && button(`Move ${total > groups.length ? "this page's" : "all"} spares aside`, moveAll,
-            "primary"))),
-      total ? h("div.groups", {}, groups.map((group) => groupCard(group, choices, { moveAside, separate })))
+          groups.length > 1 && moveAll)),
+      total ? h("div.groups", {}, groups.map(card))
         : h("div.empty", {}, icon("check"), h("p", {}, "No duplicates.")),
     ];
   }

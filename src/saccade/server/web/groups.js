@@ -1,49 +1,84 @@
-// A group of duplicates, side by side.
+// A group of duplicates, side by side, with what the server's review says of each file.
 
 import { button, fill, h } from "./dom.js";
 import { dotted, fileName, measures, naming, thumbnail } from "./files.js";
 import { bytes, capital, day, plural } from "./format.js";
 
-/** What moving a group aside would do.
- * @typedef {{keep: object, move: object[], gain: number}} Plan */
+/** What moving files of a group aside would do. `reviewed` is the user's word that their differences do not matter.
+ * @typedef {{keep: object, move: object[], gain: number, reviewed: boolean}} Plan */
 
-/** `choices` holds the files chosen over the recommended ones, by the latter's ids, and outlives the card.
- * @type {(group: object, choices: Map<number, number>) => Plan} */
-export function planFor({ files, spare_bytes: spare }, choices) {
-  const keep = files.find((file) => file.id === choices.get(files[0].id)) ?? files[0];
-  // The server's figure knows of hard links, which free nothing.
-  return { keep, move: files.filter((file) => file !== keep), gain: Math.max(0, spare + files[0].bytes - keep.bytes) };
+/** Only the files that are proved spare. @type {(review: object) => Plan} */
+export const safePlan = ({ files, safe_bytes: gain }) =>
+  ({ keep: files[0], move: files.filter((file) => file.held_by === files[0].path), gain, reviewed: false });
+
+/** All that nothing holds in place. @type {(review: object) => Plan} */
+function wholePlan({ files: [keep, ...others], spare_bytes: spare }) {
+  const move = others.filter((file) => file.obstacles.length === 0);
+  const staying = others.filter((file) => !move.includes(file)).reduce((sum, file) => sum + file.bytes, 0);
+  return { keep, move, gain: Math.max(0, spare - staying), reviewed: move.some((file) => file.differences.length > 0) };
 }
 
-/** @type {(group: object, choices: Map<number, number>,
- *   actions: {moveAside: (plans: Plan[]) => void, separate: (kept: object, other: object) => void}) => HTMLElement} */
-export function groupCard(group, choices, actions) {
+/** @type {(file: object, review: object) => import("./dom.js").Child} */
+function verdict(file, review) {
+  const [kept] = review.files;
+  if (file === kept) return h("p.advice", {}, h("b", {}, "Kept. "), capital(review.reason));
+  const named = (path) => (path === kept.path ? "the kept file" : fileName({ path }));
+  const reasons = [...file.obstacles, ...file.differences];
+  return [
+    file.same_bytes_as
+      && h("p.advice", {}, h("b", {}, "Identical. "), `The same bytes as ${named(file.same_bytes_as)}`),
+    !file.same_bytes_as && file.held_by
+      && h("p.advice", {}, h("b", {}, "Spare. "), `All of it is in ${named(file.held_by)}`),
+    reasons.length > 0 && h("p.advice.differs", {}, h("b", {}, file.obstacles.length > 0 ? "Stays. " : "Differs. "),
+      capital(reasons.join("; "))),
+  ];
+}
+
+/** `review` asks the server to compare the group's files, keeping the one with the given id or else the best.
+ * @type {(group: object, actions: {review: (chosen?: number) => Promise<object>, moveAside: (plans: Plan[]) => void,
+ *   separate: (kept: object, other: object) => void}) => HTMLElement} */
+export function groupCard(group, actions) {
   const [best] = group.files;
-  const plan = () => planFor(group, choices);
-  const gain = h("small");
+  const [status, controls] = [h("small"), h("div.buttons.end")];
+  let [kept, asked] = [best, 0];
   const copies = group.files.map((file) => {
-    const choose = () => {
-      choices.set(best.id, file.id);
-      update();
-    };
-    const keep = h("input", { type: "radio", name: `keep-${best.id}`, onchange: choose });
-    const differs = button("Not the same", () => actions.separate(plan().keep, file));
+    const keep = h("input", { type: "radio", name: `keep-${best.id}`, onchange: () => update(file.id) });
+    const differs = button("Not the same", () => actions.separate(kept, file));
+    const notes = h("div");
     const element = h("div.copy", { role: "group", "aria-label": fileName(file) }, thumbnail(file), naming(file),
       h("div", {}, h("p", {}, measures(file)),
         h("small", {}, dotted(file.duration > 0 && dotted(file.codec, !file.sound && "no sound"), day(file.date)))),
-      file === best && h("p.advice", {}, h("b", {}, "Recommended. "), capital(group.reason)),
-      h("div.choice", {}, h("label", {}, keep, "Keep this one"), differs));
-    return { file, keep, differs, element };
+      notes, h("div.choice", {}, h("label", {}, keep, "Keep this one"), differs));
+    return { file, keep, differs, notes, element };
   });
 
-  function update() {
-    for (const { file, keep, differs } of copies) differs.hidden = keep.checked = file === plan().keep;
-    fill(gain, `${bytes(plan().gain)} to gain`);
+  async function update(chosen) {
+    const ticket = ++asked;
+    fill(status, "Comparing the files…");
+    fill(controls);
+    for (const { differs, notes } of copies) {
+      differs.hidden = true;
+      fill(notes);
+    }
+    const review = await actions.review(chosen).catch((error) => error);
+    if (ticket !== asked) return;
+    if (review instanceof Error) {
+      fill(status, review.message);
+      return;
+    }
+    [kept] = review.files;
+    for (const { file, keep, differs, notes } of copies) {
+      differs.hidden = keep.checked = file.id === kept.id;
+      const reviewed = review.files.find(({ id }) => id === file.id);
+      fill(notes, reviewed && verdict(reviewed, review));
+    }
+    const plan = wholePlan(review);
+    fill(status, dotted(review.identical && "Identical in bytes", `${bytes(plan.gain)} to gain`));
+    fill(controls, plan.move.length > 0 && button(`Move ${plan.move.length} aside`, () => actions.moveAside([plan])));
   }
 
   update();
   return h("section.card.group", { "aria-label": `Duplicates of ${fileName(best)}` },
-    h("div.row", {}, h("div", {}, h("h2", {}, plural(copies.length, "file")), gain),
-      button(`Move ${copies.length - 1} aside`, () => actions.moveAside([plan()]), "end")),
+    h("div.row", {}, h("div", {}, h("h2", {}, plural(copies.length, "file")), status), controls),
     h("div.copies", {}, copies.map((copy) => copy.element)));
 }

@@ -42,9 +42,9 @@ function preview(file) {
   return picture;
 }
 
-/** @type {(count: number) => string} */
-function tally(count) {
-  if (count === LIMIT) return `The first ${LIMIT} matches`;
+/** @type {(found: {matches: object[], more: number}, byFile: boolean) => string} */
+function tally({ matches: { length: count }, more }, byFile) {
+  if (more > 0) return `The best ${number(count)} of ${byFile ? "at least " : ""}${number(count + more)} matches`;
   return count === 1 ? "1 match" : `${count ? number(count) : "No"} matches`;
 }
 
@@ -122,7 +122,7 @@ export function searchView(summary, signal) {
     let heading, shown;
     try {
       const found = await ask(`api/library/search?${query}`, life);
-      [heading, shown] = [tally(found.matches.length), findings(found, Boolean(file))];
+      [heading, shown] = [tally(found, Boolean(file)), findings(found, Boolean(file))];
     } catch (error) {
       shown = h("p.error", { role: "alert" }, error.message);
     }

@@ -1,0 +1,222 @@
+#include "saccade/library/review.h"
+
+#include <deque>
+#include <mutex>
+#include <ranges>
+
+#include "saccade/base/error.h"
+#include "saccade/base/parallel.h"
+#include "saccade/base/text.h"
+#include "saccade/library/differences.h"
+#include "saccade/library/keeper.h"
+#include "saccade/library/walk.h"
+
+namespace saccade::library {
+namespace {
+
+/// The first few, and how many more there are.
+std::string short_list(std::vector<std::string> names) {
+  constexpr size_t kMostNamed = 6;
+  if (const size_t count = names.size(); count > kMostNamed) {
+    names.resize(kMostNamed - 1);
+    return std::format("{} and {} more", join(names, ", "), count - names.size());
+  }
+  return join(names, ", ");
+}
+
+struct Member {
+  ComparedFile file;
+  Verdict verdict;
+  KeeperEvidence evidence;
+  const Member* twin = this;  ///< The first member with the same bytes.
+};
+
+/// One group's review. Members that cannot be read stay, with the cause.
+class GroupReview {
+ public:
+  GroupReview(Library& library, const std::vector<Entry>& files) : library_(library) {
+    for (const Entry& file : files) members.emplace_back(ComparedFile(file, library.means().stop));
+    for (Member& member : members) order_.push_back(&member);
+  }
+
+  void find_twins() {
+    std::map<std::string, std::vector<Member*>> by_sampled_digest;
+    for (Member& member : members) {
+      std::vector<Member*>& alike = by_sampled_digest[member.file.entry().location.digest];
+      const auto twin = std::ranges::find_if(alike, [&](Member* other) {
+        return same_bytes(member.file.path(), other->file.path(), library_.means().stop);
+      });
+      if (twin != alike.end()) {
+        member.twin = *twin;
+      } else {
+        alike.push_back(&member);
+      }
+    }
+    for (Member& member : members) {
+      if (by_sampled_digest[member.file.entry().location.digest].size() > 1)
+        member.verdict.obstacles.emplace_back("differs in a few bytes from a file of its size, so one may be damaged");
+    }
+  }
+
+  /// Files with the same bytes have the same to show, so a group of those alone is not opened.
+  void gather_evidence() {
+    if (std::ranges::all_of(members, [&](const Member& member) { return member.twin == &members.front(); })) return;
+    for (Member& member : members) attempt(member, [&] { member.evidence.take_from(member.file.inventory()); });
+    // Each size is held against the largest one below it that is no enlargement itself.
+    std::ranges::stable_sort(order_, {}, [](const Member* member) { return member->file.entry().number("clarity"); });
+    const Member* reference = nullptr;
+    for (Member* member : order_) {
+      member->evidence.enlarged =
+          member->twin != member ? member->twin->evidence.enlarged
+                                 : reference != nullptr && is_enlargement(member->file.entry(), reference->file.entry(),
+                                                                          library_.means().stop);
+      if (!member->evidence.enlarged) reference = member;
+    }
+  }
+
+  /// Each file is held against those that have better reason to stay.
+  void find_spares(std::optional<int64_t> chosen) {
+    std::vector<KeeperCandidate> ranked = candidates(order_);
+    choose_keeper(ranked);
+    std::map<int64_t, size_t> rank;
+    for (const KeeperCandidate& candidate : ranked) rank.emplace(candidate.entry->location.id, rank.size());
+    std::ranges::sort(order_, {}, [&](Member* member) {
+      const KeeperEvidence& evidence = member->evidence;
+      const int64_t id = member->file.entry().location.id;
+      return std::tuple(id != chosen, evidence.preference, !evidence.held_in_place, -evidence.items, rank.at(id));
+    });
+    for (Member* member : order_) {
+      if (member->verdict.obstacles.empty()) attempt(*member, [&] { find_holder(*member); });
+      if (member->verdict.action != Verdict::Action::kSpare) staying_.push_back(member);
+    }
+  }
+
+  DuplicateGroup result(std::optional<int64_t> chosen) {
+    std::vector<KeeperCandidate> ranked = candidates(chosen ? std::vector{order_.front()} : staying_);
+    DuplicateGroup group{.reason = chosen ? "you chose it" : choose_keeper(ranked)};
+    Member& kept = **std::ranges::find(staying_, ranked.front().entry, [](Member* one) { return &one->file.entry(); });
+    if (!chosen && staying_.size() == 1) {
+      std::vector<KeeperCandidate> all = candidates(order_);
+      group.reason = choose_keeper(all);
+      if (all.front().entry != &kept.file.entry()) group.reason = "it has all that the others have";
+    }
+    kept.verdict = {Verdict::Action::kKeep};
+    std::ranges::stable_partition(order_, [&](const Member* member) { return member == &kept; });
+    std::map<const Member*, Path> first_of_twins;
+    for (Member* member : order_) {
+      if (member != &kept && member->verdict.action != Verdict::Action::kSpare)
+        attempt(*member, [&] { describe(*member, kept); });
+      const auto [first, is_new] = first_of_twins.try_emplace(member->twin, member->file.path());
+      if (!is_new) member->verdict.same_bytes_as = first->second;
+      group.files.push_back(member->file.entry());
+      group.verdicts.push_back(member->verdict);
+    }
+    group.spare_bytes = spare_bytes_of(group.files);
+    return group;
+  }
+
+  static void attempt(Member& member, const std::function<void()>& step) try { step(); } catch (const Error& error) {
+    const std::string obstacle = std::format("could not be compared: {}", error.what());
+    if (std::ranges::count(member.verdict.obstacles, obstacle) == 0) member.verdict.obstacles.push_back(obstacle);
+  }
+
+  std::deque<Member> members;
+
+ private:
+  static std::vector<KeeperCandidate> candidates(const std::vector<Member*>& some) {
+    std::vector<KeeperCandidate> all;
+    all.reserve(some.size());
+    for (const Member* member : some) all.push_back({&member->file.entry(), member->evidence});
+    return all;
+  }
+
+  void find_holder(Member& member) {
+    for (Member* holder : staying_) {
+      const bool twins = member.twin == holder->twin;
+      if (!holder->file.lacks_of(member.file, twins).empty() || !(twins || holder->file.has_content_of(member.file)))
+        continue;
+      member.verdict.action = Verdict::Action::kSpare;
+      member.verdict.holder = holder->file.entry().location;
+      return;
+    }
+  }
+
+  void describe(Member& member, Member& kept) {
+    const bool twins = member.twin == kept.twin;
+    std::vector<std::string>& differences = member.verdict.differences;
+    if (!twins && !kept.file.has_content_of(member.file))
+      differences = content_differences(library_, kept.file, member.file, member.evidence.enlarged);
+    if (const std::set<std::string> lacking = kept.file.lacks_of(member.file, twins); !lacking.empty())
+      differences.push_back("has what the kept file lacks: " + short_list({lacking.begin(), lacking.end()}));
+  }
+
+  Library& library_;
+  std::vector<Member*> order_, staying_;
+};
+
+}  // namespace
+
+Reviewer::Reviewer(Library& library, const std::set<Path>& linked)
+    : library_(library), linked_(linked), rules_(FolderRules::of(library.database())) {}
+
+void Reviewer::review(DuplicateGroup& group, std::optional<int64_t> chosen) {
+  GroupReview review(library_, group.files);
+  std::set<Path> paths;
+  for (const Entry& file : group.files) paths.insert(file.location.path);
+  for (Member& member : review.members) {
+    const Path& path = member.file.path();
+    std::vector<std::string>& obstacles = member.verdict.obstacles;
+    if (const std::optional<Path> folder = rules_.protector_of(path)) {
+      member.verdict.action = Verdict::Action::kKeep;
+      obstacles.push_back(std::format("is in the protected folder {}", folder->string()));
+    }
+    if (linked_.contains(path)) obstacles.emplace_back("a link leads to it");
+    GroupReview::attempt(member, [&] {
+      std::vector<std::string> names;
+      for (const Path& companion : companions_.companions_of(path, paths)) names.push_back(companion.filename());
+      if (!names.empty()) obstacles.push_back("belongs with " + short_list(names));
+      member.evidence.items = std::ssize(member.file.attributes());
+    });
+    member.evidence.preference = rules_.preference(path);
+    member.evidence.held_in_place = !obstacles.empty();
+  }
+  review.find_twins();
+  review.gather_evidence();
+  review.find_spares(chosen);
+  group = review.result(chosen);
+}
+
+void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked,
+                const std::function<void(double)>& progress) {
+  const size_t threads = std::min<size_t>(library.means().threads, groups.size());
+  std::atomic<size_t> next = 0;
+  std::mutex progress_mutex;
+  size_t done = 0;
+  in_parallel(threads, static_cast<int>(threads), [&](size_t /*worker*/) {
+    Library own(library.folder(), library.means());
+    Reviewer reviewer(own, linked);
+    for (size_t index = next++; index < groups.size() && !own.means().stopped(); index = next++) {
+      reviewer.review(groups[index]);
+      if (own.means().stopped()) groups[index].verdicts.clear();
+      const std::scoped_lock lock(progress_mutex);
+      if (progress) progress(1.0 * ++done / groups.size());
+    }
+    return 0;
+  });
+}
+
+void accept_differences(DuplicateGroup& group) {
+  for (Verdict& verdict : group.verdicts | std::views::drop(1)) {
+    if (!verdict.obstacles.empty()) continue;
+    verdict.action = Verdict::Action::kSpare;
+    verdict.holder = group.files.front().location;
+  }
+}
+
+std::set<Path> linked_files(Library& library) {
+  Walk walk(library.means().stop);
+  library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walk.files_in(row.bytes(0)); });
+  return std::move(walk.linked);
+}
+
+}  // namespace saccade::library
