@@ -8,6 +8,7 @@ import ann
 import library_cost
 import library_dupes
 import library_images
+import library_long
 import library_scale
 import library_tables
 from harness import print_table, test_data
@@ -26,6 +27,7 @@ def main() -> None:
         "images": lambda: library_images.run(data, neural=not arguments.sift_only),
         "tables": lambda: library_tables.run(data),
         "cost": lambda: library_cost.run(data),
+        "long": lambda: library_long.run(data),
         "scale": lambda: library_scale.run(data, arguments.videos),
         "ann": measure_index,
     }

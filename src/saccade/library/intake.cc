@@ -70,6 +70,7 @@ class Intake {
       // Its links may be incomplete.
       if (library_.means().stopped()) return graph.stop();
       commit(arrival);
+      arrival.reading.reset();  // before a merge of the index begins
       committed();
     });
     graph.run({.readers = readers_ > 1 ? readers_ : 0});

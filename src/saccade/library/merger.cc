@@ -1,5 +1,7 @@
 #include "saccade/library/merger.h"
 
+#include <malloc.h>
+
 #include <format>
 
 namespace saccade::library {
@@ -8,6 +10,7 @@ namespace {
 constexpr std::array kKinds{Library::kKeyframes, Library::kFaces};
 
 std::string merge_apart(const Path& folder, const Means& means) try {
+  malloc_trim(0);  // what other threads have freed is of no use to this one until then
   Library library(folder, means);
   merge_indexes(library);
   return "";

@@ -46,10 +46,14 @@ std::unique_ptr<Descriptor> neural_descriptor(const models::Model& model, int th
 }
 
 void describe(Viewing& viewing, Descriptor& descriptor) {
+  // Among so many keyframes some will give the warp anyway, and all their landmarks would take most of the memory.
+  constexpr size_t kManyKeyframes = 2000, kLandmarksOfMany = 32;
+  const size_t most_landmarks = viewing.portraits.size() > kManyKeyframes ? kLandmarksOfMany : SIZE_MAX;
   for (size_t index = 0; const Portrait& portrait : viewing.portraits) {
     const Picture picture = viewing.portrait_pictures.at(index++);
     const std::vector<SiftFeature> features = sift_features(picture);
-    Keyframe keyframe{portrait.time, descriptor.describe(picture, features), landmarks_of(features)};
+    Keyframe keyframe{portrait.time, descriptor.describe(picture, features),
+                      landmarks_of(std::span(features).first(std::min(features.size(), most_landmarks)))};
     for (Landmark& landmark : keyframe.landmarks) {
       landmark.place = {std::lerp(portrait.region.left, portrait.region.right, landmark.place.x),
                         std::lerp(portrait.region.top, portrait.region.bottom, landmark.place.y)};
