@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from tiny_models import write_fixed_detector
 
 DETR = "facebook/detr-resnet-50/resolve/1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b/model.safetensors"
 
@@ -67,3 +68,42 @@ def test_a_users_model_runs_from_a_one_line_manifest(saccade, data, clip, tmp_pa
     assert "needs a manifest" in saccade.run("count", clip, "--model", "mine.onnx", status=1)
     (tmp_path / "mine.yaml").write_text("head: yolox\n")
     assert saccade.ask("count", clip, "--model", "mine.yaml")["model"] == "mine"
+
+
+END_TO_END = {"output0": [[16, 8, 48, 24, 0.9, 0]] + [[0] * 6] * 299}
+RF_DETR = {"dets": [[0.5, 0.5, 0.5, 0.5]] * 300, "labels": [[3, -5, -5, -8]] + [[-5, -5, -5, -8]] * 299}
+
+
+def first_box(saccade, clip, model, *options):
+    saccade.run("count", clip, "--model", model, "--mot", "found.txt", "--precision", "f32", *options)
+    return [float(value) for value in (saccade.folder / "found.txt").read_text().split(",")[2:6]]
+
+
+@pytest.mark.parametrize(
+    ("outputs", "classes", "wrong_heads", "head", "box"),
+    [
+        (END_TO_END, "[car]", ["yolov5", "yolov8"], "yolov10", [40, 20, 80, 40]),
+        (RF_DETR, "[car, bus, person]", ["detr", "rt-detr"], "rf-detr", [40, 22.5, 80, 45]),
+    ],
+)
+def test_a_wrong_head_is_refused_for_the_one_that_finds_the_car(
+    saccade, clip, outputs, classes, wrong_heads, head, box
+):
+    file = saccade.folder / "mine.onnx"
+    for wrong in wrong_heads:
+        write_fixed_detector(file, f"head: {wrong}\nclasses: {classes}", outputs)
+        assert f"'head: {head}'" in saccade.run("count", clip, "--model", file, status=1)
+    write_fixed_detector(file, f"head: {head}\nclasses: {classes}", outputs)
+    assert first_box(saccade, clip, file) == box
+
+
+def test_an_end_to_end_models_own_classes_are_not_taken_for_cocos(saccade, clip, tmp_path):
+    file = write_fixed_detector(tmp_path / "mine.onnx", "head: yolo26", END_TO_END, names="{0: 'car', 1: 'van'}")
+    assert "it has 2 classes, but its manifest names 80" in saccade.run("count", clip, "--model", file, status=1)
+
+
+def test_auto_falls_back_from_a_runtime_that_lacks_an_operator(saccade, clip, tmp_path):
+    file = write_fixed_detector(tmp_path / "mine.onnx", "head: yolov10\nclasses: [car]", END_TO_END, True)
+    saccade.run("count", clip, "--model", file, "--runtime", "openvino", status=1)
+    assert first_box(saccade, clip, file) == [40, 20, 80, 40]
+    assert saccade.ask("count", clip, "--model", file)["runtime"] == "onnxruntime f32"

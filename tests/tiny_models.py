@@ -27,6 +27,33 @@ def write_colour_model(file, head="classifier", order=(0, 1, 2)):
     return file
 
 
+def write_fixed_detector(file, manifest, outputs, needs_onnx_runtime=False, **metadata):
+    """It gives `outputs`, by name, for any picture."""
+    nodes = [helper.make_node("ReduceMean", ["picture"], ["mean"], keepdims=0)]
+    if needs_onnx_runtime:  # OpenVINO has no determinant
+        nodes = [
+            helper.make_node("Det", ["picture"], ["each"]),
+            helper.make_node("ReduceMean", ["each"], ["some"], keepdims=0),
+            helper.make_node("IsNaN", ["some"], ["flag"]),
+            helper.make_node("Cast", ["flag"], ["mean"], to=TensorProto.FLOAT),
+        ]
+    nodes.append(helper.make_node("Mul", ["mean", "zero"], ["nothing"]))
+    nodes += [helper.make_node("Add", ["nothing", f"{name} values"], [name]) for name in outputs]
+    constants = {"zero": 0} | {f"{name} values": [rows] for name, rows in outputs.items()}
+    graph = helper.make_graph(
+        nodes,
+        "fixed",
+        [helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, 64, 64])],
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        [numpy_helper.from_array(np.array(values, np.float32), name) for name, values in constants.items()],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    helper.set_model_props(model, metadata)
+    onnx.save(model, file)
+    file.with_suffix(".yaml").write_text(manifest)
+    return file
+
+
 def write_lopsided_model(file, detector=False):
     """Names the main colour at once, and again after much work. Only three numbers pass its first cut.
 

@@ -50,7 +50,7 @@ std::vector<News::Answer> PartitionRunner::answers_at(size_t cut, const models::
     const auto& [name, from_cut] = outline_.outputs[index];
     const models::Task* task = package_->task_of(name);
     if (from_cut != cut || (work_.wanted >> index & 1U) == 0 || task == nullptr) continue;
-    const std::vector<float> shares = models::softmax(tensors.at(name).values);
+    const std::vector<float> shares = models::as_distribution(tensors.at(name).values);
     const auto best = std::ranges::max_element(shares);
     if (!std::isfinite(*best)) throw Error("the output {} is not finite", name);
     answers.push_back({index, parcel.frame, workplace_.clock.now() - parcel.born, task->name,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "saccade/base/error.h"
+#include "saccade/models/heads.h"
 #include "saccade/models/softmax.h"
 
 namespace saccade::models {
@@ -22,14 +23,13 @@ std::span<const float> read_class_scores(std::span<const TensorView> outputs, si
 }
 
 std::vector<float> class_probabilities(std::span<const float> given, Scores scores) {
-  constexpr float kRounding = 0.02F;  // of a softmax in bf16
   if (!std::ranges::all_of(given, [](float value) { return std::isfinite(value); })) {
     throw Error("its output is not finite");
   }
   if (scores == Scores::kSoftmax) return softmax(given);
   std::vector<float> probabilities;
   for (const float value : given) {
-    if (scores == Scores::kProbabilities && (value < -kRounding || value > 1 + kRounding)) {
+    if (scores == Scores::kProbabilities && !is_probability(value)) {
       throw Error("it gave {:.3}, which is no probability; try 'scores: softmax' in its manifest", value);
     }
     probabilities.push_back(scores == Scores::kSigmoid ? 1 / (1 + std::exp(-value)) : std::clamp(value, 0.0F, 1.0F));
@@ -37,12 +37,22 @@ std::vector<float> class_probabilities(std::span<const float> given, Scores scor
   return probabilities;
 }
 
+/// A second softmax or sigmoid would flatten the scores, and a softmax of one class is always 1.
+Scores fitting_scores(const Network& network, const Manifest& manifest) {
+  const std::vector<Network::Output> outputs = network.float_outputs();
+  const auto is_finished = [](const Network::Output& output) {
+    return output.operation == "Softmax" || output.operation == "Sigmoid";
+  };
+  if (!outputs.empty() && std::ranges::all_of(outputs, is_finished)) return Scores::kProbabilities;
+  return manifest.scores == Scores::kSoftmax && manifest.classes.size() == 1 ? Scores::kSigmoid : manifest.scores;
+}
+
 }  // namespace
 
 Classifier::Classifier(const Model& model, int threads, Workshop workshop, const PictureOptions& options)
     : model_(model, Head::kClassifier, threads, std::move(workshop), options),
       classes_(model.manifest.classes),
-      scores_(model.manifest.scores) {}
+      scores_(fitting_scores(model_.network(), model.manifest)) {}
 
 std::vector<float> Classifier::classify(const Frame& frame) const {
   std::vector<float> probabilities;

@@ -5,6 +5,7 @@
 #include "saccade/base/text.h"
 #include "saccade/media/video_reader.h"
 #include "saccade/models/graph_builder.h"
+#include "saccade/models/softmax.h"
 #include "saccade/testing/fixtures.h"
 
 namespace saccade::models {
@@ -46,6 +47,26 @@ TEST_F(ClassifierTest, MakesProbabilitiesAsTheManifestSays) {
               Pointwise(FloatNear(0.01), {0.731, 0.5, 0.5}));
   EXPECT_THAT(classify_red(colour_model(unscaled_ + "scores: probabilities")),
               Pointwise(FloatNear(0.01), {1.0, 0.0, 0.0}));
+}
+
+TEST_F(ClassifierTest, DoesNotFlattenWhatTheModelHasMadeProbabilitiesOf) {
+  const std::map<std::string, std::vector<double>> expected{{"Softmax", {0.576, 0.212, 0.212}},
+                                                            {"Sigmoid", {0.731, 0.5, 0.5}}};
+  for (const auto& [last, probabilities] : expected) {
+    const Model model = colour_model(unscaled_);
+    GraphBuilder graph;
+    const auto means = graph.node("Flatten", {graph.node("GlobalAveragePool", {graph.input("in", {1, 3, 0, 0})})});
+    graph.node("Flatten", {graph.node(last, {means})});
+    graph.output("out", {1, 3});
+    write_file(model.file, graph.serialize());
+    EXPECT_THAT(classify_red(model), Pointwise(FloatNear(0.01), probabilities)) << last;
+  }
+}
+
+TEST(AsDistribution, TakesTheSoftmaxOnlyOnce) {
+  const std::vector<float> shares = as_distribution(std::array{3.0F, -1.0F, 0.5F});
+  EXPECT_NEAR(shares[0], 0.909, 0.001);
+  EXPECT_EQ(as_distribution(shares), shares);
 }
 
 TEST_F(ClassifierTest, SaysWhatIsWrong) {

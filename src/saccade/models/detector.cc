@@ -51,6 +51,11 @@ class OnnxDetector final : public Detector {
     graph_ = &workshop_.pool->graph(key_, file_, [&](ModelPool::Graph& graph) {
       graph.pruned = tune && graph.network.tune_yolox(std::ssize(manifest.classes), traits_.classes.detected);
     });
+    try {
+      check_export(graph_->network, manifest);
+    } catch (const Error& error) {
+      throw Error("{}: {}", file_.string(), error.what());
+    }
     if (!contract_.any_size && graph_->network.declared_size()) contract_.size = graph_->network.declared_size();
     if (contract_.size) check_input_size(*contract_.size, file_);
 
@@ -88,12 +93,12 @@ class OnnxDetector final : public Detector {
   using Instance = ModelPool::Instance;
 
   std::vector<Detection> run(Instance& instance, const InputLayout& layout, const Frame& frame, const Box& region) {
-    traits_.runtime = instance.session->runtime();
     const kernels::RgbTarget picture = prepare_input(instance, layout, contract_);
     scaler_.scale(frame, region, picture);
 
     reading_.input = layout.tensor;
     std::vector<Detection> found = read_head(instance.session->run(), reading_);
+    traits_.runtime = instance.session->runtime();
     gflops_ += instance.gflops;
     for (Detection& detection : found) {
       detection.label = traits_.classes.detected[detection.label];

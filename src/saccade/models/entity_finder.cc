@@ -173,7 +173,7 @@ class EntityFinder::Reader {
 
   /// The score is that of the kind, whether or not the word begins a name.
   [[nodiscard]] WordTag verdict(std::span<const float> logits) const {
-    const std::vector<float> shares = softmax(logits);
+    const std::vector<float> shares = as_distribution(logits);
     WordTag tag = classes_[std::ranges::max_element(shares) - shares.begin()];
     for (size_t i = 0; i < shares.size(); ++i) tag.score += classes_[i].kind == tag.kind ? shares[i] : 0;
     tag.score = std::min(tag.score, 1.0F);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "saccade/base/error.h"
+#include "saccade/models/heads.h"
 
 namespace saccade::models {
 namespace {
@@ -36,6 +37,8 @@ std::vector<Face> read_yunet(std::span<const TensorView> outputs, const InputLay
       return outputs[index].values;
     };
     const auto classes = output(0, 1), objects = output(1, 1), boxes = output(2, 4), landmarks = output(3, 10);
+    if (!std::ranges::all_of(classes, is_probability) || !std::ranges::all_of(objects, is_probability))
+      throw Error("a yunet head gives scores from 0 to 1, but this model does not; export it with its last sigmoids");
     const double across = 1.0 * stride * frame.width / layout.picture.width;
     const double down = 1.0 * stride * frame.height / layout.picture.height;
     for (int cell = 0; cell < cells; ++cell) {

@@ -5,6 +5,7 @@
 
 #include "saccade/base/detection.h"
 #include "saccade/models/manifest.h"
+#include "saccade/models/network.h"
 #include "saccade/models/tensor.h"
 
 namespace saccade::models {
@@ -17,8 +18,18 @@ struct HeadReading {
   double least_score = 0;
 };
 
-/// Boxes in pixels of the input tensor, not yet suppressed. Throws if the outputs do not have the head's shape.
+/// Boxes in pixels of the input tensor, not yet suppressed. Exports of different kinds can have one shape, so this
+/// throws both for another shape and for values that the head cannot give, and names the head that would fit.
 std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading);
+
+/// Throws if what the file says of itself contradicts the manifest, where its outputs would not show that.
+void check_export(const Network& network, const Manifest& manifest);
+
+/// Whether it is from 0 to 1, give or take the rounding of 16 bits.
+inline bool is_probability(float value) {
+  constexpr float kRounding = 0.02F;
+  return value >= -kRounding && value <= 1 + kRounding;
+}
 
 /// Keeps the best of each cluster of boxes in a family, best first.
 std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates);

@@ -13,10 +13,10 @@ using config::Field;
 constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
-/// In the order of Head, and then other names for yolov8's.
-constexpr std::array<std::string_view, 14> kHeadNames{"yolox",    "yolov5",    "yolov8", "detr",       "rt-detr",
-                                                      "movenet",  "embedding", "yunet",  "classifier", "whisper",
-                                                      "entities", "tasks",     "yolo11", "yolov11"};
+/// In the order of Head, and then other names for some of them.
+constexpr auto kHeadNames = std::to_array<std::string_view>(
+    {"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet", "embedding", "yunet", "classifier", "whisper",
+     "entities", "tasks", "yolov10", "rf-detr", "yolo11", "yolov11", "yolo26"});
 
 /// A manifest comes with someone else's model, so ${NAME} in its text must not reveal the environment.
 std::string literal(const Field& field) { return field ? std::string(trim(field.written())) : ""; }
@@ -25,7 +25,8 @@ size_t one_of(const Field& field, std::initializer_list<std::string_view> names)
 
 Head read_head(const Field& field) {
   const size_t index = field.choice(kHeadNames);
-  return index > static_cast<size_t>(Head::kTasks) ? Head::kYolov8 : static_cast<Head>(index);
+  if (index <= static_cast<size_t>(Head::kRfDetr)) return static_cast<Head>(index);
+  return kHeadNames[index] == "yolo26" ? Head::kYolov10 : Head::kYolov8;
 }
 
 std::array<float, 3> triple(const Field& field, double least) {
@@ -45,14 +46,15 @@ Manifest defaults_for(Head head) {
     manifest.input = {.stretch = true, .size = Size{640, 640}};
     manifest.confidence = 0.5;
   }
-  if (head == Head::kDetr || head == Head::kEmbedding || head == Head::kClassifier || head == Head::kTasks) {
+  if (head == Head::kDetr || head == Head::kRfDetr || head == Head::kEmbedding || head == Head::kClassifier ||
+      head == Head::kTasks) {
     manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
   }
   if (head == Head::kClassifier || head == Head::kWhisper || head == Head::kEntities) manifest.classes.clear();
   if (head == Head::kEntities) manifest.confidence = 0.5;
-  if (head == Head::kDetr) {
+  if (head == Head::kDetr || head == Head::kRfDetr) {
     manifest.classes = coco_classes_by_id();
-    manifest.confidence = 0.8;
+    manifest.confidence = head == Head::kDetr ? 0.8 : 0.5;
   }
   return manifest;
 }
@@ -183,7 +185,8 @@ std::string_view head_purpose(Head head) {
 
 bool detects_objects(Head head) {
   using enum Head;
-  return head == kYolox || head == kYolov5 || head == kYolov8 || head == kDetr || head == kRtDetr;
+  return head == kYolox || head == kYolov5 || head == kYolov8 || head == kYolov10 || head == kDetr || head == kRtDetr ||
+         head == kRfDetr;
 }
 
 std::string_view vocabulary_name(Head head) {

@@ -22,7 +22,9 @@ enum class Head {
   kClassifier,
   kWhisper,
   kEntities,
-  kTasks
+  kTasks,
+  kYolov10,
+  kRfDetr
 };
 
 /// What makes probabilities of a classifier's output.

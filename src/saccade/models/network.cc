@@ -106,6 +106,29 @@ std::optional<Size> Network::declared_size() const {
   return Size{static_cast<int>(shape[3]), static_cast<int>(shape[2])};
 }
 
+std::vector<Network::Output> Network::float_outputs() const {
+  const std::set<std::string> only_moving{"Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Cast"};
+  std::map<std::string, std::string> operations;  // by value; nodes are in the order in which they can run
+  for (const onnx::NodeProto& node : model_->graph().node()) {
+    const bool moves = only_moving.contains(node.op_type()) && node.input_size() > 0;
+    for (const std::string& value : node.output())
+      operations[value] = moves ? operations[node.input(0)] : node.op_type();
+  }
+  std::vector<Output> outputs;
+  for (const onnx::ValueInfoProto& output : model_->graph().output()) {
+    if (output.type().tensor_type().elem_type() == onnx::TensorProto::FLOAT)
+      outputs.push_back({output.name(), operations[output.name()]});
+  }
+  return outputs;
+}
+
+std::string Network::metadata(std::string_view key) const {
+  for (const onnx::StringStringEntryProto& entry : model_->metadata_props()) {
+    if (entry.key() == key) return entry.value();
+  }
+  return "";
+}
+
 bool Network::tune_yolox(int class_count, std::span<const int> labels) {
   fold_focus_layer(*model_->mutable_graph());
   return keep_classes(*model_->mutable_graph(), class_count, labels);

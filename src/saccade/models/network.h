@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "saccade/base/files.h"
 #include "saccade/base/geometry.h"
@@ -24,6 +25,15 @@ class Network {
 
   /// The input size that the file declares, unless it leaves that open.
   [[nodiscard]] std::optional<Size> declared_size() const;
+
+  struct Output {
+    std::string name;
+    std::string operation;  ///< The last that changes its values, such as "Softmax".
+  };
+  /// Those that a Session gives, in its order.
+  [[nodiscard]] std::vector<Output> float_outputs() const;
+  /// What its exporter noted under this key, if anything.
+  [[nodiscard]] std::string metadata(std::string_view key) const;
 
   /// Applies the rewrites of yolox_tuning.h. True if the output now scores only `labels`.
   bool tune_yolox(int class_count, std::span<const int> labels);

@@ -21,6 +21,7 @@ class PictureModel {
 
   /// Its size is set if the file or the manifest allows only one.
   [[nodiscard]] const InputContract& contract() const { return contract_; }
+  [[nodiscard]] const Network& network() const { return *network_; }
   /// The one size that it allows, or else a square: that asked for, or 224x224.
   [[nodiscard]] Size square_size() const;
 

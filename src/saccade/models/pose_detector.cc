@@ -4,6 +4,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/kernels/frame_scaler.h"
+#include "saccade/models/heads.h"
 #include "saccade/models/network.h"
 
 namespace saccade::models {
@@ -117,12 +118,15 @@ class PoseDetector final : public Detector {
     const std::vector<TensorView> outputs = instance.session->run();
     gflops_ += instance.gflops;
     Pose pose;
-    if (outputs.size() != 1 || outputs[0].values.size() != 3 * pose.size()) {
+    if (outputs.size() != 1 || outputs[0].values.size() != 3 * pose.size() || outputs[0].shape.back() != 3) {
       throw Error("{}: its output is not MoveNet's, of shape [1, 1, 17, 3]", file_.string());
     }
     for (size_t joint = 0; joint < pose.size(); ++joint) {
       const std::span<const float> yxs = outputs[0].values.subspan(3 * joint, 3);
       if (!std::isfinite(yxs[0] + yxs[1] + yxs[2])) throw Error("{}: its output is not finite", file_.string());
+      constexpr float kFarthestJoint = 4;  // from the square, in its sides; anything beyond is in pixels
+      if (std::max(std::abs(yxs[0]), std::abs(yxs[1])) > kFarthestJoint || !is_probability(yxs[2]))
+        throw Error("{}: its joints are not MoveNet's y, x and score, each from 0 to 1", file_.string());
       pose[joint] = {Point{square.left, square.top} + Point{yxs[1], yxs[0]} * side, yxs[2]};
     }
     return pose;

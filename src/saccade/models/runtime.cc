@@ -4,23 +4,31 @@
 
 #include "saccade/base/error.h"
 #include "saccade/kernels/layers.h"
+#include "saccade/models/fallback_session.h"
 
 namespace saccade::models {
 namespace {
 
+std::unique_ptr<Session> open_on(RuntimeOptions::Kind kind, const std::string& onnx, const RuntimeOptions& options,
+                                 int threads, bool shapes_vary) {
+  using enum RuntimeOptions::Kind;
+  if (kind == kOpenVino) return open_openvino(onnx, options, threads, shapes_vary);
+  if (kind != kNative) return open_onnx_runtime(onnx, kind == kCuda, threads);
+  const auto layers = kernels::best_layers(options.kind == kNative);
+  return layers && !shapes_vary && !options.full_precision ? open_native(onnx, *layers) : nullptr;
+}
+
 std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const RuntimeOptions& options, int threads,
                                              bool shapes_vary) {
   using enum RuntimeOptions::Kind;
-  std::unique_ptr<Session> session;
-  const auto tries = [&](RuntimeOptions::Kind kind) {
-    return !session && (options.kind == kind || options.kind == kAuto);
-  };
-  if (tries(kCuda)) session = open_onnx_runtime(onnx, true, threads);
-  const auto layers = kernels::best_layers(options.kind == kNative);
-  if (tries(kNative) && layers && !shapes_vary && !options.full_precision) session = open_native(onnx, *layers);
-  if (tries(kOpenVino)) session = open_openvino(onnx, options, threads, shapes_vary);
-  if (tries(kOnnxRuntime)) session = open_onnx_runtime(onnx, false, threads);
-  if (session) return session;
+  if (options.kind == kAuto) {
+    std::vector<SessionOpener> openers;
+    for (const RuntimeOptions::Kind kind : {kCuda, kNative, kOpenVino, kOnnxRuntime})
+      openers.emplace_back(
+          [=](const std::string& model) { return open_on(kind, model, options, threads, shapes_vary); });
+    return open_with_fallback(onnx, std::move(openers));
+  }
+  if (std::unique_ptr<Session> session = open_on(options.kind, onnx, options, threads, shapes_vary)) return session;
   if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and a build against a CUDA build of ONNX Runtime");
   if (options.kind == kNative) throw Error("the native runtime runs only YOLOX-nano, in 16 bits, on CPUs with AVX2");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace saccade::models {
 
@@ -20,6 +21,13 @@ std::vector<float> softmax(std::span<const float> logits) {
   std::vector<float> shares(logits.size());
   std::ranges::transform(logits, shares.begin(), [&](float logit) { return std::exp(logit - total); });
   return shares;
+}
+
+std::vector<float> as_distribution(std::span<const float> scores) {
+  constexpr double kRounding = 0.01;  // of a sum of bf16
+  const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
+  if (std::ranges::min(scores) >= 0 && std::abs(sum - 1) < kRounding) return {scores.begin(), scores.end()};
+  return softmax(scores);
 }
 
 }  // namespace saccade::models
