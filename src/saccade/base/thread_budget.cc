@@ -7,7 +7,17 @@
 #include <fstream>
 #include <set>
 
+#include "saccade/base/cpu_limit.h"
+
 namespace saccade {
+namespace {
+
+int cpus_by_affinity() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace
 
 constexpr int kMostDecoding = 4;  // each one more holds frames in memory and gains little
 
@@ -21,10 +31,7 @@ ThreadBudget ThreadBudget::split(int threads) {
   return {.decoding = decoding, .inference = threads - decoding, .pipelined = true};
 }
 
-int usable_cpus() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+int usable_cpus() { return within_cpu_limit(cpus_by_affinity()); }
 
 int usable_cores() {
   cpu_set_t allowed{};
@@ -36,9 +43,9 @@ int usable_cores() {
     std::ifstream(std::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu)) >> siblings;
     cores.insert(siblings);
   }
-  return std::max<int>(1, cores.size());
+  return within_cpu_limit(std::max<int>(1, cores.size()));
 }
 
-int default_threads() { return std::max(1, usable_cpus() / 2); }
+int default_threads() { return within_cpu_limit(std::max(1, cpus_by_affinity() / 2)); }
 
 }  // namespace saccade

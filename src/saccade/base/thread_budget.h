@@ -14,6 +14,8 @@ struct ThreadBudget {
   static ThreadBudget in_turn(int threads);
 };
 
+// These follow the process's affinity, and are never more than its container's CPU limit, rounded up.
+
 /// Those that this process may run on.
 int usable_cpus();
 

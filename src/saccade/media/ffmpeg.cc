@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavdevice/avdevice.h>
+#include <libavutil/cpu.h>
 }
 
 #include <array>
@@ -9,6 +10,7 @@ extern "C" {
 #include <mutex>
 
 #include "saccade/base/error.h"
+#include "saccade/base/thread_budget.h"
 
 namespace saccade::media {
 namespace {
@@ -66,6 +68,7 @@ void start_ffmpeg() {
   std::call_once(once, [] {
     av_log_set_level(AV_LOG_QUIET);
     av_log_set_callback(count_complaint);
+    av_cpu_force_count(usable_cpus());  // FFmpeg's own count ignores a container's limit
     avdevice_register_all();
     avformat_network_init();
   });

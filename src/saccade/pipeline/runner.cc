@@ -1,5 +1,6 @@
 #include "saccade/pipeline/runner.h"
 
+#include "saccade/base/cpu_limit.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/engine/graph.h"
 
@@ -189,7 +190,7 @@ Tally Runner::run(const Job& job) {
   engine::FlowOptions options = job.flow;
   options.most_workers = job.workers.value_or(threads_);
   if (follow_cores_ && !job.workers) {
-    options.most_workers = std::max<int>(threads_, std::thread::hardware_concurrency());
+    options.most_workers = std::max<int>(threads_, within_cpu_limit(std::thread::hardware_concurrency()));
     options.workers = usable_cores;
   }
   if (job.farm != nullptr) {

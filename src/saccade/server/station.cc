@@ -1,5 +1,6 @@
 #include "saccade/server/station.h"
 
+#include "saccade/base/cpu_limit.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/models/pose_detector.h"
 #include "saccade/models/pull.h"
@@ -84,7 +85,8 @@ void Station::govern() {
       loads.push_back({status.standing_delay, status.configuration.effort()});
   }
   const Usage before = std::exchange(usage_, {real_clock().now(), cpu_time(), engine_.busy()});
-  const Seconds used = std::max((usage_.cpu - before.cpu) / usable_cpus(), (usage_.engine - before.engine) / workers_);
+  const double cpus = std::min<double>(usable_cpus(), cpu_limit().value_or(usable_cpus()));
+  const Seconds used = std::max((usage_.cpu - before.cpu) / cpus, (usage_.engine - before.engine) / workers_);
   if (!shed_load_) std::ranges::fill(loads, live::Governor::Load());
   const live::Governor::State state = governor_.state();
   governor_.update(loads, std::min(used / (usage_.time - before.time), 1.0),
