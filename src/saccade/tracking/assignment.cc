@@ -47,9 +47,12 @@ std::vector<Pairing> assign(std::span<const Pairing> options) {
     };
     offer_from(start, 0);
     const Column* end = nullptr;
-    while (end == nullptr) {
+    double reach = 0;  // the distance up to which the search is complete
+    for (int steps = 0; end == nullptr;) {
       Column& column = state[frontier.top().second];
       frontier.pop();
+      if (steps <= kMostDisplaced && !column.settled) reach = column.distance;
+      if (column.holder != nullptr && !column.settled && ++steps > kMostDisplaced) continue;
       if (std::exchange(column.settled, true)) continue;
       if (column.holder == nullptr) {
         end = &column;
@@ -62,10 +65,9 @@ std::vector<Pairing> assign(std::span<const Pairing> options) {
       const Pairing* given_up = std::exchange(held[step->row], step);
       step = given_up != nullptr ? state[given_up->column].reached_by : nullptr;
     }
-    const double total = end->distance;
     for (const int index : touched) {
       const Column& column = state[index];
-      state[index] = {column.price + (column.settled ? total - column.distance : 0), column.holder};
+      state[index] = {column.price + (column.settled ? std::max(reach - column.distance, 0.0) : 0), column.holder};
     }
   }
 

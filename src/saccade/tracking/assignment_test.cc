@@ -37,5 +37,19 @@ TEST(Assign, MatchesExhaustiveSearch) {
   }
 }
 
+TEST(Assign, PairsNearlyAllOfACrowdThatCompetes) {
+  constexpr int kCrowd = 1000;
+  std::mt19937 random(2);
+  std::vector<Pairing> options;
+  for (int row = 0; row < kCrowd; ++row) {
+    for (int step = 0; step < 16; ++step) options.push_back({row, (row + step * step) % kCrowd, 100.0 + random() % 10});
+  }
+  std::set<int> rows;
+  std::set<int> columns;
+  for (const Pairing& chosen : assign(options))
+    ASSERT_TRUE(rows.insert(chosen.row).second && columns.insert(chosen.column).second);
+  EXPECT_GT(rows.size(), 0.98 * kCrowd);
+}
+
 }  // namespace
 }  // namespace saccade::tracking

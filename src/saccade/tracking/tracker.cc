@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "saccade/tracking/assignment.h"
+#include "saccade/tracking/box_index.h"
 
 namespace saccade::tracking {
 namespace {
@@ -34,6 +35,14 @@ constexpr Seconds kMovingMemory = 2s;
 constexpr Seconds kParkedAfter = 3s;
 constexpr Seconds kParkedMemory = 60s;
 constexpr double kWidestSearch = 1.2;  // in box sizes
+
+/// How many of `count` boxes one box is compared with. Up to 64 that is all; in a crowd it is only the nearest, so that
+/// time grows with the boxes and not with their pairs.
+size_t most_neighbours(size_t count) {
+  constexpr size_t kMostPairs = size_t{64} * 64;
+  constexpr size_t kFewestNeighbours = 16;
+  return std::max(kFewestNeighbours, kMostPairs / std::max<size_t>(count, 1));
+}
 
 /// Mean difference per channel, from 0 to 1.
 std::optional<double> difference(const std::optional<Look>& a, const std::optional<Look>& b) {
@@ -70,9 +79,7 @@ TrackUpdate Tracker::update(Moment at, std::span<const Detection> detections, co
   match(detections, true, taken);
   match(detections, false, taken);
   start_tracks(detections, taken);
-  for (Track& track : tracks_) {
-    if (track.id == 0 && track.misses == 0) consider_confirming(track);
-  }
+  confirm_tracks();
 
   for (Track& track : tracks_) {
     if (track.id == 0) continue;
@@ -118,16 +125,36 @@ Tracker::Candidate Tracker::judge(const Track& track, const Detection& detection
 }
 
 void Tracker::match(std::span<const Detection> detections, bool strong, std::vector<bool>& taken) {
+  std::vector<int> eligible;
+  std::vector<Box> boxes;
+  for (int d = 0; d < std::ssize(detections); ++d) {
+    if ((detections[d].score >= confidence_) != strong) continue;
+    eligible.push_back(d);
+    boxes.push_back(detections[d].box);
+  }
+  if (eligible.empty()) return;
+  BoxIndex index(std::move(boxes));
+  for (int i = 0; i < std::ssize(eligible); ++i) index.enable(i);
+  const size_t most = most_neighbours(eligible.size());
+
   std::vector<Pairing> options;
   for (int t = 0; t < std::ssize(tracks_); ++t) {
     const Track& track = tracks_[t];
     if (track.misses == 0) continue;
     const Box area = hull(track.filter.search_area(), track.with_flow.value_or(track.filter).search_area());
-    for (int d = 0; d < std::ssize(detections); ++d) {
-      const Detection& detection = detections[d];
-      const bool eligible = (detection.score >= confidence_) == strong && detection.family == track.latest.family;
-      if (!eligible || !area.contains(detection.box.centre())) continue;
-      if (const double gain = judge(track, detection).gain; gain > 0) options.push_back({t, d, gain});
+    const auto could_fit = [&](int i) {
+      const Detection& detection = detections[eligible[i]];
+      return detection.family == track.latest.family && area.contains(detection.box.centre());
+    };
+    std::vector<int> near = index.nearest(track.filter.box(), area, most, could_fit);
+    if (track.with_flow) {
+      std::ranges::copy(index.nearest(track.with_flow->box(), area, most, could_fit), std::back_inserter(near));
+      std::ranges::sort(near);
+      near.erase(std::ranges::unique(near).begin(), near.end());
+    }
+    for (const int i : near) {
+      if (const double gain = judge(track, detections[eligible[i]]).gain; gain > 0)
+        options.push_back({t, eligible[i], gain});
     }
   }
   for (const Pairing& pair : assign(options)) {
@@ -155,16 +182,43 @@ void Tracker::start_tracks(std::span<const Detection> detections, const std::vec
   }
 }
 
+void Tracker::confirm_tracks() {
+  const auto is_candidate = [](const Track& track) { return track.id == 0 && track.misses == 0; };
+  if (std::ranges::none_of(tracks_, is_candidate)) return;
+  std::vector<Track*> owners;  // of the boxes: confirmed tracks, and those that may be confirmed now
+  std::vector<Box> boxes;
+  for (Track& track : tracks_) {
+    if (track.misses > 0 && (track.id == 0 || track.parked())) continue;
+    owners.push_back(&track);
+    boxes.push_back(track.misses > 0 ? track.filter.box() : track.latest.box);
+  }
+  BoxIndex confirmed(std::move(boxes));
+  for (int i = 0; i < std::ssize(owners); ++i) {
+    if (owners[i]->id != 0) confirmed.enable(i);
+  }
+  for (int i = 0; i < std::ssize(owners); ++i) {
+    Track& track = *owners[i];
+    if (!is_candidate(track)) continue;
+    const auto is_kin = [&](int other) { return owners[other]->latest.family == track.latest.family; };
+    std::vector<Track*> neighbours;
+    for (const int other :
+         confirmed.nearest(track.latest.box, track.latest.box, most_neighbours(owners.size()), is_kin))
+      neighbours.push_back(owners[other]);
+    if (Track* heir = consider_confirming(track, neighbours)) owners[i] = heir;  // which now has this box
+    if (owners[i]->id != 0) confirmed.enable(i);
+  }
+}
+
 // Detectors often give a vehicle a second box, on its cab or its rear half. So a newcomer that clings to a known
 // object must first be seen apart from it. Until then it can only take over when the other is missed.
-void Tracker::consider_confirming(Track& track) {
+Tracker::Track* Tracker::consider_confirming(Track& track, std::span<Track* const> neighbours) {
   const Box& box = track.latest.box;
   bool clinging = false;
   bool part_of_seen = false;
   Track* heir_to = nullptr;
-  for (Track& other : tracks_) {
+  for (Track* neighbour : neighbours) {
+    Track& other = *neighbour;
     const bool missed = other.misses > 0;
-    if (other.id == 0 || other.latest.family != track.latest.family || (missed && other.parked())) continue;
     const Box other_box = missed ? other.filter.box() : other.latest.box;
     const double shared = nesting(box, other_box);
     const bool twin =
@@ -181,12 +235,13 @@ void Tracker::consider_confirming(Track& track) {
     heir_to->filter = track.filter;
     record(*heir_to, track.latest);
     track.merged = true;
-    return;
+    return heir_to;
   }
   track.independence = clinging ? std::max(track.independence - 1, kDeepestDoubt) : track.independence + 1;
   // Detections a few frames apart share their errors, so more of them are needed.
   const int needed = track.seen - track.born >= 0.15s ? 2 : 4;
   if (track.was_strong && !clinging && track.independence >= needed) track.id = ++last_id_;
+  return nullptr;
 }
 
 void Tracker::record(Track& track, const Detection& detection) {

@@ -61,7 +61,9 @@ class Tracker {
   [[nodiscard]] Candidate judge(const Track& track, const Detection& detection) const;
   void match(std::span<const Detection> detections, bool strong, std::vector<bool>& taken);
   void start_tracks(std::span<const Detection> detections, const std::vector<bool>& taken);
-  void consider_confirming(Track& track);
+  void confirm_tracks();
+  /// Gives the track that it was merged into, if any.
+  Track* consider_confirming(Track& track, std::span<Track* const> neighbours);
   void record(Track& track, const Detection& detection);
   [[nodiscard]] bool is_over(const Track& track) const;
 

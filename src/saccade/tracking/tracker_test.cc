@@ -75,6 +75,16 @@ TEST(Tracker, FollowsFiveHundredObjects) {
   EXPECT_EQ(identities(sightings), 500U);
 }
 
+TEST(Tracker, KeepsIdentitiesInAFullFrameOfOverlappingBoxes) {
+  const auto sightings = track(10, 1s, [](double t) {
+    Detections crowd;
+    for (int i = 0; i < 2000; ++i) crowd.push_back(at(50 + i % 60 * 30 + 20 * t, 40 + (i - i % 60) * 0.45));
+    return crowd;
+  });
+  EXPECT_EQ(identities(sightings), 2000U);
+  EXPECT_EQ(sightings.size(), 20000U);
+}
+
 TEST(Trails, FillsTheFramesBetweenSightings) {
   Trails trails;
   trails.add({{1s, 10}, {{1, {1s, 10}, {0, 0, 10, 10}}}});
