@@ -11,7 +11,8 @@ FROM debian:bookworm-slim
 COPY --from=build /opt/saccade/build/env/lib /opt/saccade/build/env/lib
 COPY --from=build /opt/saccade/build/env/ssl /opt/saccade/build/env/ssl
 COPY --from=build /opt/saccade/build/env/share/tessdata /opt/saccade/build/env/share/tessdata
+COPY --from=build /opt/saccade/build/env/share/dcmtk-*/dicom.dic /usr/local/share/dcmtk/
 COPY --from=build /opt/saccade/build/release/bin/saccade /usr/local/bin/saccade
 USER 10001:10001
-ENV XDG_CACHE_HOME=/tmp
+ENV XDG_CACHE_HOME=/tmp DCMDICTPATH=/usr/local/share/dcmtk/dicom.dic
 ENTRYPOINT ["saccade"]

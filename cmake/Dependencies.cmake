@@ -36,6 +36,7 @@ saccade_import(Cairo HEADER cairo.h SUFFIXES cairo NAMES cairo)
 saccade_import(Faiss HEADER faiss/IndexIVFPQ.h NAMES faiss)
 saccade_import(FaissOpenMp HEADER omp.h NAMES gomp omp)  # to keep Faiss and its BLAS to one thread
 saccade_import(Mosquitto HEADER mosquitto.h NAMES mosquitto)
+saccade_import(Tiff HEADER tiffio.h NAMES tiff)
 saccade_import(ZeroMq HEADER zmq.hpp NAMES zmq)
 saccade_import(Zstd HEADER zstd.h NAMES zstd)
 saccade_import(Sqlite HEADER sqlite3.h NAMES sqlite3)

@@ -42,6 +42,7 @@ requirements:
     - libopenvino ${{ openvino }}.*
     - libprotobuf
     - libsqlite 3.*
+    - libtiff 4.*
     - mosquitto 2.0.*
     - nlohmann_json 3.12.*
     - onnx 1.21.*
@@ -53,6 +54,7 @@ requirements:
     - zlib
     - zstd 1.5.*
   run:
+    - dcmtk 3.7.*
     - ffmpeg 8.1.* lgpl*
     - libfaiss 1.10.* cpu_openblas*
     - libopenblas * *openmp*

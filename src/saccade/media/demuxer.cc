@@ -50,7 +50,8 @@ Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate,
   start_ffmpeg();
   open(location, stated_rate);
   renew_deadline();
-  avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
+  // A failure here shows again, with its cause, in decoding.
+  if (!pictures_) avformat_find_stream_info(input_.get(), nullptr);
   choose_stream();
 
   double rate = av_q2d(av_guess_frame_rate(input_.get(), stream_, nullptr));
@@ -78,6 +79,7 @@ void Demuxer::open(const std::string& location, std::optional<double> rate) {
   if (fs::is_regular_file(file) && fs::file_size(location) == 0) throw Error("{}: the file is empty", name_);
   live_ = fs::is_character_file(file);
   if (camera_ && !remote_ && !live_ && !fs::is_regular_file(file)) throw Error("{}: is no camera or video file", name_);
+  if (read_through(open_picture_source(location, name_, rate))) return;
 
   AVDictionary* options = nullptr;
   av_dict_set(&options, "pattern_type", "none", 0);  // "%20d" in a name is no sequence of images
@@ -109,6 +111,17 @@ void Demuxer::open(const std::string& location, std::optional<double> rate) {
   if (status < 0) throw Error("{}: {}", name_, cause(status));
   input_.reset(input);
   complaints_ = 0;
+  if (!camera_ && !fs::is_regular_file(file)) read_through(open_picture_source(*input_, name_, rate));
+}
+
+bool Demuxer::read_through(std::unique_ptr<PictureSource> pictures) {
+  pictures_ = std::move(pictures);
+  if (pictures_) input_ = pictures_->describe();
+  return pictures_ != nullptr;
+}
+
+std::string Demuxer::codec() const {
+  return pictures_ ? pictures_->layout().codec : avcodec_get_name(stream_->codecpar->codec_id);
 }
 
 void Demuxer::choose_stream() {
@@ -132,7 +145,7 @@ std::optional<Demuxer::Packet> Demuxer::read() {
   renew_deadline();
   while (!stopped()) {
     av_packet_unref(packet.get());
-    const int status = av_read_frame(input_.get(), packet.get());
+    const int status = pictures_ ? pictures_->read(*packet, complaints_) : av_read_frame(input_.get(), packet.get());
     if (status == AVERROR_EOF && rewind()) continue;
     if (overdue()) {
       failure_ = cause(AVERROR_EXIT);
@@ -161,6 +174,7 @@ std::optional<Demuxer::Packet> Demuxer::read() {
 
 bool Demuxer::rewind() {
   if (!camera_ || !camera_->loop || live_ || !std::exchange(read_since_rewind_, false)) return false;
+  if (pictures_) return pictures_->seek(0, true);
   const int64_t start = input_->start_time != AV_NOPTS_VALUE ? input_->start_time : 0;
   return avformat_seek_file(input_.get(), -1, INT64_MIN, start, start, 0) >= 0;
 }
@@ -181,6 +195,7 @@ bool Demuxer::seek_frame(int64_t target, int flags) {
   if (input_->pb != nullptr && (input_->pb->seekable & AVIO_SEEKABLE_NORMAL) == 0) return false;
   renew_deadline();
   timeline_.emplace(step_, longest_gap());
+  if (pictures_) return pictures_->seek(target, flags == AVSEEK_FLAG_BACKWARD);
   return av_seek_frame(input_.get(), stream_->index, target, flags) >= 0;
 }
 

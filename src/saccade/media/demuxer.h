@@ -9,6 +9,7 @@
 #include "saccade/media/ffmpeg.h"
 #include "saccade/media/live_options.h"
 #include "saccade/media/live_timeline.h"
+#include "saccade/media/picture_source.h"
 #include "saccade/media/timeline.h"
 
 namespace saccade::media {
@@ -51,6 +52,7 @@ class Demuxer {
   /// The location, fit for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
+  [[nodiscard]] std::string codec() const;
   /// The usual time between frames, by the header.
   [[nodiscard]] Seconds step() const { return step_; }
   /// A longer time between packets is taken for a jump of the clock.
@@ -79,6 +81,7 @@ class Demuxer {
   static constexpr int64_t kFlushedAtTheEnd = 3;  ///< Packets that a parser may hold back until the data ends.
 
   void open(const std::string& location, std::optional<double> rate);
+  bool read_through(std::unique_ptr<PictureSource> pictures);
   void choose_stream();
   PacketTimeline::Placement mend(AVPacket& packet, Seconds arrival);
   [[nodiscard]] bool bare() const;
@@ -100,6 +103,7 @@ class Demuxer {
   bool live_ = false;
   std::atomic<int> complaints_ = 0;
   InputPtr input_;
+  std::unique_ptr<PictureSource> pictures_;  ///< If set, it gives the packets that `input_` describes.
   AVStream* stream_ = nullptr;
   Seconds step_{};
   std::optional<PacketTimeline> timeline_;

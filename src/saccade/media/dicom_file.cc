@@ -1,11 +1,14 @@
 #include "saccade/media/dicom_file.h"
 
+#include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcistrmf.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
 
 #include <mutex>
+
+#include "saccade/base/error.h"
 
 namespace saccade::media {
 namespace {
@@ -45,6 +48,9 @@ void start_dcmtk() {
     DJLSDecoderRegistration::registerCodecs();
     DcmRLEDecoderRegistration::registerCodecs();
   });
+  // Without it, many files would be misread, and what is written would be invalid.
+  if (!dcmDataDict.isDictionaryLoaded())
+    throw Error("DICOM needs DCMTK's dictionary, which is not installed; set DCMDICTPATH to its file dicom.dic");
 }
 
 std::string load_dicom(const Path& file, DcmFileFormat& into) {

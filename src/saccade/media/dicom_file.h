@@ -6,7 +6,7 @@
 
 namespace saccade::media {
 
-/// Registers DCMTK's decoders and silences its log, which may name patients.
+/// Registers DCMTK's decoders and silences its log, which may name patients. Throws if its dictionary is missing.
 void start_dcmtk();
 
 /// Parses all but the large values, which stay on disk. Of a damaged file, `into` keeps what came before the damage.

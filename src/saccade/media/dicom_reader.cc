@@ -6,6 +6,8 @@
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
+#include <dcmtk/dcmimage/diregist.h>
+#include <dcmtk/dcmimgle/dcmimage.h>
 
 #include "saccade/base/error.h"
 #include "saccade/base/grey_picture.h"
@@ -53,6 +55,13 @@ void find_scale(DcmItem& item, DicomInfo& info) {
   }
 }
 
+Frame frame_of_planes(std::vector<uint8_t> red_green_blue, Size size) {
+  const auto own = std::make_shared<const std::vector<uint8_t>>(std::move(red_green_blue));
+  Frame frame{.size = size, .pixels = own};
+  for (size_t c = 0; c < 3; ++c) frame.planes[c] = {&(*own)[c * size.area()], size.width, size};
+  return frame;
+}
+
 }  // namespace
 
 bool is_dicom(const Path& file) {
@@ -65,7 +74,8 @@ bool is_dicom(const Path& file) {
 }
 
 struct DicomReader::State {
-  explicit State(const Path& path) : name(path.string()), damage(load_dicom(path, file)), data(*file.getDataset()) {
+  State(const Path& path, std::string called, bool keep_colour)
+      : name(std::move(called)), damage(load_dicom(path, file)), data(*file.getDataset()) {
     if (data.findAndGetElement(DCM_PixelData, pixels).bad())
       throw Error("{}: {}", name,
                   damage.empty() ? "this DICOM file holds no picture" : "cannot be read as DICOM: " + damage);
@@ -87,6 +97,7 @@ struct DicomReader::State {
     is_signed = whole(DCM_PixelRepresentation, 0) != 0;
     channels = whole(DCM_SamplesPerPixel, 1);
     planar = whole(DCM_PlanarConfiguration, 0) != 0;
+    colour = keep_colour && (channels == 3 || shown == "PALETTE COLOR");
     check_format(shown.c_str());
     // DCMTK decodes nothing of a cut file, which has fewer fragments than frames. The first holds only offsets.
     if (const DcmPixelSequence* sequence = fragments();
@@ -101,8 +112,8 @@ struct DicomReader::State {
     if ((allocated != 8 && allocated != 16) || info.bits < 1 || lowest_bit < 0 || lowest_bit + info.bits > allocated)
       throw Error("{}: has {} bits in {}, and only 8 to 16 can be read", name, info.bits, allocated);
     const DcmXfer syntax(data.getOriginalXfer());
-    if ((channels != 1 && channels != 3) || shown == "PALETTE COLOR" ||
-        (shown.ends_with("422") && syntax.usesNativeFormat()))
+    const bool needs_mixing = shown == "PALETTE COLOR" || (shown.ends_with("422") && syntax.usesNativeFormat());
+    if ((channels != 1 && channels != 3) || (needs_mixing && !colour))
       throw Error("{}: its colours, {}, cannot be read as grey", name, quote(shown));
     if (!syntax.usesNativeFormat() && !is_jpeg2000() &&
         !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
@@ -156,6 +167,34 @@ struct DicomReader::State {
     return picture;
   }
 
+  std::optional<Frame> decode_colour(int64_t index) {
+    if (is_jpeg2000()) {
+      OFString shown;
+      data.findAndGetOFString(DCM_PhotometricInterpretation, shown);
+      if (shown != "RGB" && shown != "YBR_RCT" && shown != "YBR_ICT")
+        throw Error("{}: its colours, {}, cannot be read from JPEG 2000", name, quote(shown.c_str()));
+      std::vector<uint8_t> planes = decode_colour_jpeg2000(take_fragments(), info.size);
+      return planes.empty() ? std::nullopt : std::optional(frame_of_planes(std::move(planes), info.size));
+    }
+    if (index == 0) {
+      rendered = std::make_unique<DicomImage>(&data, data.getOriginalXfer(), CIF_UsePartialAccessToPixelData, 0, 1);
+      if (rendered->getStatus() != EIS_Normal)
+        throw Error("{}: its colours cannot be read: {}", name, DicomImage::getString(rendered->getStatus()));
+    } else if (rendered && rendered->processNextFrames(1) == 0) {
+      rendered.reset();
+    }
+    std::vector<uint8_t> planes(3 * info.size.area());
+    if (!rendered || rendered->getOutputData(planes.data(), planes.size(), 8, 0, /*planar=*/1) == 0)
+      return std::nullopt;
+    return frame_of_planes(std::move(planes), info.size);
+  }
+
+  std::optional<Frame> frame(int64_t index) {
+    if (colour) return decode_colour(index);
+    std::optional<GreyPicture> picture = decode(index);
+    return picture ? std::optional(frame_of(std::move(*picture))) : std::nullopt;
+  }
+
   std::string name;
   DcmFileFormat file;
   std::string damage;
@@ -164,28 +203,31 @@ struct DicomReader::State {
   DcmFileCache cache;
   DicomInfo info;
   int allocated = 0, lowest_bit = 0, channels = 1;
-  bool is_signed = false, planar = false;
+  bool is_signed = false, planar = false, colour = false;
+  std::unique_ptr<DicomImage> rendered;
   Uint32 fragment = 0;
   std::vector<uint16_t> stored;
   int64_t next = 0, intact = 0;
 };
 
-DicomReader::DicomReader(const Path& file) : state_(std::make_unique<State>(file)) {}
+DicomReader::DicomReader(const Path& file) : state_(std::make_unique<State>(file, file.string(), false)) {}
+DicomReader::DicomReader(const Path& file, const std::string& name)
+    : state_(std::make_unique<State>(file, name, true)) {}
 DicomReader::~DicomReader() = default;
 
 const DicomInfo& DicomReader::info() const { return state_->info; }
+bool DicomReader::in_colour() const { return state_->colour; }
 DcmItem& DicomReader::attributes() const { return state_->data; }
 
 std::optional<Frame> DicomReader::next() {
   State& state = *state_;
   for (int64_t failures = 0; state.next < state.info.frames && failures < kMostFailuresInARow; ++failures) {
     const int64_t index = state.next++;
-    if (std::optional<GreyPicture> picture = state.decode(index)) {
+    if (std::optional<Frame> frame = state.frame(index)) {
       ++state.intact;
-      Frame frame = frame_of(std::move(*picture));
-      frame.duration = state.info.frame_time.value_or(kUsualFrameTime);
-      frame.time = index * frame.duration;
-      frame.index = index;
+      frame->duration = state.info.frame_time.value_or(kUsualFrameTime);
+      frame->time = index * frame->duration;
+      frame->index = index;
       return frame;
     }
   }

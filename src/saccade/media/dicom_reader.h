@@ -32,9 +32,12 @@ class DicomReader {
 
   /// Throws if it is no such image.
   explicit DicomReader(const Path& file);
+  /// For showing: a colour image then gives frames of 8-bit red, green and blue. Messages call the file `name`.
+  DicomReader(const Path& file, const std::string& name);
   ~DicomReader();
 
   [[nodiscard]] const DicomInfo& info() const;
+  [[nodiscard]] bool in_colour() const;
   /// Passes over damaged frames, and ends at a cut, with a warning. Throws if not one was intact.
   std::optional<Frame> next();
   [[nodiscard]] std::vector<std::string> warnings() const;

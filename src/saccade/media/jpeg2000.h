@@ -11,7 +11,10 @@ namespace saccade::media {
 /// Whether the bytes close with the end marker, padded or not.
 bool ends_code_stream(std::span<const uint8_t> bytes);
 
-/// Its first component, perhaps shifted to the high bits. Nothing if it is damaged or of another size.
+/// Its first component. Nothing if it is damaged or of another size.
 std::optional<GreyPicture> decode_jpeg2000(std::span<const uint8_t> bytes, Size size);
+
+/// Planes of 8-bit red, green and blue, or likewise none.
+std::vector<uint8_t> decode_colour_jpeg2000(std::span<const uint8_t> bytes, Size size);
 
 }  // namespace saccade::media

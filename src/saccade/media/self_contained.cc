@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include "saccade/media/ffmpeg.h"
+#include "saccade/media/picture_source.h"
 
 namespace saccade::media {
 
@@ -14,6 +15,7 @@ bool is_self_contained(const Path& file) {
       "mov,matroska,avi,asf,flv,live_flv,mpegts,mpeg,mpegvideo,ogg,mxf,nut,dv,rm,wtv,ivf,yuv4mpegpipe,dhav,"
       "h264,hevc,vvc,m4v,obu,av1,mjpeg,mpjpeg,gif,apng,jpegxl_anim,"
       "jpeg_pipe,png_pipe,webp_pipe,gif_pipe,bmp_pipe,tiff_pipe,jpegxl_pipe,j2k_pipe,ppm_pipe,pgm_pipe,qoi_pipe";
+  if (needs_picture_source(file)) return true;
   start_ffmpeg();
   const AVInputFormat* format = nullptr;
   AVIOContext* bytes = nullptr;

@@ -11,6 +11,7 @@ extern "C" {
 
 #include "saccade/base/error.h"
 #include "saccade/media/ffmpeg.h"
+#include "saccade/media/picture_source.h"
 
 namespace saccade::media {
 
@@ -18,6 +19,7 @@ class SoundReader::Source {
  public:
   Source(const std::string& file, int sample_rate, Timing timing) : rate_(sample_rate), timing_(timing) {
     if (sample_rate < 1) throw UsageError("a sample rate must be positive, not {}", sample_rate);
+    if (needs_picture_source(file)) return;
     start_ffmpeg();
     AVFormatContext* opened = nullptr;
     check(avformat_open_input(&opened, ("file:" + file).c_str(), nullptr, nullptr), file);

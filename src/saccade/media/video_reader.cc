@@ -22,7 +22,7 @@ class VideoReader::State {
         decoder_(demuxer_, options.threads, options.hwaccel),
         sampler_(demuxer_.step()) {
     if (options.replay) replay_.emplace(demuxer_);
-    const std::string codec = avcodec_get_name(demuxer_.stream().codecpar->codec_id);
+    const std::string codec = demuxer_.codec();
     const std::optional<Seconds> header_duration = demuxer_.expected_duration();
     if (live_) receiver_.emplace(demuxer_, *live_);
     if (!decode()) {
