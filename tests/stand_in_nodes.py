@@ -1,7 +1,7 @@
 """Stands in for kubelet and kube-proxy: it runs each pod's command as a process, and forwards Services to pods.
 
 A pod gets a loopback address of its own, which replaces 0.0.0.0 in its arguments and settings. Folders replace its
-mount paths likewise. Images, limits and security contexts are ignored.
+mount paths likewise. Limits and security contexts are ignored, and so are images, but for one that is never found.
 """
 
 import base64
@@ -16,6 +16,7 @@ import time
 import traceback
 import urllib.error
 
+ABSENT_IMAGE = "absent"
 PODS = "/api/v1/namespaces/saccade/pods"
 
 
@@ -129,6 +130,7 @@ class StandInNodes:
         self.folder = plane.folder / "pods"
         self.folder.mkdir()
         self.pods, self.listeners, self.numbers = {}, {}, itertools.count(1)
+        self.slow_to_end = False  # while set, pods that are told to end run on
         self.stopping = threading.Event()
         self.thread = threading.Thread(target=self.run)
         self.thread.start()
@@ -148,10 +150,20 @@ class StandInNodes:
 
     def sync_pods(self):
         for name, pod in self.plane.items("pods").items():
-            if name not in self.pods and pod["spec"].get("nodeName"):
+            if pod["spec"]["containers"][0]["image"] == ABSENT_IMAGE:
+                self.fail_to_pull(name, pod)
+            elif name not in self.pods and pod["spec"].get("nodeName"):
                 self.pods[name] = Pod(self, pod, f"127.77.0.{next(self.numbers)}")
-            if name in self.pods:
+            if name in self.pods and not (self.slow_to_end and "deletionTimestamp" in pod["metadata"]):
                 self.pods[name].attend(pod)
+
+    def fail_to_pull(self, name, pod):
+        if "deletionTimestamp" in pod["metadata"]:
+            self.plane.call(f"{PODS}/{name}", "DELETE", {"gracePeriodSeconds": 0})
+            return
+        waiting = {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{ABSENT_IMAGE}"'}
+        container = {"name": "saccade", "image": ABSENT_IMAGE, "state": {"waiting": waiting}}
+        self.plane.call(f"{PODS}/{name}/status", "PATCH", {"status": {"containerStatuses": [container]}})
 
     def sync_services(self):
         services = [service["spec"] for service in self.plane.items("services").values()]

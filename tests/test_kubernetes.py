@@ -7,7 +7,7 @@ import pytest
 from conftest import BINARY
 from control_plane import ControlPlane
 from serving import until
-from stand_in_nodes import StandInNodes
+from stand_in_nodes import ABSENT_IMAGE, StandInNodes
 from test_fleet import GATE, KEY, OWN, SPLIT, served
 from tiny_models import write_colour_model, write_lopsided_model
 
@@ -70,6 +70,8 @@ def test_each_partition_is_a_deployment_and_a_service(saccade, nodes, ffmpeg):
     pods = [pod["spec"] for name, pod in sorted(owned(plane, "pods", "-part-").items())]
     assert [pod["nodeName"] for pod in pods] == ["device", "cloud"]
     assert all(pod["containers"][0]["resources"]["limits"] == {"cpu": "1"} for pod in pods)
+    assert not any("fsGroup" in pod["securityContext"] for pod in pods)
+    assert Path(first.env["TMPDIR"]) == first.folder / "scratch"
     for denied in ("get secrets", "create pods", "list deployments --namespace default"):
         assert (
             plane.kubectl("auth", "can-i", *denied.split(), "--as=system:serviceaccount:saccade:saccade", check=False)
@@ -113,3 +115,47 @@ def test_a_library_is_added_tagged_and_searched_in_shards(saccade, nodes, collec
     saccade.run("fleet", "library", "stop")
     assert not plane.items("deployments") and not plane.items("jobs")
     assert "failed for shard" in saccade.run("fleet", "library", "add", "nowhere", *where, status=1)
+
+
+def test_a_job_and_the_servers_never_hold_a_shard_together(saccade, nodes, collection):
+    plane, where = nodes.plane, ("--shards", 1, "--image", "saccade", "--claim", "media")
+    plane.kubectl("delete", "deployment", "saccade")
+    collection.make("one.mkv", 1, shots=1)
+    saccade.run("fleet", "library", "add", "videos", *where)
+    saccade.run("fleet", "library", "serve", *where)
+    until(lambda: len(nodes.behind({"saccade/owner": "library-library"})) == 2)
+
+    nodes.slow_to_end = True
+    with saccade.start("fleet", "library", "add", "videos", *where) as adding:
+        assert "waiting for the Pod library-" in adding.stderr.readline()
+        assert not plane.items("jobs")
+        nodes.slow_to_end = False
+        assert adding.wait(120) == 0
+    assert "library-shard-0" in plane.items("deployments")
+
+
+def test_pods_that_cannot_start_are_explained(saccade, nodes, collection, tmp_path):
+    plane = nodes.plane
+    plane.kubectl("delete", "deployment", "saccade")
+    plane.kubectl("delete", "serviceaccount", "saccade-library")
+    faults = {
+        "ImagePullBackOff": ("add", "videos", "--name", "a", "--image", ABSENT_IMAGE, "--claim", "media"),
+        '"typo" not found': ("add", "videos", "--name", "b", "--image", "saccade", "--claim", "typo"),
+        '"saccade-library" not found': ("publish", "clarity", "--name", "c", "--image", "saccade", "--claim", "media"),
+    }
+    runs = {cause: saccade.start("fleet", "library", *words, "--shards", 2) for cause, words in faults.items()}
+    until(lambda: len(plane.items("jobs")) == len(faults))
+    serving = ("fleet", "library", "serve", "--name", "a", "--shards", 2, "--image", "saccade", "--claim", "media")
+    assert "is still running" in saccade.run(*serving, status=1)
+    for cause, run in runs.items():
+        last_words = run.communicate(timeout=120)[1].splitlines()[-1]
+        assert run.returncode == 1 and "was given up" in last_words and cause in last_words
+    assert not plane.items("jobs")
+
+    saccade.run("add", "library", collection.make("one.mkv", 1, shots=1))
+    saccade.env["SACCADE_FLEET_KEY"] = KEY
+    farm = ("--replicas", 1, "--image", ABSENT_IMAGE, "--claim", "media", "--listen", "127.0.0.1:0")
+    with saccade.start("pipeline", "publish", "library", "clarity", *farm) as publishing:
+        said = publishing.stderr.readline()
+        publishing.kill()
+    assert "cannot start: ImagePullBackOff" in said

@@ -1,5 +1,5 @@
 # Each account may use only the calls that Saccade makes, and only in this namespace. Agents and workers have none.
-# Server-side apply needs both create and patch.
+# Server-side apply needs both create and patch. Pods are listed to tell why one does not start.
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: saccade}
@@ -9,6 +9,7 @@ kind: Role
 metadata: {name: saccade}
 rules:
   - {apiGroups: [apps], resources: [deployments], verbs: [list, create, patch, delete]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [services], verbs: [list, create, patch, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -27,6 +28,7 @@ kind: Role
 metadata: {name: saccade-library}
 rules:
   - {apiGroups: [apps], resources: [deployments], verbs: [list, create, patch, delete]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -29,7 +29,10 @@ spec:
         runAsNonRoot: true
         runAsUser: 10001
         runAsGroup: 10001
+        # Makes the new claim saccade-state writable. The kubelet would also change the group and mode of every file on
+        # any other claim that you add here, unless that is `persistentVolumeClaim: {claimName: NAME, readOnly: true}`.
         fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: saccade
@@ -39,6 +42,7 @@ spec:
           args: [fleet, controller, /settings/saccade.yaml]
           env:
             - {name: IMAGE, value: saccade}
+            - {name: TMPDIR, value: /scratch}
             - {name: XDG_CACHE_HOME, value: /state/cache}
             - {name: SACCADE_TOKEN, valueFrom: {secretKeyRef: {name: saccade, key: token}}}
             - {name: SACCADE_FLEET_KEY, valueFrom: {secretKeyRef: {name: saccade, key: fleet-key}}}
@@ -51,6 +55,8 @@ spec:
           volumeMounts:
             - {name: settings, mountPath: /settings, readOnly: true}
             - {name: state, mountPath: /state}
+            - {name: scratch, mountPath: /scratch}
       volumes:
         - {name: settings, configMap: {name: saccade}}
         - {name: state, persistentVolumeClaim: {claimName: saccade-state}}
+        - {name: scratch, emptyDir: {}}

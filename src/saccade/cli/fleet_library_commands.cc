@@ -17,7 +17,7 @@ cluster::ShardedLibrary sharded_library(const FleetArguments& arguments, const s
   };
   return {given.cluster.connect(),
           {given.cluster.name, on_volume(arguments, given.folder), given.shards, given.cluster.site, &interruption(),
-           progress}};
+           progress, log_line}};
 }
 
 void print_job_done(const FleetArguments& arguments, const char* job, bool json) {

@@ -1,6 +1,7 @@
 #include "saccade/cluster/pod_farm.h"
 
 #include "saccade/base/clock.h"
+#include "saccade/net/pod_status.h"
 
 namespace saccade::cluster {
 
@@ -68,16 +69,24 @@ void PodFarm::scale() {
 }
 
 void PodFarm::run(const std::stop_token& stop) {
+  constexpr Seconds kBetweenChecks = 3s;
+  const auto report = [&](const std::string& problem) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(problem_, problem) != problem && !problem.empty()) options_.warn(problem);
+  };
+  Seconds checked = real_clock().now();
   for (bool last = false; !last; std::this_thread::sleep_for(kHeartbeat)) try {
       last = stop.stop_requested();
       if (last) {
         net::remove_all(cluster_, owner_, {"Deployment"});
-      } else {
-        scale();
+        continue;
       }
+      scale();
+      if (real_clock().now() - checked < kBetweenChecks) continue;
+      checked = real_clock().now();
+      report(net::deployment_problem(cluster_, owner_));
     } catch (const std::exception& error) {
-      const std::scoped_lock lock(mutex_);
-      if (std::exchange(problem_, error.what()) != error.what()) options_.warn(problem_);
+      report(error.what());
     }
 }
 

@@ -16,17 +16,19 @@ class ShardedLibrary {
     net::PodSite site;
     const StopFlag* stop = nullptr;
     std::function<void(int shards_done)> progress = [](int) {};
+    std::function<void(const std::string&)> warn = [](const std::string&) {};  ///< Told what is being waited for.
   };
   ShardedLibrary(net::Kubernetes cluster, Options options)
       : cluster_(std::move(cluster)), options_(std::move(options)) {}
 
   // Each runs an Indexed Job with a pod for each shard, and waits for it. SQLite cannot be shared between machines,
-  // so the shards' servers are stopped meanwhile.
+  // so the shards' servers have ended before it starts. A Job whose pods cannot start is removed, with an error.
   void add(const std::vector<std::string>& paths);
   /// Each shard gets up to about `replicas` workers.
   void publish(const std::vector<std::string>& pipelines, int replicas);
 
   /// A server for each shard, and one that searches them all. Gives that one's address in the cluster.
+  /// Throws while a Job runs.
   std::string serve();
   /// Removes its objects, and leaves its files. Gives how many there were.
   int stop();
@@ -34,6 +36,10 @@ class ShardedLibrary {
  private:
   [[nodiscard]] std::string owner() const { return "library-" + options_.name; }
   [[nodiscard]] std::string shard_folder(const std::string& index) const;
+  void refuse_beside_job() const;
+  /// Names something of a removed Deployment or Job that may still open a shard. Empty if there is nothing.
+  [[nodiscard]] std::string leftover() const;
+  void await_leftovers() const;
   void run_job(net::Pod pod);
   void await_job(const std::string& name);
 

@@ -1,6 +1,7 @@
 #include <condition_variable>
 
 #include "saccade/fleet/launcher.h"
+#include "saccade/net/pod_status.h"
 
 namespace saccade::fleet {
 namespace {
@@ -36,6 +37,7 @@ class PodLauncher final : public Launcher {
       std::string problem;
       try {
         reconcile(hosts);
+        if (!last) problem = net::deployment_problem(cluster_, owner_);
       } catch (const std::exception& error) {
         problem = error.what();
       }

@@ -62,7 +62,9 @@ void Kubernetes::read_kubeconfig(const Path& file) try {
 }
 
 Answer Kubernetes::ask(const std::string& kind, const std::string& name, Call request) const {
-  const char* const group = kind == "Service" ? "api/v1" : kind == "Job" ? "apis/batch/v1" : "apis/apps/v1";
+  const char* const group = kind == "Job"                                  ? "apis/batch/v1"
+                            : kind == "Deployment" || kind == "ReplicaSet" ? "apis/apps/v1"
+                                                                           : "api/v1";
   request.url = std::format("{}/{}/namespaces/{}/{}s{}{}", server_, group, escaped(space_, '%', "-"), lower(kind),
                             name.empty() ? "" : "/", escaped(name, '%', "-."));
   request.token = token_file_.empty() ? token_ : std::string(trim(read_file(token_file_, kLargestCredential)));
@@ -86,6 +88,11 @@ Kubernetes::Json Kubernetes::apply(const Json& object) const {
 
 Kubernetes::Json Kubernetes::list(const std::string& kind, const std::string& label) const {
   return ask(kind, "", {.query = {{"labelSelector", label}}}).json.value("items", Json::array());
+}
+
+Kubernetes::Json Kubernetes::warnings_about(const Json& object) const {
+  const std::string fields = "type=Warning,involvedObject.uid=" + object.at("metadata").at("uid").get<std::string>();
+  return ask("Event", "", {.query = {{"fieldSelector", fields}}}).json.value("items", Json::array());
 }
 
 void Kubernetes::remove(const std::string& kind, const std::string& name) const {

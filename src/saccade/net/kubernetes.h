@@ -6,7 +6,8 @@
 
 namespace saccade::net {
 
-/// One namespace of a cluster, through its API. It knows Deployments, Services and Jobs. For any thread.
+/// One namespace of a cluster, through its API. It knows Deployments, ReplicaSets, Jobs, Services and Pods.
+/// For any thread.
 class Kubernetes {
  public:
   using Json = nlohmann::ordered_json;
@@ -20,6 +21,8 @@ class Kubernetes {
   Json apply(const Json& object) const;
   /// Those with a label, "KEY=VALUE" or "KEY".
   [[nodiscard]] Json list(const std::string& kind, const std::string& label) const;
+  /// The Events of that type, oldest first.
+  [[nodiscard]] Json warnings_about(const Json& object) const;
   /// With its pods. It need not exist.
   void remove(const std::string& kind, const std::string& name) const;
 

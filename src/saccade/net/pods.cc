@@ -53,6 +53,7 @@ Object container_of(const Pod& pod, const PodSite& site) {
   return container;
 }
 
+// There is no fsGroup: with it, the kubelet would change the group and mode of every file on the user's claim.
 Object template_of(const Pod& pod, const PodSite& site) {
   constexpr int kUser = 10001;
   Object spec{{"containers", Object::array({container_of(pod, site)})},
@@ -64,8 +65,6 @@ Object template_of(const Pod& pod, const PodSite& site) {
                {{"runAsNonRoot", true},
                 {"runAsUser", kUser},
                 {"runAsGroup", kUser},
-                {"fsGroup", kUser},
-                {"fsGroupChangePolicy", "OnRootMismatch"},
                 {"seccompProfile", {{"type", "RuntimeDefault"}}}}}};
   if (!pod.account.empty()) spec["serviceAccountName"] = pod.account;
   spec["volumes"].push_back({{"name", "scratch"}, {"emptyDir", Object::object()}});
@@ -105,6 +104,7 @@ Object indexed_job_of(const Pod& pod, const PodSite& site, int count) {
                     {"completions", count},
                     {"parallelism", count},
                     {"backoffLimitPerIndex", 1},
+                    {"podReplacementPolicy", "Failed"},  // never beside one that is still ending
                     {"template", std::move(pods)}});
 }
 
