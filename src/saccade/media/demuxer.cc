@@ -70,7 +70,8 @@ Demuxer::Demuxer(const std::string& location, std::optional<double> stated_rate,
   try {
     if (device_) check_capture(source);
     renew_deadline();
-    avformat_find_stream_info(input_.get(), nullptr);  // a failure here shows again, with its cause, in decoding
+    // A failure here shows again, with its cause, in decoding.
+    if (!pictures_) avformat_find_stream_info(input_.get(), nullptr);
     check_certificates();
     choose_stream();
   } catch (...) {
@@ -106,6 +107,7 @@ void Demuxer::open(const std::string& location, std::optional<double> rate, cons
     throw Error("{}: is no camera or video file", name_);
   if (!device_ && (!source.format.empty() || source.size))
     throw UsageError("{}: is no V4L2 camera, so its format and size cannot be chosen", name_);
+  if (read_through(open_picture_source(location, name_, rate))) return;
 
   const std::string url = remote_ || device_ ? location : "file:" + location;  // "cam1:" in a name is no protocol
   const AVInputFormat* format = device_ ? av_find_input_format("v4l2") : nullptr;
@@ -119,6 +121,7 @@ void Demuxer::open(const std::string& location, std::optional<double> rate, cons
                   name_, quote(without_secrets(to)));
     }
   }
+  if (status >= 0 && !camera_ && !fs::is_regular_file(file)) read_through(open_picture_source(*input_, name_, rate));
   if (status >= 0) return;
   if (status == AVERROR(EINVAL) && !source.format.empty())
     throw Error("{}: cannot give {}; {}", name_, source.format, kListFormatsHint);
@@ -192,6 +195,16 @@ void Demuxer::close() {
   input_.reset();
 }
 
+bool Demuxer::read_through(std::unique_ptr<PictureSource> pictures) {
+  pictures_ = std::move(pictures);
+  if (pictures_) input_ = pictures_->describe();
+  return pictures_ != nullptr;
+}
+
+std::string Demuxer::codec() const {
+  return pictures_ ? pictures_->layout().codec : avcodec_get_name(stream_->codecpar->codec_id);
+}
+
 void Demuxer::choose_stream() {
   bool cover = false;
   for (AVStream* stream : std::span(input_->streams, input_->nb_streams)) {
@@ -214,7 +227,7 @@ std::optional<Demuxer::Packet> Demuxer::read() {
   renew_deadline();
   while (!stopped()) {
     av_packet_unref(packet.get());
-    const int status = av_read_frame(input_.get(), packet.get());
+    const int status = pictures_ ? pictures_->read(*packet, complaints_) : av_read_frame(input_.get(), packet.get());
     if (status == AVERROR_EOF && rewind()) continue;
     if (overdue() || guard_.objects()) {
       failure_ = cause(AVERROR_EXIT);
@@ -244,6 +257,7 @@ std::optional<Demuxer::Packet> Demuxer::read() {
 
 bool Demuxer::rewind() {
   if (!camera_ || !camera_->loop || live_ || !std::exchange(read_since_rewind_, false)) return false;
+  if (pictures_) return pictures_->seek(0, true);
   const int64_t start = input_->start_time != AV_NOPTS_VALUE ? input_->start_time : 0;
   return avformat_seek_file(input_.get(), -1, INT64_MIN, start, start, 0) >= 0;
 }
@@ -265,6 +279,7 @@ bool Demuxer::seek_frame(int64_t target, int flags) {
   const ConnectionGuard::Scope scope(guard_);
   renew_deadline();
   timeline_.emplace(step_, longest_gap());
+  if (pictures_) return pictures_->seek(target, flags == AVSEEK_FLAG_BACKWARD);
   return av_seek_frame(input_.get(), stream_->index, target, flags) >= 0;
 }
 

@@ -10,6 +10,7 @@
 #include "saccade/media/ffmpeg.h"
 #include "saccade/media/live_options.h"
 #include "saccade/media/live_timeline.h"
+#include "saccade/media/picture_source.h"
 #include "saccade/media/source_options.h"
 #include "saccade/media/timeline.h"
 
@@ -55,6 +56,7 @@ class Demuxer {
   /// The location, fit for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const AVStream& stream() const { return *stream_; }
+  [[nodiscard]] std::string codec() const;
   /// The usual time between frames, by the header.
   [[nodiscard]] Seconds step() const { return step_; }
   /// A longer time between packets is taken for a jump of the clock.
@@ -91,6 +93,7 @@ class Demuxer {
   void check_capture(const SourceOptions& source) const;
   void check_certificates() const;
   void close();
+  bool read_through(std::unique_ptr<PictureSource> pictures);
   void choose_stream();
   PacketTimeline::Placement mend(AVPacket& packet, Seconds arrival);
   [[nodiscard]] bool bare() const;
@@ -115,6 +118,7 @@ class Demuxer {
   ConnectionGuard guard_;
   std::atomic<int> complaints_ = 0;
   InputPtr input_;
+  std::unique_ptr<PictureSource> pictures_;  ///< If set, it gives the packets that `input_` describes.
   AVStream* stream_ = nullptr;
   Seconds step_{};
   std::optional<PacketTimeline> timeline_;
