@@ -26,6 +26,7 @@ dependencies:
   - libopenvino-intel-cpu-plugin=2026.0.0
   - libopenvino-onnx-frontend=2026.0.0
   - libsqlite=3
+  - libtiff=4
   - mosquitto=2.0
   - nlohmann_json=3.12
   - onnx=1.21
