@@ -34,7 +34,7 @@ class Pod:
     def __init__(self, nodes, pod, address):
         self.plane, self.pod, self.address, self.ready = nodes.plane, pod, address, None
         self.name, [self.container] = pod["metadata"]["name"], pod["spec"]["containers"]
-        self.folder = nodes.folder / self.name
+        self.folder, self.told_to_end = nodes.folder / self.name, False
         self.folder.mkdir()
         volumes = {volume["name"]: volume for volume in pod["spec"]["volumes"]}
         self.places = {"0.0.0.0": address}
@@ -107,9 +107,9 @@ class Pod:
     def attend(self, pod):
         ending, status = "deletionTimestamp" in pod["metadata"], self.process.poll()
         if status is None and ending:
-            if self.ready:
+            if not self.told_to_end:
                 self.process.terminate()
-            self.ready = False
+            self.ready, self.told_to_end = False, True
         elif status is None:
             if not self.ready and self.is_ready():
                 self.report("Running", True)

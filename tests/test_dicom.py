@@ -124,3 +124,11 @@ def test_the_image_has_the_dictionary(saccade):
     file = saved(saccade, dicom(RAMP), "dcmconv +ti")
     saccade.env["DCMDICTPATH"] = str(source)
     assert saccade.ask("probe", file)["fps"] == 50
+
+
+def test_uncompressed_colour_at_half_width(saccade):
+    image = dicom(COLOURS, bits=8, photometric="RGB")
+    image.PhotometricInterpretation = "YBR_FULL_422"
+    red, blue = [76, 76, 85, 255], [29, 29, 255, 107]  # two lumas, then the chromas that they share
+    image.PixelData = bytes(red * 16 + blue * 16) * 64 * 4
+    assert_shows(saccade, saved(saccade, image), 0.04, [255, 0, 0, 0, 0, 255])

@@ -152,7 +152,7 @@ def test_pods_that_cannot_start_are_explained(saccade, nodes, collection, tmp_pa
         assert run.returncode == 1 and "was given up" in last_words and cause in last_words
     assert not plane.items("jobs")
 
-    saccade.run("add", "library", collection.make("one.mkv", 1, shots=1))
+    saccade.run("add", "library", *(collection.make(f"{seed}.mkv", seed, shots=1) for seed in range(40)))
     saccade.env["SACCADE_FLEET_KEY"] = KEY
     farm = ("--replicas", 1, "--image", ABSENT_IMAGE, "--claim", "media", "--listen", "127.0.0.1:0")
     with saccade.start("pipeline", "publish", "library", "clarity", *farm) as publishing:

@@ -50,7 +50,15 @@ TEST(CpuLimit, IsReadFromVersion1WhereTheMountShowsOnlyTheContainersGroup) {
 }
 
 TEST(CpuLimit, SurvivesAnyTableOfMounts) {
-  EXPECT_GT(testing::fuzz({kUnifiedMount}, [](const std::string& mounts) { limit_with(mounts, "0::/a\n", {}); }), 0);
+  const testing::Scratch root;
+  create_directories(root / "proc/self");
+  write_file(root / "proc/self/cgroup", "0::/a\n");
+  const auto read = [&](const std::string& mounts) {
+    std::filesystem::remove(root / "proc/self/mountinfo");
+    std::ofstream(root / "proc/self/mountinfo") << mounts;
+    EXPECT_EQ(cpu_limit(root / ""), std::nullopt);
+  };
+  EXPECT_GT(testing::fuzz({kUnifiedMount}, read), 0);
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ std::string advice_for(std::span<const TensorView> outputs, const HeadReading& r
   if (fits(0, 4 + classes, 0)) return "try 'head: yolov8'";
   if (fits(0, 0, kEndToEndColumns))
     return classes == 1 ? "try 'head: yolov10' or 'head: yolov5'" : "try 'head: yolov10'";
+  if (fits(0, yolox_cells(reading.input), 5 + classes)) return "try 'head: yolox' or 'head: yolov5'";
   if (fits(0, 0, 5 + classes)) return "try 'head: yolov5'";
   return "check 'head' and 'classes'";
 }
