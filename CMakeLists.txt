@@ -44,8 +44,10 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-set(modules base config kernels store index net forecast engine media models tracking output analytics shots match signs
-  operators angio fleet adapt testing training watch library pipeline cluster live server api cli)
+set(modules base base/config base/store image net forecast media output inference shots
+  counting/tracking counting/events counting/sampling counting/synthetic counting counting/training counting/live
+  library/index library/match library/signs library/operators library library/pipeline
+  enhance/graph enhance fleet fleet/cluster server api cli testing)
 foreach(module IN LISTS modules)
   add_subdirectory(src/saccade/${module})
 endforeach()
@@ -60,19 +62,4 @@ if(BUILD_TESTING)
   add_subdirectory(examples EXCLUDE_FROM_ALL)  # for the linter; the tests build them on an installed copy
 endif()
 
-add_executable(schedule_sim EXCLUDE_FROM_ALL bench/schedule_sim.cc)
-target_link_libraries(schedule_sim PRIVATE saccade_engine)
-add_executable(histogram_bench EXCLUDE_FROM_ALL bench/histogram_bench.cc)
-target_link_libraries(histogram_bench PRIVATE saccade_kernels)
-add_executable(ann_bench EXCLUDE_FROM_ALL bench/ann_bench.cc)
-target_link_libraries(ann_bench PRIVATE saccade_index Faiss)
-add_executable(weak_match_bench EXCLUDE_FROM_ALL bench/weak_match_bench.cc)
-target_link_libraries(weak_match_bench PRIVATE saccade_index)
-add_executable(stent_lab EXCLUDE_FROM_ALL bench/stent_lab.cc bench/stent_trial.cc)
-target_link_libraries(stent_lab PRIVATE saccade_angio saccade_testing CLI11::CLI11)
-add_executable(sift_basis EXCLUDE_FROM_ALL bench/sift_basis.cc)
-target_link_libraries(sift_basis PRIVATE saccade_match Eigen3::Eigen)
-add_executable(fleet_sim EXCLUDE_FROM_ALL bench/fleet_sim.cc)
-target_link_libraries(fleet_sim PRIVATE saccade_fleet)
-add_executable(allocation_sim EXCLUDE_FROM_ALL bench/allocation_sim.cc)
-target_link_libraries(allocation_sim PRIVATE saccade_engine saccade_output)
+add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <random>
 
+#include "bench/simulators/allocation_simulation.h"
 #include "saccade/base/files.h"
-#include "saccade/engine/cluster_simulation.h"
 #include "saccade/output/json.h"
 
 using namespace saccade;
@@ -13,7 +13,7 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw std::invalid_argument("usage: allocation_sim SCENARIO.json");
   const output::Json scenario = output::Json::parse(read_file(argv[1], 1U << 26U));
 
-  engine::Batch batch{.needs = scenario.at("needs"), .items = scenario.at("items")};
+  pipeline::Batch batch{.needs = scenario.at("needs"), .items = scenario.at("items")};
   for (size_t step = 0; step < batch.needs.size(); ++step)
     batch.duties.push_back({Seconds(scenario.at("expected").at(step).get<double>()), scenario.at("resident").at(step)});
 
@@ -27,13 +27,13 @@ int main(int argc, char** argv) try {
   }
   batch.cost = [&](int64_t item, size_t step, int) { return costs[item * batch.needs.size() + step]; };
 
-  engine::Cluster cluster{.period = Seconds(scenario.at("period").get<double>())};
+  pipeline::Cluster cluster{.period = Seconds(scenario.at("period").get<double>())};
   for (const double seconds : scenario.at("start_up")) cluster.start_up.emplace_back(seconds);
   const std::map<double, int> workers_from = scenario.at("workers");
   cluster.workers = [&](Seconds now) { return std::prev(workers_from.upper_bound(now.count()))->second; };
 
-  const engine::ClusterOutcome outcome =
-      simulate(scenario.at("fixed") ? engine::Allocation::kFixed : engine::Allocation::kAdaptive, batch, cluster);
+  const pipeline::ClusterOutcome outcome =
+      simulate(scenario.at("fixed") ? pipeline::Allocation::kFixed : pipeline::Allocation::kAdaptive, batch, cluster);
   std::cout << output::json_line({{"seconds", outcome.elapsed.count()},
                                   {"offered", outcome.offered.count()},
                                   {"work", std::reduce(costs.begin(), costs.end()).count()},

@@ -7,7 +7,7 @@
 
 #include "saccade/base/clock.h"
 #include "saccade/base/error.h"
-#include "saccade/index/vector_index.h"
+#include "saccade/library/index/vector_index.h"
 
 namespace {
 

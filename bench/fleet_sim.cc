@@ -2,10 +2,10 @@
 #include <iostream>
 #include <random>
 
+#include "bench/simulators/fleet_simulation.h"
 #include "saccade/fleet/service.h"
-#include "saccade/fleet/simulation.h"
 #include "saccade/forecast/statistics.h"
-#include "saccade/models/scene_network.h"
+#include "saccade/inference/scene_network.h"
 
 namespace {
 
@@ -167,7 +167,7 @@ Card stretched(const ModelCard& model, size_t units, std::mt19937& random) {
   for (ModelCard::Task& task : card.tasks) {
     for (size_t exit = 0; exit < task.exits.size(); ++exit) {
       const size_t end = units * (exit + 1) / task.exits.size();
-      task.exits[exit].outputs = models::Outputs{1} << card.outline.outputs.size();
+      task.exits[exit].outputs = inference::Outputs{1} << card.outline.outputs.size();
       card.outline.outputs.push_back({"", end});
       for (size_t unit = 0; unit < end; ++unit) card.outline.units[unit].serves |= task.exits[exit].outputs;
     }
@@ -193,9 +193,10 @@ Json time_planner(const Json& scenario, const std::vector<Card>& models) {
 }  // namespace
 
 int main() try {
-  std::vector<models::Model> all;
-  all.reserve(models::kSceneVariants.size());
-  for (const models::SceneVariant& variant : models::kSceneVariants) all.push_back(models::find_model(variant.name));
+  std::vector<inference::Model> all;
+  all.reserve(inference::kSceneVariants.size());
+  for (const inference::SceneVariant& variant : inference::kSceneVariants)
+    all.push_back(inference::find_model(variant.name));
   const std::vector<Card> cards = load_cards(all);
   for (std::string line; std::getline(std::cin, line);) {
     const Json scenario = Json::parse(line);

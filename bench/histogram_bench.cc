@@ -4,11 +4,11 @@
 #include <cstdio>
 #include <functional>
 
-#include "saccade/kernels/histogram_check.h"
+#include "saccade/testing/histogram_check.h"
 
 namespace {
 
-using namespace saccade::kernels;
+using namespace saccade::image;
 
 constexpr int kBins = 32;
 constexpr size_t kWidth = 3 * kBins;

@@ -5,23 +5,23 @@
 #include <algorithm>
 #include <iostream>
 
-#include "saccade/engine/simulation.h"
+#include "bench/simulators/scheduler_simulation.h"
 
 int main(int argc, char** argv) try {
   using namespace saccade;
-  const auto* policy = std::ranges::find(engine::kPolicyNames, argc == 3 ? argv[1] : "");
-  if (policy == engine::kPolicyNames.end()) return 2;
+  const auto* policy = std::ranges::find(inference::kPolicyNames, argc == 3 ? argv[1] : "");
+  if (policy == inference::kPolicyNames.end()) return 2;
   const Seconds overhead(std::stod(argv[2]));
 
-  std::vector<engine::Arrival> arrivals;
-  engine::Arrival next;
+  std::vector<inference::Arrival> arrivals;
+  inference::Arrival next;
   for (double time = 0; std::cin >> time >> next.stream >> next.queue; arrivals.push_back(next))
     next.time = Seconds(time);
   const std::vector<Seconds> returned =
-      engine::simulate(static_cast<engine::Policy>(policy - engine::kPolicyNames.begin()), arrivals,
-                       [&](const engine::Scheduler::Batch& batch) {
-                         return overhead + batch.tasks.size() * Seconds(std::stod(batch.queue));
-                       });
+      inference::simulate(static_cast<inference::SchedulingPolicy>(policy - inference::kPolicyNames.begin()), arrivals,
+                          [&](const inference::Scheduler::Batch& batch) {
+                            return overhead + batch.tasks.size() * Seconds(std::stod(batch.queue));
+                          });
   for (size_t i = 0; i < arrivals.size(); ++i) std::cout << (returned[i] - arrivals[i].time).count() << '\n';
   return 0;
 } catch (const std::exception& error) {

@@ -1,10 +1,10 @@
-// Prints src/saccade/match/sift_basis.txt, fitted to the pictures that are named. A new basis is a new version of the
-// descriptor, since stored vectors depend on it.
+// Prints src/saccade/library/match/sift_basis.txt, fitted to the pictures that are named. A new basis is a new version
+// of the descriptor, since stored vectors depend on it.
 #include <Eigen/Eigenvalues>
 #include <iostream>
 
-#include "saccade/match/sift_pool.h"
-#include "saccade/match/viewer.h"
+#include "saccade/library/match/sift_pool.h"
+#include "saccade/library/match/viewer.h"
 #include "saccade/media/video_reader.h"
 
 namespace {

@@ -41,7 +41,8 @@ void compare(const Request& request, bool paced) {
   for (const uint32_t seed : request.seeds) {
     const Scene scene(seed, request.frames, seed % 3 == 0 ? request.backdrop : "");
     const auto run = [&](const char* name, const Trial& trial) {
-      output::Json result = trial.run(scene, forecasters.try_emplace(name, angio::built_in_forecaster()).first->second);
+      output::Json result =
+          trial.run(scene, forecasters.try_emplace(name, enhance::built_in_forecaster()).first->second);
       result.update({{"trial", name}, {"seed", seed}, {"real", seed % 3 == 0 && !request.backdrop.empty()}});
       std::cout << output::json_line(result);
       return result;
@@ -54,8 +55,8 @@ void compare(const Request& request, bool paced) {
     for (const output::Json& frame : alone["frames"]) latencies.push_back(frame["latency"]);
     // The dearest frame, but for the very rarest, which are the machine's doing.
     const Seconds worst(forecast::quantile(latencies, 0.995));
-    const engine::ManagerOptions reserved{.cores = cores(), .delay = true, .budget = worst, .machine = machine};
-    const engine::ManagerOptions managed{.cores = cores(), .thrifty = true, .delay = true, .machine = machine};
+    const graph::ManagerOptions reserved{.cores = cores(), .delay = true, .budget = worst, .machine = machine};
+    const graph::ManagerOptions managed{.cores = cores(), .thrifty = true, .delay = true, .machine = machine};
     run("worst case", {reserved, kPeriod});
     run("managed", {managed, kPeriod});
     run("worst case, with a second job", {reserved, kPeriod, kBetweenReservations});
@@ -66,19 +67,19 @@ void compare(const Request& request, bool paced) {
 /// The paper's Fig. 6: the time of ridge detection, with its smoothing, by the size of its region.
 void time_regions() {
   const Scene scene(1, 40);
-  const angio::EnhancerOptions options = scene.options();
-  angio::Field smoothed(options.frame), ridges(options.frame);
-  engine::ThreadPool pool(1);
+  const enhance::EnhancerOptions options = scene.options();
+  enhance::Field smoothed(options.frame), ridges(options.frame);
+  ThreadPool pool(1);
   for (int side = 128; side <= options.frame.width; side += 128) {
     output::Json row{{"side", side}};
     for (const int threads : {1, 2}) {
       std::vector<double> times;
       for (const Frame& frame : scene.frames) {
         const Seconds start = real_clock().now();
-        engine::Stripes stripes(pool, threads, {}, {});
+        graph::Stripes stripes(pool, threads, {}, {});
         smoothed.cover({.size = {side, side}});
-        angio::smooth(frame.planes[0], -1, options.gauge.blur(), options.kernels, stripes, smoothed);
-        angio::detect_ridges(smoothed, options.gauge, options.kernels, stripes, ridges);
+        enhance::smooth(frame.planes[0], -1, options.gauge.blur(), options.kernels, stripes, smoothed);
+        enhance::detect_ridges(smoothed, options.gauge, options.kernels, stripes, ridges);
         times.push_back((real_clock().now() - start).count());
       }
       row["seconds"].push_back(forecast::quantile(times, 0.5));
@@ -109,18 +110,18 @@ void replay(const Request& request) {
   std::vector<Frame> ring(kBuffers);
   std::ranges::generate(ring, [&] { return frame_of(GreyPicture(kSize)); });
   std::ifstream file(request.file, std::ios::binary);
-  angio::Enhancer enhancer(
-      {kSize, angio::Gauge::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize, 15)},
-      [&, next = 0]() mutable -> std::optional<angio::Exposure> {
+  enhance::Enhancer enhancer(
+      {kSize, enhance::Gauge::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize, 15)},
+      [&, next = 0]() mutable -> std::optional<enhance::Exposure> {
         Frame frame = ring[next % kBuffers];
         frame.index = next++;
         file.read(reinterpret_cast<char*>(const_cast<uint8_t*>(frame.planes[0].data)), sizeof(uint16_t) * kSize.area());
-        return file && next <= request.frames ? std::optional(angio::Exposure{frame}) : std::nullopt;
+        return file && next <= request.frames ? std::optional(enhance::Exposure{frame}) : std::nullopt;
       });
-  forecast::Forecaster forecaster = angio::built_in_forecaster();
-  const auto receive = [](const angio::Exposure& exposure, const engine::ItemCost& cost) {
+  forecast::Forecaster forecaster = enhance::built_in_forecaster();
+  const auto receive = [](const enhance::Exposure& exposure, const graph::ItemCost& cost) {
     std::vector<forecast::Footprint> footprints(cost.steps.size());
-    std::ranges::transform(cost.steps, footprints.begin(), &engine::ItemCost::Step::footprint);
+    std::ranges::transform(cost.steps, footprints.begin(), &graph::ItemCost::Step::footprint);
     double bytes = 0;
     for (const forecast::Traffic& step : forecast::traffic_of(footprints, forecast::Machine().last_cache))
       bytes += step.fetched();

@@ -44,7 +44,7 @@ class OtherWork {
     constexpr int kWidth = 1024, kRows = 64;
     const sched_param none{};
     sched_setscheduler(0, SCHED_IDLE, &none);
-    const kernels::XrayKernels kernels = kernels::vector_xray_kernels();
+    const enhance::XrayKernels kernels = enhance::vector_xray_kernels();
     const std::vector<float> in(kWidth * (kRows + 2), 1);
     std::vector<float> out(kWidth * kRows);
     for (; !stop.stop_requested(); rows_ += kRows) {
@@ -60,13 +60,13 @@ class OtherWork {
   std::vector<std::jthread> threads_;
 };
 
-Json quality(const Scene& scene, const angio::Enhancer& enhancer) {
+Json quality(const Scene& scene, const enhance::Enhancer& enhancer) {
   int in_view = 0, found = 0, wrong = 0;
   for (int i = 0; i < std::ssize(scene.frames); ++i) in_view += scene.phantom.markers_in_view(i) ? 1 : 0;
   double single = 0, enhanced = 0;
   int measured = 0;
   const Frame picture = frame_of(enhancer.picture());
-  for (const angio::Sighting& seen : enhancer.follower().sightings()) {
+  for (const enhance::Sighting& seen : enhancer.follower().sightings()) {
     const int index = static_cast<int>(seen.frame);
     const auto [a, b] = scene.phantom.markers(index);
     const double error = std::min(std::max(length(seen.first - a), length(seen.second - b)),
@@ -97,29 +97,30 @@ Scene::Scene(uint32_t seed, int count, const std::string& backdrop)
     : phantom(recipe(seed, count, backdrop)),
       frames(in_parallel(count, 2, [&](size_t i) { return phantom.frame(static_cast<int>(i)); })) {}
 
-angio::EnhancerOptions Scene::options() const {
+enhance::EnhancerOptions Scene::options() const {
   const Size size = frames[0].size;
-  return {size, angio::Gauge::of({.pixel_mm = phantom.pixel_mm(), .marker_distance = {{phantom.marker_distance_mm()}}},
-                                 size, 1s / frames[0].duration)};
+  return {size,
+          enhance::Gauge::of({.pixel_mm = phantom.pixel_mm(), .marker_distance = {{phantom.marker_distance_mm()}}},
+                             size, 1s / frames[0].duration)};
 }
 
 Json Trial::run(const Scene& scene, forecast::Forecaster& forecaster) const {
-  angio::Enhancer enhancer(scene.options(), [&, next = size_t{0}]() mutable {
-    return next < scene.frames.size() ? std::optional(angio::Exposure{scene.frames[next++]}) : std::nullopt;
+  enhance::Enhancer enhancer(scene.options(), [&, next = size_t{0}]() mutable {
+    return next < scene.frames.size() ? std::optional(enhance::Exposure{scene.frames[next++]}) : std::nullopt;
   });
   OtherWork other(second_job == SecondJob::kNone ? 0 : manager.cores);
-  std::vector<engine::ItemCost> costs;
+  std::vector<graph::ItemCost> costs;
   costs.reserve(scene.frames.size());
   Json result;
-  engine::Graph<angio::Exposure>::Hooks hooks;
+  graph::Graph<enhance::Exposure>::Hooks hooks;
   const Seconds start = real_clock().now();
-  hooks.await = [&](const angio::Exposure& exposure) {
+  hooks.await = [&](const enhance::Exposure& exposure) {
     const Seconds due = period > 0s ? start + (exposure.frame.index + 1) * period : real_clock().now();
     std::this_thread::sleep_for(due - real_clock().now());
     if (second_job == SecondJob::kBetweenReservations) other.let(false);
     return due;
   };
-  hooks.receive = [&](const angio::Exposure&, const engine::ItemCost& cost) {
+  hooks.receive = [&](const enhance::Exposure&, const graph::ItemCost& cost) {
     other.let(true);
     costs.push_back(cost);
   };
@@ -128,9 +129,9 @@ Json Trial::run(const Scene& scene, forecast::Forecaster& forecaster) const {
 
   result = {{"seconds", took.count()}, {"other_rows", other.rows()}};
   result.update(quality(scene, enhancer));
-  for (const engine::ItemCost& cost : costs) {
+  for (const graph::ItemCost& cost : costs) {
     Json steps;
-    for (const engine::ItemCost::Step& step : cost.steps)
+    for (const graph::ItemCost::Step& step : cost.steps)
       steps[std::string(step.name)] = {step.cost.forecast.count(), step.cost.actual.count(), step.threads};
     result["frames"].push_back({{"forecast", cost.work.forecast.count()},
                                 {"cpu", cost.work.actual.count()},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/angio/enhancer.h"
+#include "saccade/enhance/enhancer.h"
 #include "saccade/output/json.h"
 #include "saccade/testing/phantom.h"
 
@@ -12,7 +12,7 @@ struct Scene {
   /// With the name of a real angiogram, it is laid over that.
   Scene(uint32_t seed, int frames, const std::string& backdrop = "");
 
-  [[nodiscard]] angio::EnhancerOptions options() const;
+  [[nodiscard]] enhance::EnhancerOptions options() const;
 
   testing::Phantom phantom;
   std::vector<Frame> frames;
@@ -20,7 +20,7 @@ struct Scene {
 
 /// One run of the enhancer over a scene.
 struct Trial {
-  engine::ManagerOptions manager;
+  graph::ManagerOptions manager;
   Seconds period{};  ///< Between frames. With none, each comes when the one before is done.
   enum class SecondJob { kNone, kOnFreeCores, kBetweenReservations } second_job = SecondJob::kNone;
 

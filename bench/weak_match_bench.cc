@@ -9,7 +9,7 @@
 
 #include "saccade/base/clock.h"
 #include "saccade/base/error.h"
-#include "saccade/index/merge.h"
+#include "saccade/library/index/merge.h"
 
 namespace {
 

@@ -35,4 +35,4 @@ def test_the_server_is_traced_under_each_cameras_name(serve, road, tmp_path):
     server.await_state("gate", "ended")
     server.stop()
     steps = steps_in(tmp_path / "t.json")
-    assert ("gate", "detect") in steps and "engine" in dict(steps)
+    assert ("gate", "detect") in steps and "inference" in dict(steps)

@@ -4,7 +4,7 @@ import importlib
 import unicodedata
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parent.parent / "src/saccade/operators/cities.txt"
+TARGET = Path(__file__).resolve().parent.parent / "src/saccade/library/operators/cities.txt"
 FEWEST_PEOPLE = 50_000
 HEADING = """\
 # Cities of 50,000 people or more and capitals, the largest first; then countries and regions, which hide cities.

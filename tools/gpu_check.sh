@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 out=build/gpu-check
-kernels=src/saccade/kernels
+kernels=src/saccade/image
 mkdir -p "$out"
 compile=(nvcc -std=c++20 -O2 -lineinfo -arch=native -Isrc -DSACCADE_CUDA)
 vector=("$kernels/histogram_vector.cc" -lhwy)

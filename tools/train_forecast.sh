@@ -5,4 +5,4 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 export PATH=$PWD/build/env/bin:$PATH
 cmake --build --preset release --target stent_lab
 # The benchmark's seeds are over 100.
-build/release/bin/stent_lab train --seeds {1..37} --frames 80 --file src/saccade/angio/enhance_forecast.json
+build/release/bin/stent_lab train --seeds {1..37} --frames 80 --file src/saccade/enhance/enhance_forecast.json

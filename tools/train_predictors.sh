@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Trains a built-in predictor on the test data, and tests it on clips that it never saw.
 #   tools/train_predictors.sh count|pose [OPTIONS FOR saccade train]
-# It replaces src/saccade/adapt/TASK_predictor.json unless an -o says otherwise; rebuild afterwards.
+# It replaces src/saccade/counting/sampling/TASK_predictor.json unless an -o says otherwise; rebuild afterwards.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -24,6 +24,6 @@ case $task in
     ;;
 esac
 options+=("$@")
-[[ " $* " == *" -o "* ]] || options+=(-o "$root/src/saccade/adapt/${task}_predictor.json")
+[[ " $* " == *" -o "* ]] || options+=(-o "$root/src/saccade/counting/sampling/${task}_predictor.json")
 for video in "${test[@]}"; do options+=(--hold-out "$video"); done
 "$root/build/release/bin/saccade" train --task "$task" "${options[@]}" -- "${learn[@]}"

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Trains the heads of the scene networks on the test data, and measures them on videos that they never saw.
-# It replaces scene_heads.jsonl and scene_catalogue.yaml in src/saccade/models; rebuild afterwards.
+# It replaces scene_heads.jsonl and scene_catalogue.yaml in src/saccade/inference; rebuild afterwards.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 data=${SACCADE_TEST_DATA:?set it as docs/development.md describes}/data
 export SACCADE_MODELS=${SACCADE_MODELS:-$SACCADE_TEST_DATA/models}
-models=$root/src/saccade/models
+models=$root/src/saccade/inference
 out=$root/build/scene-networks
 
 learn=("$data"/traffic/{cctv_motorway_day,cctv_motorway_dusk_headlights,cctv_tunnel_mouth}.mp4

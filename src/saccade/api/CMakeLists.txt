@@ -7,5 +7,5 @@ set_target_properties(saccade_api PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exported.map)
 target_include_directories(saccade_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(saccade_api INTERFACE cxx_std_17)
-target_link_libraries(saccade_api PRIVATE saccade_shots saccade_watch saccade_library)
+target_link_libraries(saccade_api PRIVATE saccade_shots saccade_counting saccade_library)
 target_link_options(saccade_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exported.map)

@@ -2,15 +2,16 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/thread_budget.h"
+#include "saccade/inference/pull.h"
 #include "saccade/library/add.h"
 #include "saccade/library/search.h"
-#include "saccade/models/pull.h"
 
 namespace saccade {
 namespace {
 
 library::Means every_core() {
-  return {.threads = usable_cores(), .install = [](const models::Model& model) { models::pull_if_missing(model); }};
+  return {.threads = usable_cores(),
+          .install = [](const inference::Model& model) { inference::pull_if_missing(model); }};
 }
 
 }  // namespace

@@ -10,14 +10,14 @@
 namespace saccade {
 
 /// Mean R, G and B (0 to 1) of the upper, then the lower part of an object. Enough to tell neighbours apart.
-using Look = std::array<float, 6>;
+using Appearance = std::array<float, 6>;
 
 struct Detection {
   Box box;
   double score = 1;
   int label = 0;   ///< Index into the detector's class names.
   int family = 0;  ///< Labels that one object may be given in turn, such as car and truck, share a family.
-  std::optional<Look> look;
+  std::optional<Appearance> appearance;
   std::shared_ptr<const Pose> pose;  ///< Only from a pose model.
 };
 

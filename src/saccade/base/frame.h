@@ -42,7 +42,7 @@ struct Orientation {
 };
 
 /// A picture as the decoder left it, with what is needed to show it. Copies share the pixels.
-/// kernels::FrameScaler makes upright sRGB of any size from it.
+/// image::FrameScaler makes upright sRGB of any size from it.
 struct Frame {
   std::array<Plane, 3> planes;  ///< Y, Cb, Cr; or R, G, B.
   ColourSpace colour;

@@ -83,20 +83,18 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
   library::Library library(arguments.library, means);
   if (shard) shard->assign_to(library);
 
-  std::optional<ProgressBar> bar;
-  std::string doing;
+  ProgressBar bar;
   options.progress = [&](const std::string& stage, double share, const std::string& detail) {
-    if (std::exchange(doing, stage) != stage) bar.emplace(stage);
-    bar->show(share, detail);
+    bar.show({stage, share, detail});
   };
   options.skimmed = [&](Seconds left) {
-    if (bar) bar->clear();
+    bar.clear();
     if (options.quick_pass != kOnly)
       std::cerr << std::format("The library can be searched now. Reading it in full takes about {} more.\n",
                                clock_text(left));
   };
   const library::AddReport report = library::add(library, paths, options);
-  bar.reset();
+  bar.clear();
 
   Result result = result_of(report, printable_line(arguments.library));
   if (options.quick_pass != kOnly && !means.stopped() && !pipeline::Registry(library).versions().empty())

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "saccade/analytics/site.h"
-#include "saccade/models/pose_detector.h"
+#include "saccade/counting/events/site.h"
+#include "saccade/inference/pose_detector.h"
 
 // Each command's arguments, as typed, and the function that carries it out.
 namespace saccade::cli {
@@ -21,15 +21,15 @@ struct InputArguments {
 };
 
 struct ModelArguments {
-  std::string detector = models::kDefaultDetector;
-  std::string pose_model = models::kDefaultPoseModel;
+  std::string detector = inference::kDefaultDetector;
+  std::string pose_model = inference::kDefaultPoseModel;
   std::vector<std::string> classes;
   std::optional<double> confidence;
   std::string runtime = "auto";
   std::string precision = "auto";
 };
 
-struct WatchArguments {
+struct VideoArguments {
   InputArguments input;
   ModelArguments models;
   std::string adapt = "predict";
@@ -40,8 +40,8 @@ struct WatchArguments {
 };
 
 struct CountArguments {
-  WatchArguments watch;
-  analytics::SiteText site;
+  VideoArguments watch;
+  events::SiteText site;
   std::string interval = "15m";
   std::string start_time;
   std::string events, survey;
@@ -49,7 +49,7 @@ struct CountArguments {
 };
 
 struct PoseArguments {
-  WatchArguments watch;
+  VideoArguments watch;
   std::string keypoints;
 };
 
@@ -103,7 +103,7 @@ struct EnhanceArguments {
 
 struct PreviewArguments {
   InputArguments input;
-  analytics::SiteText site;
+  events::SiteText site;
   std::string at = "0";
   std::string output;
 };

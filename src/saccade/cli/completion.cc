@@ -25,7 +25,7 @@ const std::map<std::string, const char*> kCompletionScripts{{
 std::vector<std::string> values_of(const CLI::App& command, const CLI::Option& option) {
   std::vector<std::string> values = choices_of(option), ignored;
   if (lower(option.get_name()).ends_with("model") || (command.get_name() == "pull" && option.get_positional())) {
-    for (const models::Model& model : models::list_models(ignored)) values.push_back(model.manifest.name);
+    for (const inference::Model& model : inference::list_models(ignored)) values.push_back(model.manifest.name);
   }
   return values;
 }

@@ -12,8 +12,8 @@
 #include "saccade/base/files.h"
 #include "saccade/base/printable.h"
 #include "saccade/base/text.h"
+#include "saccade/base/trace.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/engine/trace.h"
 
 namespace saccade::cli {
 namespace {
@@ -46,38 +46,45 @@ void say(std::string_view line) { std::osyncstream(std::cerr) << printable_line(
 
 void log_line(const std::string& line) { say(Calendar::of_unix_time().text(unix_time()) + ' ' + line); }
 
-ProgressBar::ProgressBar(std::string title)
-    : title_(std::move(title)), visible_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
+ProgressBar::ProgressBar() : visible_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
-void ProgressBar::clear() {
-  if (std::exchange(drawn_, start_) != start_) std::cerr << kClearLine;
+Context ProgressBar::context(int threads) {
+  Context context{threads, &interruption()};
+  if (visible_) context.on_progress = [this](const Progress& progress) { show(progress); };
+  return context;
 }
 
-void ProgressBar::show(std::optional<double> share, const std::string& detail) {
+void ProgressBar::clear() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(on_screen_, false)) std::cerr << kClearLine;
+  stage_.clear();
+}
+
+void ProgressBar::show(const Progress& progress) {
+  if (!visible_) return;
+  const std::scoped_lock lock(mutex_);
   const auto now = std::chrono::steady_clock::now();
-  if (!visible_ || now - drawn_ < 100ms) return;
+  if (std::exchange(stage_, progress.stage) != progress.stage) start_ = drawn_ = now;
+  if (now - drawn_ < 100ms) return;
   drawn_ = now;
-  std::string line = kClearLine + printable_line(title_ + ' ' + detail);
-  if (share && *share > 0) {
+  std::string line = kClearLine + printable_line(stage_ + ' ' + progress.detail);
+  if (progress.share > 0) {
     constexpr int kWidth = 20;
-    const double done = std::min(*share, 1.0);
+    const double done = std::min(*progress.share, 1.0);
     line += std::format(" [{:-<{}}] {:3.0f}%, {} left", std::string(std::lround(done * kWidth), '#'), kWidth,
                         100 * done, clock_text((now - start_) * (1 - done) / done));
   }
   std::cerr << line;
-}
-
-void ProgressBar::show(Seconds position, std::optional<Seconds> duration) {
-  if (visible_) show(duration ? std::optional(position / *duration) : std::nullopt, clock_text(position));
+  on_screen_ = true;
 }
 
 void traced(const std::string& file, const std::function<void()>& command) {
   if (file.empty()) return command();
   if (lower(Path(file).extension().string()) != ".json") throw UsageError("{}: a trace's name must end in .json", file);
   claim_output(file, FileKind::kTrace);
-  engine::Trace trace(file);
+  Trace trace(file);
   command();
-  if (!trace.finish()) say(std::format("warning: {} holds only the first {} steps", file, engine::Trace::kMostSlices));
+  if (!trace.finish()) say(std::format("warning: {} holds only the first {} steps", file, Trace::kMostSlices));
 }
 
 }  // namespace saccade::cli

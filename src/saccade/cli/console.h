@@ -2,11 +2,12 @@
 
 #include <chrono>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "saccade/base/stop.h"
+#include "saccade/base/context.h"
 #include "saccade/output/json.h"
 
 namespace saccade::cli {
@@ -29,25 +30,27 @@ void say(std::string_view line);
 /// The same, after the time.
 void log_line(const std::string& line);
 
-/// A line on standard error that redraws itself. Silent unless that is a terminal.
+/// A line on standard error that redraws itself, and starts afresh for each stage. Silent unless that is a terminal.
+/// For any thread.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string title);
+  ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { clear(); }
 
+  void show(const Progress& progress);
   void clear();
 
-  /// `share` is from 0 to 1, where the end is known.
-  void show(std::optional<double> share, const std::string& detail);
-  void show(Seconds position, std::optional<Seconds> duration);
+  /// For work that shows its progress here, and that Ctrl-C stops.
+  Context context(int threads);
 
  private:
-  std::string title_;
   bool visible_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point drawn_ = start_;
+  std::mutex mutex_;
+  std::string stage_;
+  std::chrono::steady_clock::time_point start_, drawn_;
+  bool on_screen_ = false;
 };
 
 /// Runs `command`, and writes a trace of its steps unless `file` is empty.

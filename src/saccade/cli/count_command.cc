@@ -3,27 +3,27 @@
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/many.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/cli/watch_command.h"
-#include "saccade/engine/task_engine.h"
-#include "saccade/watch/count_report.h"
+#include "saccade/cli/video_command.h"
+#include "saccade/counting/count_report.h"
 
 namespace saccade::cli {
 namespace {
 
-Result count_one(const CountArguments& arguments, const std::optional<models::Workshop>& shared) {
-  watch::CountOptions options{.events = arguments.events, .survey = arguments.survey};
+Result count_one(const CountArguments& arguments, const std::optional<inference::InferenceClient>& shared) {
+  counting::CountOptions options{.events = arguments.events, .survey = arguments.survey};
   // Not in the braces: GCC 15 destroys a deeply nested member twice when a later initialiser throws.
-  options.site = analytics::parse_site(arguments.site);
+  options.site = events::parse_site(arguments.site);
   options.interval = parse_duration(arguments.interval);
   if (options.interval < 1s) throw UsageError("--interval must be at least a second");
   if (!arguments.start_time.empty()) options.calendar = Calendar::parse(arguments.start_time);
-  WatchArguments watching = arguments.watch;
-  options.counted = watch::Counted::take_from(watching.models.classes);
+  VideoArguments watching = arguments.watch;
+  options.counted = counting::CountedKinds::take_from(watching.models.classes);
 
-  WatchCommand command(watching, adapt::Task::kCount, {arguments.events, arguments.survey}, shared);
-  options.watch = command.options();
-  const watch::CountResult result = watch::count(command.reader(), command.detector(), options);
-  return command.report(result.run, result.legend, watch::count_json(result), watch::count_summary(result));
+  VideoCommand command(watching, sampling::Task::kCount, {arguments.events, arguments.survey}, shared);
+  options.video = command.options();
+  const counting::CountResult result =
+      counting::count(command.reader(), command.detector(), options, command.context());
+  return command.report(result.run, result.legend, counting::count_json(result), counting::count_summary(result));
 }
 
 /// The arguments for each video, with outputs of its own.
@@ -33,20 +33,20 @@ std::vector<CountArguments> split_up(const CountArguments& arguments, const std:
   CountArguments common = arguments;
   common.more_videos.clear();
   std::vector<CountArguments> jobs;
-  WatchArguments models = arguments.watch;
-  (void)watch::Counted::take_from(models.models.classes);  // which leaves those that the model must know
-  add_watch_inputs(models, adapt::Task::kCount);
+  VideoArguments models = arguments.watch;
+  (void)counting::CountedKinds::take_from(models.models.classes);  // which leaves those that the model must know
+  add_video_inputs(models, sampling::Task::kCount);
   add_inputs(videos);
   const OutputNames names(videos);
   for (const std::string& video : videos) {
     CountArguments& job = jobs.emplace_back(common);
-    WatchArguments& watch = job.watch;
+    VideoArguments& watch = job.watch;
     watch.input.video = video;
     if (many) watch.input.threads = 1;
     const auto claim = [&](std::string& name, FileKind kind) { names.claim(name, video, kind); };
     claim(job.events, lower(job.events).ends_with(".csv") ? FileKind::kText : FileKind::kJson);
     claim(job.survey, FileKind::kText);
-    claim_watch_outputs(watch, claim);
+    claim_video_outputs(watch, claim);
   }
   return jobs;
 }
@@ -59,16 +59,14 @@ void count(const CountArguments& arguments, bool json) {
   const std::vector<CountArguments> jobs = split_up(arguments, videos);
   if (jobs.size() == 1) return print(count_one(jobs.front(), std::nullopt), json);
 
-  const models::Model detector = models::find_model(arguments.watch.models.detector);
-  models::require_detector(detector);
+  const inference::Model detector = inference::find_model(arguments.watch.models.detector);
+  inference::require_detector(detector);
   install(detector);
   const int threads = threads_for(arguments.watch.input);
-  engine::TaskEngine engine({.workers = threads}, real_clock());
-  const auto pool = std::make_shared<models::ModelPool>(8 * threads);
-  const auto work = [&](size_t i) {
-    engine::TaskEngine::Lane lane(engine);
-    return count_one(jobs[i], models::Workshop{pool, std::bind_front(&engine::TaskEngine::Lane::run, &lane)});
-  };
+  constexpr size_t kIdleModelsForEachVideo = 8;
+  const auto service = std::make_shared<inference::InferenceService>(
+      inference::ServiceOptions{.workers = threads, .most_idle_models = kIdleModelsForEachVideo * threads});
+  const auto work = [&](size_t i) { return count_one(jobs[i], inference::InferenceClient(service)); };
   run_many(videos, threads, work, "Counting", "counted", json);
 }
 

@@ -5,13 +5,13 @@
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/library_text.h"
-#include "saccade/kernels/histogram.h"
-#include "saccade/kernels/instructions.h"
-#include "saccade/kernels/layers.h"
+#include "saccade/image/histogram.h"
+#include "saccade/image/instructions.h"
+#include "saccade/image/layers.h"
+#include "saccade/inference/runtime_trial.h"
+#include "saccade/library/signs/text_reader.h"
 #include "saccade/media/codecs.h"
-#include "saccade/models/runtime_trial.h"
 #include "saccade/output/table.h"
-#include "saccade/signs/text_reader.h"
 #include "saccade/version.h"
 
 namespace saccade::cli {
@@ -54,17 +54,18 @@ class Examination {
   void examine_cpu() {
     note({"cpu", "cpus"}, "CPUs", usable_cpus());
     note({"cpu", "cores"}, "Cores", usable_cores());
-    note({"cpu", "vectors"}, "Vector instructions", kernels::vector_instructions());
+    note({"cpu", "vectors"}, "Vector instructions", image::vector_instructions());
   }
 
   void examine_runtimes() {
-    using enum models::RuntimeOptions::Kind;
-    const auto layers = kernels::best_layers();
+    using enum inference::RuntimeOptions::Kind;
+    const auto layers = image::best_layers();
     note({"runtimes", "native"}, "Native runtime",
          layers ? output::Json(std::string("native ") + layers->precision) : nullptr);
-    note({"runtimes", "openvino"}, "OpenVINO", attempt(false, [] { return models::try_runtime(kOpenVino); }));
-    note({"runtimes", "onnxruntime"}, "ONNX Runtime", attempt(false, [] { return models::try_runtime(kOnnxRuntime); }));
-    note({"runtimes", "cuda"}, "CUDA, for models", attempt(true, [] { return models::try_runtime(kCuda); }));
+    note({"runtimes", "openvino"}, "OpenVINO", attempt(false, [] { return inference::try_runtime(kOpenVino); }));
+    note({"runtimes", "onnxruntime"}, "ONNX Runtime",
+         attempt(false, [] { return inference::try_runtime(kOnnxRuntime); }));
+    note({"runtimes", "cuda"}, "CUDA, for models", attempt(true, [] { return inference::try_runtime(kCuda); }));
     note({"runtimes", "tesseract"}, "Tesseract", attempt(false, [] { return signs::TextReader({}).version(); }));
   }
 
@@ -91,13 +92,13 @@ class Examination {
     }
     std::ranges::sort(cameras);
     note({"devices", "hardware_decoders"}, "Hardware decoders, for --hwaccel", media::hardware_decoders());
-    note({"devices", "cuda"}, "A CUDA GPU, for shots", kernels::cuda_histogram_kernels().has_value());
+    note({"devices", "cuda"}, "A CUDA GPU, for shots", image::cuda_histogram_kernels().has_value());
     note({"devices", "cameras"}, "Local cameras", cameras);
   }
 
   void examine_models() {
     std::vector<std::string> installed;
-    for (const models::Model& model : models::list_models(result_.warnings)) {
+    for (const inference::Model& model : inference::list_models(result_.warnings)) {
       if (model.installed()) installed.push_back(model.manifest.name);
     }
     Path there = absolute(cache_folder());
@@ -106,9 +107,10 @@ class Examination {
     while (access(there.c_str(), F_OK) != 0) there = there.parent_path();
     if (access(there.c_str(), W_OK) != 0)
       result_.warnings.push_back(there.string() + ": models cannot be saved there; set XDG_CACHE_HOME");
-    if (std::ranges::count(installed, models::kDefaultDetector) > 0) return;
-    result_.warnings.push_back(std::format(
-        "{} will be downloaded when it is first needed; 'saccade models pull' does so now", models::kDefaultDetector));
+    if (std::ranges::count(installed, inference::kDefaultDetector) > 0) return;
+    result_.warnings.push_back(
+        std::format("{} will be downloaded when it is first needed; 'saccade models pull' does so now",
+                    inference::kDefaultDetector));
   }
 
   Result result_;

@@ -117,8 +117,9 @@ library::Duplicates reviewed_duplicates(library::Library& library, const Library
   library::Duplicates duplicates = library::find_duplicates(library);
   if (!arguments.chosen.empty()) return {chosen_groups(library, arguments.chosen, duplicates.groups)};
   if (duplicates.groups.empty()) return duplicates;
-  ProgressBar bar("Comparing");
-  review_all(library, duplicates.groups, library::linked_files(library), [&](double share) { bar.show(share, ""); });
+  ProgressBar bar;
+  review_all(library, duplicates.groups, library::linked_files(library),
+             [&](double share) { bar.show({"Comparing", share}); });
   std::erase_if(duplicates.groups, [](const library::DuplicateGroup& group) { return group.verdicts.empty(); });
   return duplicates;
 }

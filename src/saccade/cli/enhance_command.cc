@@ -1,10 +1,10 @@
-#include "saccade/angio/enhance_report.h"
-#include "saccade/angio/picture_files.h"
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/outputs.h"
+#include "saccade/enhance/enhance_report.h"
+#include "saccade/enhance/picture_files.h"
 #include "saccade/forecast/forecast_file.h"
 
 namespace saccade::cli {
@@ -18,10 +18,10 @@ std::optional<double> quantity(const std::string& text, std::string_view unit) {
   return value >= 1e-3 && value <= 1e4 ? value : std::nullopt;
 }
 
-std::optional<angio::Length> marker_length(const std::string& text) {
+std::optional<enhance::Length> marker_length(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  if (const auto millimetres = quantity(text, "mm")) return angio::Length{*millimetres};
-  if (const auto pixels = quantity(text, "px")) return angio::Length{*pixels, true};
+  if (const auto millimetres = quantity(text, "mm")) return enhance::Length{*millimetres};
+  if (const auto pixels = quantity(text, "px")) return enhance::Length{*pixels, true};
   throw UsageError("{} is not a length such as 18mm or 100px", quote(text));
 }
 
@@ -31,8 +31,8 @@ std::optional<double> required_quantity(const std::string& text, std::string_vie
   throw UsageError("{} is not a number such as {}{}", quote(text), example, unit);
 }
 
-angio::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
-  angio::EnhanceOptions options;
+enhance::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
+  enhance::EnhanceOptions options;
   options.range = parse_range(arguments.start, arguments.end);
   options.sizes.pixel_mm = required_quantity(arguments.pixel_size, "mm", "0.18");
   options.sizes.marker_distance = marker_length(arguments.marker_distance);
@@ -48,7 +48,7 @@ angio::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   options.live = arguments.live || options.budget;
   options.pictures.assign(arguments.pictures.begin(), arguments.pictures.end());
   if (options.pictures.empty()) options.pictures.emplace_back("enhanced.png");
-  std::ranges::for_each(options.pictures, angio::PictureFiles::check_name);
+  std::ranges::for_each(options.pictures, enhance::PictureFiles::check_name);
   return options;
 }
 
@@ -69,20 +69,20 @@ void claim_enhance_outputs(const EnhanceArguments& arguments, const std::vector<
 }  // namespace
 
 void enhance(const EnhanceArguments& arguments, bool json) {
-  angio::EnhanceOptions options = enhance_options(arguments);
+  enhance::EnhanceOptions options = enhance_options(arguments);
   claim_enhance_outputs(arguments, options.pictures);
   forecast::Forecaster forecaster =
-      arguments.forecast.empty() ? angio::built_in_forecaster() : forecast::read_forecast(arguments.forecast);
+      arguments.forecast.empty() ? enhance::built_in_forecaster() : forecast::read_forecast(arguments.forecast);
   std::optional<AtomicFile> page, saved;
   if (!arguments.report.empty()) page.emplace(arguments.report);
   if (!arguments.save_forecast.empty()) saved.emplace(arguments.save_forecast);
 
-  ProgressBar bar("Enhancing");
-  options.progress = [&](Seconds done, std::optional<Seconds> all) { bar.show(done, all); };
-  const angio::Enhancement result = angio::enhance(arguments.input.video, options, forecaster);
+  ProgressBar bar;
+  options.progress = [&](Seconds done, std::optional<Seconds> all) { bar.show(Progress::at("Enhancing", done, all)); };
+  const enhance::Enhancement result = enhance::enhance(arguments.input.video, options, forecaster);
   bar.clear();
   if (page) {
-    page->write(angio::enhancement_page(result, forecaster));
+    page->write(enhance::enhancement_page(result, forecaster));
     page->commit();
   }
   if (saved) {
@@ -94,10 +94,10 @@ void enhance(const EnhanceArguments& arguments, bool json) {
   std::vector<std::string> written{arguments.report, arguments.save_forecast};
   if (found) written.insert(written.begin(), options.pictures.begin(), options.pictures.end());
   const std::string wrote = wrote_text(written);
-  print({angio::enhancement_json(result), angio::enhancement_summary(result) + wrote + angio::kNotMedical + "\n",
+  print({enhance::enhancement_json(result), enhance::enhancement_summary(result) + wrote + enhance::kNotMedical + "\n",
          result.warnings},
         json);
-  if (!found) throw Error("{}", angio::why_no_markers(result));
+  if (!found) throw Error("{}", enhance::why_no_markers(result));
 }
 
 }  // namespace saccade::cli

@@ -1,7 +1,7 @@
 #include "saccade/cli/console.h"
 #include "saccade/cli/fleet_commands.h"
 #include "saccade/cli/library_text.h"
-#include "saccade/cluster/sharded_library.h"
+#include "saccade/fleet/cluster/sharded_library.h"
 
 namespace saccade::cli {
 namespace {
@@ -12,8 +12,8 @@ std::string on_volume(const FleetArguments& arguments, const std::string& path) 
 
 cluster::ShardedLibrary sharded_library(const FleetArguments& arguments, const std::string& doing = "") {
   const FleetArguments::Library& given = arguments.library;
-  const auto progress = [bar = std::make_shared<ProgressBar>(doing), shards = given.shards](int done) {
-    bar->show(1.0 * done / shards, std::format("{} of {} shards", done, shards));
+  const auto progress = [bar = std::make_shared<ProgressBar>(), doing, shards = given.shards](int done) {
+    bar->show({doing, 1.0 * done / shards, std::format("{} of {} shards", done, shards)});
   };
   return {given.cluster.connect(),
           {given.cluster.name, on_volume(arguments, given.folder), given.shards, given.cluster.site, &interruption(),

@@ -9,17 +9,17 @@ namespace saccade::cli {
 namespace {
 
 /// Timing needs no manifest.
-models::Model model_to_profile(const std::string& typed) {
+inference::Model model_to_profile(const std::string& typed) {
   const Path file = typed;
   const bool bare = lower(file.extension().string()) == ".onnx" && !exists(Path(file).replace_extension(".yaml"));
-  return bare ? models::Model{{.name = file.stem()}, file} : models::find_model(typed);
+  return bare ? inference::Model{{.name = file.stem()}, file} : inference::find_model(typed);
 }
 
-output::Json unit_json(const models::Outline& outline, const fleet::Profile& profile, size_t unit) {
+output::Json unit_json(const inference::Outline& outline, const fleet::Profile& profile, size_t unit) {
   int tensors = 0;
   double bytes = 0;
   for (size_t edge = 0; edge < outline.edges.size(); ++edge) {
-    if (!outline.crosses(outline.edges[edge], unit + 1, models::kAllOutputs)) continue;
+    if (!outline.crosses(outline.edges[edge], unit + 1, inference::kAllOutputs)) continue;
     ++tensors;
     bytes += profile.edges[edge].bytes;
   }
@@ -38,10 +38,10 @@ output::Json unit_json(const models::Outline& outline, const fleet::Profile& pro
 
 void profile_for_fleet(const FleetArguments& arguments, bool json) {
   const std::optional<Size> size = arguments.size.empty() ? std::nullopt : std::optional(parse_size(arguments.size));
-  const models::Model model = model_to_profile(arguments.model);
+  const inference::Model model = model_to_profile(arguments.model);
   install(model);
   const fleet::Package package(fleet::Package::of_model(model, size));
-  const models::RuntimeOptions runtime = runtime_for(arguments.models);
+  const inference::RuntimeOptions runtime = runtime_for(arguments.models);
   const auto [profile, rounding] = fleet::measure(package, runtime);
   const double difference =
       runtime.full_precision ? rounding : fleet::measure(package, {runtime.kind, true}).difference;

@@ -5,8 +5,8 @@
 #include "saccade/cli/fleet_commands.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/outputs.h"
+#include "saccade/fleet/scene_training.h"
 #include "saccade/output/table.h"
-#include "saccade/training/scene_training.h"
 
 namespace saccade::cli {
 namespace {
@@ -14,38 +14,39 @@ namespace {
 /// A bar for steps that several threads take. Gives up on Ctrl-C.
 class StepBar {
  public:
-  StepBar(std::string title, size_t steps) : bar_(std::move(title)), steps_(steps) {}
+  StepBar(std::string title, size_t steps) : stage_(std::move(title)), steps_(steps) {}
   void step() {
     if (interruption().requested()) throw Error("interrupted");
     const std::scoped_lock lock(mutex_);
-    bar_.show(1.0 * done_++ / steps_, "");
+    bar_.show({stage_, 1.0 * done_++ / steps_});
   }
 
  private:
   std::mutex mutex_;
+  std::string stage_;
   ProgressBar bar_;
   size_t steps_, done_ = 0;
 };
 
-std::vector<training::SceneSample> label_files(const std::vector<std::string>& files, const ModelChoice& choice,
-                                               int threads) {
-  const models::Workshop workshop;
-  (void)choice.load(1, workshop);  // so that it is downloaded only once
+std::vector<fleet::SceneSample> label_files(const std::vector<std::string>& files, const ModelChoice& choice,
+                                            int threads) {
+  const inference::InferenceClient inference;
+  (void)choice.load(1, inference);  // so that it is downloaded only once
   StepBar bar("Labelling", files.size());
-  std::vector<training::SceneSample> all;
+  std::vector<fleet::SceneSample> all;
   for (auto& samples : in_parallel(files.size(), threads, [&](size_t index) {
          bar.step();
-         return training::scene_samples(files[index], index, *choice.load(1, workshop), interruption());
+         return fleet::scene_samples(files[index], index, *choice.load(1, inference), interruption());
        }))
     std::ranges::move(samples, std::back_inserter(all));
   return all;
 }
 
-void describe_scene_network(const std::string& name, const training::SceneNetwork& network, output::Json& json,
+void describe_scene_network(const std::string& name, const fleet::SceneNetwork& network, output::Json& json,
                             std::vector<output::Row>& rows) {
-  for (const models::Task& task : network.tasks) {
+  for (const inference::Task& task : network.tasks) {
     output::Row& row = rows.emplace_back(output::Row{name, task.name});
-    for (const models::Task::Exit& exit : task.exits) {
+    for (const inference::Task::Exit& exit : task.exits) {
       json["accuracy"][name][task.name].push_back(output::rounded(exit.accuracy, 3));
       json["coarse_accuracy"][name][task.name].push_back(output::rounded(exit.coarse_accuracy, 3));
       row.push_back(std::format("{:.3f} ({:.3f})", exit.accuracy, exit.coarse_accuracy));
@@ -62,30 +63,30 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
   }
   const Path folder = arguments.output;
   const int threads = all_threads_for(arguments.input);
-  const ModelChoice detector(arguments.models, adapt::Task::kCount);
+  const ModelChoice detector(arguments.models, sampling::Task::kCount);
   for (const auto& inputs : {arguments.files, arguments.held_out, detector.files()}) add_inputs(inputs);
-  for (const models::SceneVariant& variant : models::kSceneVariants) {
+  for (const inference::SceneVariant& variant : inference::kSceneVariants) {
     claim_output(folder / variant.name / "model.onnx", FileKind::kData, Output::Naming::kSaccade);
     claim_output(folder / variant.name / "model.yaml", FileKind::kSettings, Output::Naming::kSaccade);
   }
   claim_output(folder / "heads.jsonl", FileKind::kJson, Output::Naming::kSaccade);
   create_directories(folder);
-  const std::string backbone = download(models::find_model("resnet18"));
-  const std::vector<training::SceneSample> held_out = label_files(arguments.held_out, detector, threads);
-  const std::vector<training::SceneSample> learn = label_files(arguments.files, detector, threads);
-  training::check_scene_samples(learn, held_out);
+  const std::string backbone = download(inference::find_model("resnet18"));
+  const std::vector<fleet::SceneSample> held_out = label_files(arguments.held_out, detector, threads);
+  const std::vector<fleet::SceneSample> learn = label_files(arguments.files, detector, threads);
+  fleet::check_scene_samples(learn, held_out);
 
   Result result{{{"samples", learn.size()}, {"held_out_samples", held_out.size()}}};
   std::vector<output::Row> rows{{"Network", "Task", "Exit 1", "Exit 2", "Exit 3"}};
   std::string heads;
-  for (const models::SceneVariant& variant : models::kSceneVariants) {
+  for (const inference::SceneVariant& variant : inference::kSceneVariants) {
     StepBar bar(variant.name, learn.size() + 2 * held_out.size());
-    const training::SceneNetwork network =
-        training::train_scene_network(backbone, variant, learn, held_out, threads, [&] { bar.step(); });
+    const fleet::SceneNetwork network =
+        fleet::train_scene_network(backbone, variant, learn, held_out, threads, [&] { bar.step(); });
     create_directories(folder / variant.name);
     write_file(folder / variant.name / "model.onnx", network.onnx);
-    write_file(folder / variant.name / "model.yaml", training::scene_manifest(network));
-    heads += models::scene_heads_line(variant, network.heads);
+    write_file(folder / variant.name / "model.yaml", fleet::scene_manifest(network));
+    heads += inference::scene_heads_line(variant, network.heads);
     describe_scene_network(variant.name, network, result.json, rows);
   }
   write_file(folder / "heads.jsonl", heads);

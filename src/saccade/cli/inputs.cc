@@ -7,7 +7,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
-#include "saccade/models/pull.h"
+#include "saccade/inference/pull.h"
 
 namespace saccade::cli {
 
@@ -42,63 +42,64 @@ TimeSpan parse_range(const std::string& start, const std::string& end) {
   return {range.start - kRounding, range.end - kRounding};
 }
 
-std::string download(const models::Model& model) {
-  const models::Manifest& manifest = model.manifest;
+std::string download(const inference::Model& model) {
+  const inference::Manifest& manifest = model.manifest;
   const double size = manifest.source ? manifest.source->bytes : 0;
   if (manifest.source) say(std::format("Downloading {} ({:.1f} MB, {})", manifest.name, size / 1e6, manifest.licence));
-  const bool quiet = models::hub_switch("HF_HUB_DISABLE_PROGRESS_BARS");
-  ProgressBar bar(manifest.name);
+  const bool quiet = inference::hub_switch("HF_HUB_DISABLE_PROGRESS_BARS");
+  ProgressBar bar;
   const auto progress = [&](size_t bytes) {
-    if (!quiet) bar.show(bytes / size, std::format("{:.1f} MB", bytes / 1e6));
+    if (!quiet) bar.show({manifest.name, bytes / size, std::format("{:.1f} MB", bytes / 1e6)});
   };
-  return models::fetch_weights(model, progress, &interruption());
+  return inference::fetch_weights(model, progress, &interruption());
 }
 
-void install_all(std::span<const models::Model> all) {
+void install_all(std::span<const inference::Model> all) {
   std::string weights;
-  for (const models::Model& model : all) {
+  for (const inference::Model& model : all) {
     if (model.installed()) continue;
-    const std::optional<models::Source>& source = model.manifest.source;
+    const std::optional<inference::Source>& source = model.manifest.source;
     if (!source || sha256(weights) != source->sha256) weights = download(model);
-    models::install_weights(model, weights, &interruption());
+    inference::install_weights(model, weights, &interruption());
   }
 }
 
-void install(const models::Model& model) { install_all({&model, 1}); }
+void install(const inference::Model& model) { install_all({&model, 1}); }
 
-models::RuntimeOptions runtime_for(const ModelArguments& arguments) {
-  using enum models::RuntimeOptions::Kind;
-  const std::map<std::string, models::RuntimeOptions::Kind> runtimes{
+inference::RuntimeOptions runtime_for(const ModelArguments& arguments) {
+  using enum inference::RuntimeOptions::Kind;
+  const std::map<std::string, inference::RuntimeOptions::Kind> runtimes{
       {"auto", kAuto}, {"native", kNative}, {"openvino", kOpenVino}, {"onnxruntime", kOnnxRuntime}, {"cuda", kCuda}};
   return {runtimes.at(arguments.runtime), arguments.precision == "f32"};
 }
 
-ModelChoice::ModelChoice(const ModelArguments& arguments, adapt::Task task)
-    : detector_(models::find_model(arguments.detector)) {
+ModelChoice::ModelChoice(const ModelArguments& arguments, sampling::Task task)
+    : detector_(inference::find_model(arguments.detector)) {
   options_ = {.classes = arguments.classes, .confidence = arguments.confidence, .runtime = runtime_for(arguments)};
-  if (detector_.manifest.head == models::Head::kMoveNet) {
+  if (detector_.manifest.head == inference::Head::kMoveNet) {
     throw UsageError("{}: reads poses and is no detector; give it to 'saccade pose --pose-model'", arguments.detector);
   }
-  models::require_detector(detector_);
-  if (task == adapt::Task::kPose) {
+  inference::require_detector(detector_);
+  if (task == sampling::Task::kPose) {
     options_.classes = {"person"};
-    pose_model_ = models::find_model(arguments.pose_model);
-    const models::Head head = pose_model_->manifest.head;
-    if (models::detects_objects(head)) {
+    pose_model_ = inference::find_model(arguments.pose_model);
+    const inference::Head head = pose_model_->manifest.head;
+    if (inference::detects_objects(head)) {
       throw UsageError("{}: is a detector and reads no poses; give it to --model", arguments.pose_model);
     }
-    if (head != models::Head::kMoveNet) {
-      throw UsageError("{}: {} and reads no poses", arguments.pose_model, models::head_purpose(head));
+    if (head != inference::Head::kMoveNet) {
+      throw UsageError("{}: {} and reads no poses", arguments.pose_model, inference::head_purpose(head));
     }
   }
-  models::choose_classes(detector_.manifest.classes, options_.classes);  // a typing mistake should not cost a download
+  inference::choose_classes(detector_.manifest.classes,
+                            options_.classes);  // a typing mistake should not cost a download
 }
 
-std::unique_ptr<models::Detector> ModelChoice::load(int threads, const models::Workshop& workshop) const {
-  models::DetectorOptions options = options_;
+std::unique_ptr<inference::Detector> ModelChoice::load(int threads, const inference::InferenceClient& inference) const {
+  inference::DetectorOptions options = options_;
   options.threads = threads;
-  options.workshop = workshop;
-  return models::load_models(detector_, pose_model_, options, install);
+  options.inference = inference;
+  return inference::load_models(detector_, pose_model_, options, install);
 }
 
 std::vector<std::string> ModelChoice::files() const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "saccade/adapt/subject.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/cli/commands.h"
+#include "saccade/counting/sampling/stream_spec.h"
+#include "saccade/inference/detector.h"
 #include "saccade/media/video_reader.h"
-#include "saccade/models/detector.h"
 
 namespace saccade::cli {
 
@@ -23,27 +23,28 @@ media::VideoReader open_video(const InputArguments& input);
 TimeSpan parse_range(const std::string& start, const std::string& end);
 
 /// Downloads the model, with progress, unless it is there already.
-void install(const models::Model& model);
+void install(const inference::Model& model);
 /// Neighbours that are made from one download share it.
-void install_all(std::span<const models::Model> all);
+void install_all(std::span<const inference::Model> all);
 /// What a catalogue model is made from.
-std::string download(const models::Model& model);
+std::string download(const inference::Model& model);
 
-models::RuntimeOptions runtime_for(const ModelArguments& arguments);
+inference::RuntimeOptions runtime_for(const ModelArguments& arguments);
 
 /// The models that a command needs, checked before any is downloaded.
 class ModelChoice {
  public:
-  ModelChoice(const ModelArguments& arguments, adapt::Task task);
+  ModelChoice(const ModelArguments& arguments, sampling::Task task);
 
   /// Downloads what is missing.
-  [[nodiscard]] std::unique_ptr<models::Detector> load(int threads, const models::Workshop& workshop = {}) const;
+  [[nodiscard]] std::unique_ptr<inference::Detector> load(int threads,
+                                                          const inference::InferenceClient& inference = {}) const;
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:
-  models::Model detector_;
-  std::optional<models::Model> pose_model_;
-  models::DetectorOptions options_;
+  inference::Model detector_;
+  std::optional<inference::Model> pose_model_;
+  inference::DetectorOptions options_;
 };
 
 }  // namespace saccade::cli

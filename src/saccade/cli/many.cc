@@ -65,7 +65,7 @@ void OutputNames::claim(std::string& output, const std::string& video, FileKind 
 
 void run_many(const std::vector<std::string>& videos, int at_once, const std::function<Result(size_t)>& work,
               const char* doing, const char* done, bool json) {
-  ProgressBar bar(doing);
+  ProgressBar bar;
   std::mutex bar_mutex;
   size_t finished = 0;
   const std::vector<Result> results = in_parallel(videos.size(), at_once, [&](size_t i) -> Result {
@@ -79,7 +79,7 @@ void run_many(const std::vector<std::string>& videos, int at_once, const std::fu
     }
     const std::scoped_lock lock(bar_mutex);
     ++finished;
-    bar.show(1.0 * finished / videos.size(), std::format("{} of {}", finished, videos.size()));
+    bar.show({doing, 1.0 * finished / videos.size(), std::format("{} of {}", finished, videos.size())});
     return result;
   });
   bar.clear();

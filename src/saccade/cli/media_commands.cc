@@ -5,7 +5,7 @@
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/watch/preview.h"
+#include "saccade/counting/preview.h"
 
 namespace saccade::cli {
 
@@ -16,9 +16,9 @@ void probe(const InputArguments& arguments, bool json) {
   const media::VideoInfo& video = reader.info();
   constexpr Seconds kLiveSample = 5s;  // a camera has no end to read to
   {
-    ProgressBar bar("Reading");
+    ProgressBar bar;
     while (const std::optional<Frame> frame = reader.next()) {
-      bar.show(frame->time, video.header_duration);
+      bar.show(Progress::at("Reading", frame->time, video.header_duration));
       if (video.live && frame->time >= kLiveSample) break;
     }
   }
@@ -42,12 +42,12 @@ void probe(const InputArguments& arguments, bool json) {
 }
 
 void preview(const PreviewArguments& arguments, bool json) {
-  const analytics::Site site = analytics::parse_site(arguments.site);
+  const events::Site site = events::parse_site(arguments.site);
   const Seconds wanted = parse_duration(arguments.at);
   add_inputs({arguments.input.video});
   const std::string picture = claim_output_or(arguments.output, "preview.png", FileKind::kPicture);
   media::VideoReader reader = open_video(arguments.input);
-  const Seconds time = watch::write_preview(reader, wanted, site, picture);
+  const Seconds time = counting::write_preview(reader, wanted, site, picture);
   const media::ReadTally read = reader.tally();
   std::vector<std::string> warnings = read.warnings;
   if (wanted > read.duration) {

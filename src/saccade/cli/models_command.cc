@@ -8,10 +8,10 @@
 namespace saccade::cli {
 namespace {
 
-output::Json describe(const models::Model& model) {
-  const models::Manifest& manifest = model.manifest;
+output::Json describe(const inference::Model& model) {
+  const inference::Manifest& manifest = model.manifest;
   output::Json json{{"name", manifest.name},          {"description", manifest.description},
-                    {"licence", manifest.licence},    {"head", models::head_name(manifest.head)},
+                    {"licence", manifest.licence},    {"head", inference::head_name(manifest.head)},
                     {"installed", model.installed()}, {"path", model.file.string()}};
   if (const auto& source = manifest.source) {
     json["source"] = source->hub.empty() ? source->url : "https://huggingface.co/" + source->hub;
@@ -26,8 +26,8 @@ output::Json describe(const models::Model& model) {
 void list_models(bool json) {
   Result result{{{"models", output::Json::array()}}};
   std::vector<output::Row> rows{{"Model", "Installed", "MB", "Licence", "About"}};
-  for (const models::Model& model : models::list_models(result.warnings)) {
-    const models::Manifest& manifest = model.manifest;
+  for (const inference::Model& model : inference::list_models(result.warnings)) {
+    const inference::Manifest& manifest = model.manifest;
     result.json["models"].push_back(describe(model));
     rows.push_back({manifest.name, model.installed() ? "yes" : "no",
                     manifest.source ? std::format("{:.1f}", manifest.source->bytes / 1e6) : "", manifest.licence,
@@ -38,12 +38,12 @@ void list_models(bool json) {
 }
 
 void pull_models(const std::vector<std::string>& names, bool json) {
-  std::vector<models::Model> wanted;
-  std::ranges::transform(names, std::back_inserter(wanted), models::find_model);
-  if (wanted.empty()) wanted.push_back(models::find_model(models::kDefaultDetector));
+  std::vector<inference::Model> wanted;
+  std::ranges::transform(names, std::back_inserter(wanted), inference::find_model);
+  if (wanted.empty()) wanted.push_back(inference::find_model(inference::kDefaultDetector));
   Result result{{{"models", output::Json::array()}}};
   install_all(wanted);
-  for (const models::Model& model : wanted) {
+  for (const inference::Model& model : wanted) {
     result.json["models"].push_back(describe(model));
     result.summary += printable_line(std::format("{} is at {}", model.manifest.name, model.file.string())) + "\n";
   }

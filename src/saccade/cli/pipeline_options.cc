@@ -1,6 +1,6 @@
 #include "saccade/cli/options.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/engine/allocator.h"
+#include "saccade/library/pipeline/allocator.h"
 
 namespace saccade::cli {
 namespace {
@@ -140,7 +140,7 @@ struct PipelineGrammar {
     library(run);
     run.add_flag("--retry", arguments.retry, "Also for the files that were set aside")->group("What");
     adder(run)("Speed", "--allocation", arguments.allocation, "", "Of workers; fixed quotas are a baseline [adaptive]")
-        ->transform(one_of({engine::kAllocationNames.begin(), engine::kAllocationNames.end()}));
+        ->transform(one_of({pipeline::kAllocationNames.begin(), pipeline::kAllocationNames.end()}));
     replicas(run);
 
     CLI::App& worker =

@@ -1,10 +1,10 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
-#include "saccade/cluster/farm_worker.h"
-#include "saccade/cluster/pod_farm.h"
-#include "saccade/pipeline/planner.h"
-#include "saccade/pipeline/publishing.h"
+#include "saccade/fleet/cluster/farm_worker.h"
+#include "saccade/fleet/cluster/pod_farm.h"
+#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/publishing.h"
 
 namespace saccade::cli {
 namespace {
@@ -32,7 +32,7 @@ class LockedLibrary {
   /// Brings the features up to date, unless --no-run was given.
   void finish(Result result, bool json) {
     pipeline::UpdateOptions options{
-        arguments_.allocation == "fixed" ? engine::Allocation::kFixed : engine::Allocation::kAdaptive,
+        arguments_.allocation == "fixed" ? pipeline::Allocation::kFixed : pipeline::Allocation::kAdaptive,
         arguments_.retry};
     std::vector<std::string> faults;
     if (farm_) {

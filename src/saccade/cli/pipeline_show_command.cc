@@ -1,14 +1,14 @@
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
-#include "saccade/config/yaml_field.h"
 #include "saccade/library/features.h"
+#include "saccade/library/operators/catalogue.h"
+#include "saccade/library/pipeline/drawing.h"
+#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/publishing.h"
 #include "saccade/library/results.h"
-#include "saccade/operators/catalogue.h"
 #include "saccade/output/table.h"
-#include "saccade/pipeline/drawing.h"
-#include "saccade/pipeline/planner.h"
-#include "saccade/pipeline/publishing.h"
 
 namespace saccade::cli {
 namespace {

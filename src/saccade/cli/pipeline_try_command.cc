@@ -2,10 +2,10 @@
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
+#include "saccade/library/pipeline/answer.h"
+#include "saccade/library/pipeline/publishing.h"
+#include "saccade/library/pipeline/trial.h"
 #include "saccade/output/table.h"
-#include "saccade/pipeline/answer.h"
-#include "saccade/pipeline/publishing.h"
-#include "saccade/pipeline/trial.h"
 
 namespace saccade::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
+#include "saccade/library/pipeline/tuning.h"
 #include "saccade/output/table.h"
-#include "saccade/pipeline/tuning.h"
 
 namespace saccade::cli {
 namespace {

@@ -53,8 +53,7 @@ std::string summary_of_update(const pipeline::UpdateReport& report, bool stopped
 PipelineWork::PipelineWork(const LibraryArguments& arguments)
     : runner_(means_for(arguments), arguments.input.threads == 0,
               [this](const std::string& stage, double share, const std::string& detail) {
-                if (std::exchange(stage_, stage) != stage || !bar_) bar_.emplace(stage);
-                bar_->show(share, detail);
+                bar_.show({stage, share, detail});
               }) {}
 
 std::vector<std::string> PipelineWork::update(library::Library& library, const pipeline::UpdateOptions& options,

@@ -2,7 +2,7 @@
 
 #include "saccade/cli/console.h"
 #include "saccade/cli/pipeline_commands.h"
-#include "saccade/pipeline/update.h"
+#include "saccade/library/pipeline/update.h"
 
 // What the commands that use pipelines share.
 namespace saccade::cli {
@@ -13,15 +13,14 @@ class PipelineWork {
   explicit PipelineWork(const LibraryArguments& arguments);
 
   pipeline::Runner& runner() { return runner_; }
-  void clear_progress() { bar_.reset(); }
+  void clear_progress() { bar_.clear(); }
 
   /// Makes what the library lacks, and adds the outcome to `result`, in JSON under "pipelines".
   /// Gives the faults that kept whole pipelines from running. The caller holds the registry's lock.
   std::vector<std::string> update(library::Library& library, const pipeline::UpdateOptions& options, Result& result);
 
  private:
-  std::optional<ProgressBar> bar_;
-  std::string stage_;
+  ProgressBar bar_;
   pipeline::Runner runner_;
 };
 

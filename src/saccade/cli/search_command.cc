@@ -2,10 +2,10 @@
 #include "saccade/cli/console.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
-#include "saccade/cluster/shard_search.h"
+#include "saccade/fleet/cluster/shard_search.h"
+#include "saccade/library/pipeline/likeness.h"
 #include "saccade/library/results.h"
 #include "saccade/output/table.h"
-#include "saccade/pipeline/likeness.h"
 
 namespace saccade::cli {
 namespace {

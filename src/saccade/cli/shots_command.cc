@@ -28,8 +28,8 @@ shots::SplitOptions split_options(const ShotsArguments& arguments) {
   options.sensitivity = arguments.sensitivity.value_or(options.sensitivity);
   options.bins = arguments.bins;
   options.middle_keyframe = arguments.keyframe == "middle";
-  options.device = static_cast<kernels::Device>(std::ranges::find(kernels::kDeviceNames, arguments.device) -
-                                                kernels::kDeviceNames.begin());
+  options.device = static_cast<image::Device>(std::ranges::find(image::kDeviceNames, arguments.device) -
+                                              image::kDeviceNames.begin());
   if (!arguments.shortest.empty()) options.shortest = parse_length(arguments.shortest);
   options.range = parse_range(arguments.start, arguments.end);
   return options;
@@ -156,13 +156,14 @@ class ShotWriter {
 };
 
 Result split_one(const std::string& video, shots::SplitOptions options, ShotWriter writer, bool show_progress) {
-  ProgressBar finding("Finding shots");
-  if (show_progress) options.progress = [&](Seconds done, std::optional<Seconds> all) { finding.show(done, all); };
+  ProgressBar bar;
+  if (show_progress)
+    options.progress = [&](Seconds done, std::optional<Seconds> all) {
+      bar.show(Progress::at("Finding shots", done, all));
+    };
   shots::ShotList list = shots::split(video, options);
-  finding.clear();
-  ProgressBar writing("Writing");
   writer.write(list, {video, options.reading, [&](Seconds done) {
-                        if (show_progress) writing.show(done, list.shots.back().span.end);
+                        if (show_progress) bar.show(Progress::at("Writing", done, list.shots.back().span.end));
                       }});
   return {shots::shots_json(list), shots::shots_summary(list) + writer.summary(), list.warnings};
 }

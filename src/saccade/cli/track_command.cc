@@ -4,20 +4,20 @@
 #include "saccade/cli/commands.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/watch/track_file.h"
+#include "saccade/counting/track_file.h"
 
 namespace saccade::cli {
 
 void track(const TrackArguments& arguments, bool json) {
-  const watch::TrackOptions options{.frames_per_second = arguments.fps,
-                                    .frame = parse_size(arguments.size),
-                                    .confidence = arguments.confidence,
-                                    .mot = arguments.mot,
-                                    .stop = &interruption()};
+  const counting::TrackOptions options{.frames_per_second = arguments.fps,
+                                       .frame = parse_size(arguments.size),
+                                       .confidence = arguments.confidence,
+                                       .mot = arguments.mot,
+                                       .stop = &interruption()};
 
   add_inputs({arguments.detections});
   claim_output(arguments.mot, FileKind::kText);
-  const watch::TrackResult result = watch::track_file(arguments.detections, options);
+  const counting::TrackResult result = counting::track_file(arguments.detections, options);
   print({{{"tracks", result.tracks},
           {"frames", result.frames},
           {"detections", result.detections},

@@ -1,32 +1,16 @@
 #include <mutex>
 
-#include "saccade/adapt/policy.h"
-#include "saccade/adapt/predictor_file.h"
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/console.h"
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/training/train_report.h"
+#include "saccade/counting/sampling/policy.h"
+#include "saccade/counting/sampling/predictor_file.h"
+#include "saccade/counting/training/train_report.h"
 
 namespace saccade::cli {
 namespace {
-
-/// One bar for each stage. Gives up on Ctrl-C.
-class StageBars {
- public:
-  void show(std::string_view stage, double share) {
-    if (interruption().requested()) throw Error("interrupted; the videos that were finished are cached");
-    const std::scoped_lock lock(mutex_);
-    if (stage_ != stage) bar_.emplace(stage_ = stage);
-    bar_->show(share, "");
-  }
-
- private:
-  std::mutex mutex_;
-  std::string stage_;
-  std::optional<ProgressBar> bar_;
-};
 
 /// Changes whenever one of the files does. Empty if one is no ordinary file.
 std::string identity_of(const std::vector<std::string>& files) {
@@ -66,33 +50,32 @@ std::vector<Video> list_videos(const TrainArguments& arguments) {
     const double number = to_number(count).value_or(0);
     if (number < 1 || number > 1e6 || number != std::floor(number))
       throw UsageError("{} is not a count, such as 25", quote(count));
-    video->lines.push_back({analytics::parse_site({.lines = {line}}).lines[0], static_cast<int>(number)});
+    video->lines.push_back({events::parse_site({.lines = {line}}).lines[0], static_cast<int>(number)});
   }
-  const std::vector<analytics::Line> common = analytics::parse_site({.lines = arguments.lines}).lines;
+  const std::vector<events::Line> common = events::parse_site({.lines = arguments.lines}).lines;
   for (Video& video : videos) {
     if (!video.lines.empty()) continue;
-    for (const analytics::Line& line : common) video.lines.push_back({line});
+    for (const events::Line& line : common) video.lines.push_back({line});
   }
   return videos;
 }
 
 training::TrainOptions train_options(const TrainArguments& arguments) {
-  const adapt::Task task = arguments.task == "pose" ? adapt::Task::kPose : adapt::Task::kCount;
-  if (task == adapt::Task::kPose &&
+  const sampling::Task task = arguments.task == "pose" ? sampling::Task::kPose : sampling::Task::kCount;
+  if (task == sampling::Task::kPose &&
       !(arguments.lines.empty() && arguments.truths.empty() && arguments.models.classes.empty())) {
     throw UsageError("--line, --truth and --classes are for counting, not for --task pose");
   }
   return {.task = task,
-          .grid = arguments.grid.empty() ? adapt::Grid() : adapt::Grid::parse(arguments.grid),
-          .accuracy = arguments.accuracy.value_or(adapt::default_accuracy(task)),
+          .grid = arguments.grid.empty() ? sampling::Grid() : sampling::Grid::parse(arguments.grid),
+          .accuracy = arguments.accuracy.value_or(sampling::default_accuracy(task)),
           .synthetic_scenes = arguments.synthetic,
           .episodes = arguments.episodes,
-          .ablate = arguments.ablate,
-          .threads = threads_for(arguments.input)};
+          .ablate = arguments.ablate};
 }
 
 training::TrainResult learn(const std::vector<Video>& videos, const TrainArguments& arguments,
-                            const ModelChoice& models, training::TrainOptions options) {
+                            const ModelChoice& models, const training::TrainOptions& options) {
   const media::ReaderOptions reading = reader_options(arguments.input, 1);
   for (const Video& video : videos) {  // a mistyped name should not cost the work on the videos before it
     if (std::error_code is_a_url;
@@ -100,8 +83,9 @@ training::TrainResult learn(const std::vector<Video>& videos, const TrainArgumen
       throw Error("{}: No such file or directory", video.location);
     }
   }
-  const std::unique_ptr<models::Detector> detector = models.load(options.threads);
-  StageBars bars;
+  ProgressBar bar;
+  const Context context = bar.context(threads_for(arguments.input));
+  const std::unique_ptr<inference::Detector> detector = models.load(context.threads);
   std::vector<training::Source> sources;
   std::vector<std::string> warnings;
   for (const Video& video : videos) {
@@ -114,13 +98,11 @@ training::TrainResult learn(const std::vector<Video>& videos, const TrainArgumen
     }
     std::vector<std::string> files = models.files();
     files.push_back(video.location);
-    const auto progress = [&](Seconds position) { bars.show("Detecting in " + info.name, position / length); };
     sources.push_back(
-        {training::record(reader, *detector, options.grid, identity_of(files), progress), video.lines, video.held_out});
+        {training::record(reader, *detector, options.grid, identity_of(files), context), video.lines, video.held_out});
     std::ranges::copy(reader.tally().warnings, std::back_inserter(warnings));
   }
-  options.progress = std::bind_front(&StageBars::show, &bars);
-  training::TrainResult result = training::train(sources, options);
+  training::TrainResult result = training::train(sources, options, context);
   result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
   return result;
 }
@@ -136,7 +118,7 @@ void train(const TrainArguments& arguments, bool json) {
   AtomicFile file(claim_output_or(arguments.output, "predictor.json", FileKind::kPredictor));
 
   const training::TrainResult result = learn(videos, arguments, models, options);
-  file.write(adapt::predictor_text(result.predictor));
+  file.write(sampling::predictor_text(result.predictor));
   file.commit();
   print({training::train_json(result), training::train_summary(result) + "\n" + wrote_text({file.name()}),
          result.warnings},

@@ -1,3 +1,3 @@
-saccade_module(fleet USES base config kernels store net forecast media models output PRIVATE Zstd)
+saccade_module(fleet USES base config image store net forecast media inference output PRIVATE Zstd Eigen3::Eigen)
 set_source_files_properties(ledger_test.cc PROPERTIES
   COMPILE_DEFINITIONS SACCADE_SAMPLE_LEDGER="${CMAKE_CURRENT_SOURCE_DIR}/ledger_v1.db")

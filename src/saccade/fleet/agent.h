@@ -4,7 +4,7 @@
 
 #include "saccade/base/clock.h"
 #include "saccade/base/stop.h"
-#include "saccade/models/runtime.h"
+#include "saccade/inference/runtime.h"
 #include "saccade/net/address.h"
 
 namespace saccade::fleet {
@@ -17,7 +17,7 @@ struct AgentOptions {
   std::optional<net::Address> listen;     ///< Without one, any free port on the way to the controller.
   std::optional<net::Address> advertise;  ///< Where others reach it, if not where it listens.
   std::string key;
-  models::RuntimeOptions runtime;
+  inference::RuntimeOptions runtime;
   const Clock* clock = &real_clock();
   std::function<void(const std::string&)> log = [](const std::string&) {};
 };

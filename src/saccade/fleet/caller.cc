@@ -18,7 +18,7 @@ class Caller {
     if (call_) service_.close_call(*call_);
   }
 
-  void expect(const models::Network& network, Size only_size) {
+  void expect(const inference::Network& network, Size only_size) {
     if (call_) return;
     if (only_size != Size()) options_.size = only_size;
     std::string bytes = Package::of_onnx(network.at_size(options_.size).onnx, options_.size);
@@ -30,7 +30,7 @@ class Caller {
   }
 
   /// In the model's order. Nothing if the fleet gave none.
-  std::optional<std::vector<models::Tensor>> call(const models::Tensor& input, Size size) {
+  std::optional<std::vector<inference::Tensor>> call(const inference::Tensor& input, Size size) {
     const Seconds start = real_clock().now();
     const std::optional<Target> target = service_.target_of(*call_);
     std::optional<Parcel> reply;
@@ -47,8 +47,8 @@ class Caller {
       service_.tell_local_run(*call_);
       return std::nullopt;
     }
-    models::Tensors given = unpack(reply->payload);
-    std::vector<models::Tensor> outputs;
+    inference::Tensors given = unpack(reply->payload);
+    std::vector<inference::Tensor> outputs;
     outputs.reserve(outline_.outputs.size());
     for (const auto& [name, from_cut] : outline_.outputs) outputs.push_back(std::move(given.at(name)));
     service_.tell_result({target->stage, {call_->request}, frame_, (real_clock().now() - start).count()});
@@ -78,7 +78,7 @@ class Caller {
   std::string camera_, model_;
   CallerOptions options_;
   const StopFlag& stop_;
-  models::Outline outline_;
+  inference::Outline outline_;
   std::optional<Service::Call> call_;
   std::optional<Courier> courier_;
   std::string stage_;
@@ -86,25 +86,24 @@ class Caller {
   Seconds resting_until_{};
 };
 
-class FleetSession final : public models::Session {
+class FleetSession final : public inference::Session {
  public:
   FleetSession(std::shared_ptr<Caller> caller, Size size, std::function<std::unique_ptr<Session>()> open_here)
       : caller_(std::move(caller)), size_(size), open_here_(std::move(open_here)) {}
 
   [[nodiscard]] std::string runtime() const override { return "fleet"; }
-  std::span<float> input() override { return input_.values; }
 
-  std::vector<models::TensorView> run() override {
-    models::Tensor rounded = input_;
-    models::round_to_bf16(rounded.values);
-    std::optional<std::vector<models::Tensor>> outputs = caller_->call(rounded, size_);
+  std::vector<inference::TensorView> run(std::span<const inference::TensorInput> inputs) override {
+    const auto picture = std::get<std::span<const float>>(inputs.front().values);
+    inference::Tensor rounded{inputs.front().shape, {picture.begin(), picture.end()}};
+    inference::round_to_bf16(rounded.values);
+    std::optional<std::vector<inference::Tensor>> outputs = caller_->call(rounded, size_);
     if (!outputs) {
       if (!here_) here_ = open_here_();
-      std::ranges::copy(input_.values, here_->input().begin());
-      return here_->run();
+      return here_->run(inputs);
     }
     outputs_ = std::move(*outputs);
-    std::vector<models::TensorView> views;
+    std::vector<inference::TensorView> views;
     views.reserve(outputs_.size());
     for (const auto& [shape, values] : outputs_) views.push_back({shape, values});
     return views;
@@ -115,26 +114,33 @@ class FleetSession final : public models::Session {
   Size size_;
   std::function<std::unique_ptr<Session>()> open_here_;
   std::unique_ptr<Session> here_;
-  models::Tensor input_ = models::Tensor::zeros({1, 3, size_.height, size_.width});
-  std::vector<models::Tensor> outputs_;
+  std::vector<inference::Tensor> outputs_;
+};
+
+class FleetHost final : public inference::NetworkHost {
+ public:
+  explicit FleetHost(std::shared_ptr<Caller> caller) : caller_(std::move(caller)) {}
+
+  void expect(const inference::Network& network, Size only_size) override { caller_->expect(network, only_size); }
+
+  inference::ModelPool::Instance open(const inference::Network& network, Size size,
+                                      const inference::RuntimeOptions& runtime, int threads) override {
+    const auto open_here = [&network, size, runtime, threads] {
+      return open_instance(network, size, runtime, threads).session;
+    };
+    return {std::make_unique<FleetSession>(caller_, size, open_here), network.at_size(size).gflops, size.area()};
+  }
+
+ private:
+  std::shared_ptr<Caller> caller_;
 };
 
 }  // namespace
 
-models::Workshop workshop_on(Service& service, const std::string& camera, const std::string& model,
-                             const CallerOptions& options, const StopFlag& stop) {
-  const auto caller = std::make_shared<Caller>(service, camera, model, options, stop);
-  models::Workshop workshop;
-  workshop.expect_network = [caller](const models::Network& network, Size size) { caller->expect(network, size); };
-  workshop.open_network = [caller](const models::Network& network, Size size, const models::RuntimeOptions& runtime,
-                                   int threads) {
-    const auto open_here = [&network, size, runtime, threads] {
-      return open_instance(network, size, runtime, threads).session;
-    };
-    return models::ModelPool::Instance{std::make_unique<FleetSession>(caller, size, open_here),
-                                       network.at_size(size).gflops};
-  };
-  return workshop;
+std::shared_ptr<inference::NetworkHost> detector_host_on(Service& service, const std::string& camera,
+                                                         const std::string& model, const CallerOptions& options,
+                                                         const StopFlag& stop) {
+  return std::make_shared<FleetHost>(std::make_shared<Caller>(service, camera, model, options, stop));
 }
 
 }  // namespace saccade::fleet

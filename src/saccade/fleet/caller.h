@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/fleet/service.h"
-#include "saccade/models/pool.h"
+#include "saccade/inference/service.h"
 
 namespace saccade::fleet {
 
@@ -13,10 +13,11 @@ struct CallerOptions {
   Size size{416, 256};
 };
 
-/// The fleet as one more runtime: a workshop whose detector sends its input to a chain of partitions and waits for the
+/// The fleet as one more runtime: a detector sends its input to a chain of partitions and waits for the
 /// outputs. Whenever there is no chain, or it does not answer, the frame is run here. It waits up to half a minute for
 /// the first chain. The service and the flag must outlive it, and one thread at a time may use it.
-models::Workshop workshop_on(Service& service, const std::string& camera, const std::string& model,
-                             const CallerOptions& options, const StopFlag& stop);
+std::shared_ptr<inference::NetworkHost> detector_host_on(Service& service, const std::string& camera,
+                                                         const std::string& model, const CallerOptions& options,
+                                                         const StopFlag& stop);
 
 }  // namespace saccade::fleet

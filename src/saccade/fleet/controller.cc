@@ -1,7 +1,7 @@
 #include "saccade/fleet/controller.h"
 
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 #include "saccade/fleet/reconfigurer.h"
 
 namespace saccade::fleet {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "saccade/fleet/simulation.h"
-#include "saccade/fleet/test_models.h"
+#include "bench/simulators/fleet_simulation.h"
+#include "saccade/testing/fleet_models.h"
 
 namespace saccade::fleet {
 namespace {

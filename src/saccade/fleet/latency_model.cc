@@ -48,7 +48,7 @@ Workload::Workload(const Placement& placement, const Conditions& conditions)
       exits(placement.exits),
       wanted(model->outputs_of(exits)),
       cuts{0} {
-  const models::Outline& outline = model->outline;
+  const inference::Outline& outline = model->outline;
   for (size_t unit = 0; unit < outline.units.size(); ++unit) {
     if ((outline.units[unit].serves & wanted) != 0) cuts.push_back(unit + 1);
   }
@@ -58,7 +58,7 @@ Workload::Workload(const Placement& placement, const Conditions& conditions)
   bytes.resize(outline.units.size() + 1);
   coding_seconds.resize(bytes.size());
   for (size_t index = 0; index < outline.edges.size(); ++index) {
-    const models::Outline::Edge& edge = outline.edges[index];
+    const inference::Outline::Edge& edge = outline.edges[index];
     for (size_t cut = edge.from_cut; outline.crosses(edge, cut, wanted); ++cut) {
       bytes[cut] += model->profile.edges[index].bytes;
       coding_seconds[cut] += model->profile.edges[index].coding_seconds;

@@ -59,7 +59,7 @@ struct Workload {
   std::string camera;
   Card model;
   Exits exits;
-  models::Outputs wanted;
+  inference::Outputs wanted;
   std::vector<size_t> cuts;                   ///< 0, and those after the units that it needs.
   std::vector<size_t> ends;                   ///< For each task, the cut at which it is answered; or 0.
   double bytes_ahead = 0;                     ///< Of a coarse picture that goes to the hub before its own.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "saccade/base/store/database.h"
 #include "saccade/fleet/request.h"
-#include "saccade/store/database.h"
 
 namespace saccade::fleet {
 

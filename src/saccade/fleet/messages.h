@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "saccade/base/geometry.h"
-#include "saccade/models/chain.h"
+#include "saccade/inference/chain.h"
 #include "saccade/net/mqtt_client.h"
 
 // What the controller and its agents tell each other. An agent reports several times a second, and is answered with all
@@ -53,9 +53,9 @@ struct Stage {
 
     std::string model;  ///< Its digest.
     size_t first = 0, last = 0;
-    models::Outputs wanted = 0;
-    std::map<std::string, models::Shape> shapes;  ///< Of its usual inputs.
-    bool replies = false;                         ///< The outputs go back the way that the inputs came.
+    inference::Outputs wanted = 0;
+    std::map<std::string, inference::Shape> shapes;  ///< Of its usual inputs.
+    bool replies = false;                            ///< The outputs go back the way that the inputs came.
 
     std::vector<std::string> fingerprints;  ///< Of the source's pinned certificates.
 

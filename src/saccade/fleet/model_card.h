@@ -3,14 +3,14 @@
 #include <optional>
 
 #include "saccade/base/time.h"
-#include "saccade/models/chain.h"
+#include "saccade/inference/chain.h"
 
 namespace saccade::fleet {
 
 /// What a model's units cost on one machine, and what passes between them.
 struct Profile {
   struct Edge {
-    models::Shape shape;
+    inference::Shape shape;
     double bytes = 0;           ///< Compressed.
     double coding_seconds = 0;  ///< To compress and expand it.
   };
@@ -26,7 +26,7 @@ using Exits = std::vector<std::optional<size_t>>;
 /// All that the controller knows of a model.
 struct ModelCard {
   struct Exit {
-    models::Outputs outputs = 0;
+    inference::Outputs outputs = 0;
     double accuracy = 0, coarse_accuracy = 0;
 
     [[nodiscard]] double accuracy_on(bool coarse) const { return coarse ? coarse_accuracy : accuracy; }
@@ -38,7 +38,7 @@ struct ModelCard {
 
   std::string name;
   std::string digest;  ///< Under which agents fetch it.
-  models::Outline outline;
+  inference::Outline outline;
   std::vector<Task> tasks;
   Profile profile;          ///< On the controller's machine.
   bool for_caller = false;  ///< It is one camera's detector, and not on offer.
@@ -49,8 +49,8 @@ struct ModelCard {
     }
     return std::nullopt;
   }
-  [[nodiscard]] models::Outputs outputs_of(const Exits& exits) const {
-    models::Outputs outputs = 0;
+  [[nodiscard]] inference::Outputs outputs_of(const Exits& exits) const {
+    inference::Outputs outputs = 0;
     for (size_t task = 0; task < exits.size(); ++task)
       outputs |= exits[task] ? tasks[task].exits[*exits[task]].outputs : 0;
     return outputs;

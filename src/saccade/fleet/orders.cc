@@ -69,7 +69,7 @@ class OrderWriter {
       if (index + 1 < placement.partitions.size())
         stage.targets.push_back({deployment.stages[index + 1], address_of(deployment.hosts[index + 1])});
       for (const Request* rider : riders) {
-        const models::Outputs outputs = Roster::exit_of(*rider, deployment).outputs;
+        const inference::Outputs outputs = Roster::exit_of(*rider, deployment).outputs;
         if (const size_t end = model.outline.end_of(outputs); end > first && end <= last && !model.for_caller)
           stage.listeners.push_back({rider->need.id, rider->tenant, static_cast<size_t>(std::countr_zero(outputs))});
       }

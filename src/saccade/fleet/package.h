@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/fleet/model_card.h"
-#include "saccade/models/catalogue.h"
+#include "saccade/inference/catalogue.h"
 
 namespace saccade::fleet {
 
@@ -9,21 +9,21 @@ namespace saccade::fleet {
 class Package {
  public:
   /// Of an installed picture model. Without a `size`, it takes the manifest's, the file's, or 224x224.
-  static std::string of_model(const models::Model& model, std::optional<Size> size = {});
-  static std::string of_onnx(const std::string& onnx, Size size, const models::Manifest& manifest = {});
+  static std::string of_model(const inference::Model& model, std::optional<Size> size = {});
+  static std::string of_onnx(const std::string& onnx, Size size, const inference::Manifest& manifest = {});
 
   /// Throws if the bytes are damaged.
   explicit Package(std::string_view bytes);
 
   std::string digest;
-  models::Chain chain;
+  inference::Chain chain;
   Size size;
-  models::InputContract contract;
-  std::vector<models::Task> tasks;
+  inference::InputContract contract;
+  std::vector<inference::Task> tasks;
 
   [[nodiscard]] const std::string& input_name() const { return chain.outline().edges.front().name; }
   /// The task that an output answers, or null.
-  [[nodiscard]] const models::Task* task_of(const std::string& output) const;
+  [[nodiscard]] const inference::Task* task_of(const std::string& output) const;
 };
 
 /// Without tasks of its own, it has one, kCallerTask, that gives every output. Throws if an exit names no output.

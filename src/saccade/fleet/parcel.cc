@@ -95,7 +95,7 @@ Parcel decode_parcel(std::string_view bytes) {
   return parcel;
 }
 
-std::string pack(const models::Tensors& tensors) {
+std::string pack(const inference::Tensors& tensors) {
   ByteWriter writer;
   for (const auto& [name, tensor] : tensors) {
     writer.put_text(name);
@@ -106,12 +106,12 @@ std::string pack(const models::Tensors& tensors) {
   return std::move(writer.bytes);
 }
 
-models::Tensors unpack(std::string_view bytes) {
+inference::Tensors unpack(std::string_view bytes) {
   constexpr size_t kMostTensors = 1024;
-  models::Tensors tensors;
+  inference::Tensors tensors;
   size_t room = kLargestParcel / sizeof(float);
   for (ByteReader reader{bytes}; !reader.rest.empty();) {
-    models::Tensor& tensor = tensors[std::string(reader.get_text())];
+    inference::Tensor& tensor = tensors[std::string(reader.get_text())];
     tensor.shape.resize(reader.get<uint8_t>());
     size_t count = 1;
     for (int64_t& length : tensor.shape) {

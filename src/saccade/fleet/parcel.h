@@ -2,7 +2,7 @@
 
 #include "saccade/base/time.h"
 #include "saccade/fleet/messages.h"
-#include "saccade/models/piece_runner.h"
+#include "saccade/inference/piece_runner.h"
 
 // What agents send each other. Numbers are little-endian.
 namespace saccade::fleet {
@@ -33,8 +33,8 @@ Parcel decode_parcel(std::string_view bytes);
 
 /// Without loss. Each of a float's four bytes is compressed with its like: exponents vary little, and what comes from
 /// bf16 ends in zeros.
-std::string pack(const models::Tensors& tensors);
+std::string pack(const inference::Tensors& tensors);
 /// Throws Error if they are damaged or too large.
-models::Tensors unpack(std::string_view bytes);
+inference::Tensors unpack(std::string_view bytes);
 
 }  // namespace saccade::fleet

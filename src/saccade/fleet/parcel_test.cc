@@ -8,7 +8,7 @@
 namespace saccade::fleet {
 namespace {
 
-const models::Tensors kTestTensors{
+const inference::Tensors kTestTensors{
     {"map", {{1, 2, 3}, {0, -1.5F, 1e-30F, 3e30F, 0.1F, 7}}}, {"scalar", {{}, {2}}}, {"none", {{0, 4}, {}}}};
 
 TEST(Parcel, ArrivesAsItWasSent) {
@@ -18,7 +18,7 @@ TEST(Parcel, ArrivesAsItWasSent) {
 }
 
 TEST(Parcel, RefusesTensorsThatWouldExpandBeyondTheLimit) {
-  std::string bytes = pack({{"x", models::Tensor::zeros({4, 4})}});
+  std::string bytes = pack({{"x", inference::Tensor::zeros({4, 4})}});
   bytes[9] = bytes[13] = 0x7F;  // the high bytes of both lengths
   EXPECT_THAT(testing::error_of([&] { unpack(bytes); }), ::testing::HasSubstr("too large"));
 }

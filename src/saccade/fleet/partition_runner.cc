@@ -4,9 +4,9 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/loading.h"
+#include "saccade/inference/model_input.h"
+#include "saccade/inference/softmax.h"
 #include "saccade/media/jpeg_decoder.h"
-#include "saccade/models/model_input.h"
-#include "saccade/models/softmax.h"
 
 namespace saccade::fleet {
 
@@ -17,8 +17,8 @@ PartitionRunner::PartitionRunner(Stage::Work work, std::shared_ptr<const Package
     if ((work_.wanted >> index++ & 1U) != 0 && !work_.replies && cut > work_.first && cut < work_.last)
       pauses.insert(cut);
   }
-  models::Tensors tensors;
-  for (const auto& [name, shape] : work_.shapes) tensors[name] = models::Tensor::zeros(shape);
+  inference::Tensors tensors;
+  for (const auto& [name, shape] : work_.shapes) tensors[name] = inference::Tensor::zeros(shape);
   for (size_t first = work_.first; const size_t last : pauses) {
     segments_.push_back(
         {{package_->chain.piece(std::exchange(first, last), last, work_.wanted), workplace.runtime}, last});
@@ -26,13 +26,13 @@ PartitionRunner::PartitionRunner(Stage::Work work, std::shared_ptr<const Package
   }
 }
 
-models::Tensors PartitionRunner::inputs_in(const Parcel& parcel) const {
+inference::Tensors PartitionRunner::inputs_in(const Parcel& parcel) const {
   if (parcel.kind == Parcel::Kind::kTensors) return unpack(parcel.payload);
-  const Frame frame = media::decode_jpeg(parcel.payload, {models::kLongestInputSide, models::kLongestInputSide});
-  return {{package_->input_name(), models::input_of(frame, package_->size, package_->contract)}};
+  const Frame frame = media::decode_jpeg(parcel.payload, {inference::kLongestInputSide, inference::kLongestInputSide});
+  return {{package_->input_name(), inference::input_of(frame, package_->size, package_->contract)}};
 }
 
-Seconds PartitionRunner::run_segment(Segment& segment, models::Tensors& tensors) const {
+Seconds PartitionRunner::run_segment(Segment& segment, inference::Tensors& tensors) const {
   Loading::take();
   const Seconds start = real_clock().now(), start_cpu = thread_cpu_time();
   segment.runner.run(tensors);
@@ -43,14 +43,14 @@ Seconds PartitionRunner::run_segment(Segment& segment, models::Tensors& tensors)
   return real_clock().now() - start - loading;
 }
 
-std::vector<News::Answer> PartitionRunner::answers_at(size_t cut, const models::Tensors& tensors,
+std::vector<News::Answer> PartitionRunner::answers_at(size_t cut, const inference::Tensors& tensors,
                                                       const Parcel& parcel) const {
   std::vector<News::Answer> answers;
   for (size_t index = 0; index < outline_.outputs.size(); ++index) {
     const auto& [name, from_cut] = outline_.outputs[index];
-    const models::Task* task = package_->task_of(name);
+    const inference::Task* task = package_->task_of(name);
     if (from_cut != cut || (work_.wanted >> index & 1U) == 0 || task == nullptr) continue;
-    const std::vector<float> shares = models::as_distribution(tensors.at(name).values);
+    const std::vector<float> shares = inference::as_distribution(tensors.at(name).values);
     const auto best = std::ranges::max_element(shares);
     if (!std::isfinite(*best)) throw Error("the output {} is not finite", name);
     answers.push_back({index, parcel.frame, workplace_.clock.now() - parcel.born, task->name,
@@ -59,11 +59,11 @@ std::vector<News::Answer> PartitionRunner::answers_at(size_t cut, const models::
   return answers;
 }
 
-std::optional<Parcel> PartitionRunner::onward(models::Tensors tensors, const Parcel& parcel) const {
+std::optional<Parcel> PartitionRunner::onward(inference::Tensors tensors, const Parcel& parcel) const {
   std::vector<std::string> needed = outline_.crossing(work_.last, work_.wanted);
   const Parcel::Kind kind = needed.empty() ? Parcel::Kind::kReply : Parcel::Kind::kTensors;
   if (work_.replies)
-    std::ranges::transform(outline_.outputs, std::back_inserter(needed), &models::Outline::Output::name);
+    std::ranges::transform(outline_.outputs, std::back_inserter(needed), &inference::Outline::Output::name);
   if (needed.empty()) return std::nullopt;
   std::erase_if(tensors, [&](const auto& tensor) { return std::ranges::count(needed, tensor.first) == 0; });
   const Seconds start = real_clock().now();
@@ -79,7 +79,7 @@ std::optional<Parcel> PartitionRunner::onward(models::Tensors tensors, const Par
 
 void PartitionRunner::run(const Parcel& parcel, const std::function<void(News)>& tell) {
   const Seconds start = real_clock().now();
-  models::Tensors tensors = inputs_in(parcel);
+  inference::Tensors tensors = inputs_in(parcel);
   const Seconds coding = parcel.kind == Parcel::Kind::kTensors ? parcel.coding + real_clock().now() - start : 0s;
   News last{.sums = {.runs = parcel.scale}};
   if (!parcel.held) {

@@ -15,20 +15,20 @@ class PartitionRunner {
 
  private:
   struct Segment {
-    models::PieceRunner runner;
+    inference::PieceRunner runner;
     size_t last = 0;
   };
 
-  [[nodiscard]] models::Tensors inputs_in(const Parcel& parcel) const;
+  [[nodiscard]] inference::Tensors inputs_in(const Parcel& parcel) const;
   /// Gives the time that it took, without any compiling.
-  Seconds run_segment(Segment& segment, models::Tensors& tensors) const;
-  [[nodiscard]] std::vector<News::Answer> answers_at(size_t cut, const models::Tensors& tensors,
+  Seconds run_segment(Segment& segment, inference::Tensors& tensors) const;
+  [[nodiscard]] std::vector<News::Answer> answers_at(size_t cut, const inference::Tensors& tensors,
                                                      const Parcel& parcel) const;
-  [[nodiscard]] std::optional<Parcel> onward(models::Tensors tensors, const Parcel& parcel) const;
+  [[nodiscard]] std::optional<Parcel> onward(inference::Tensors tensors, const Parcel& parcel) const;
 
   Stage::Work work_;
   std::shared_ptr<const Package> package_;
-  const models::Outline& outline_;
+  const inference::Outline& outline_;
   const Workplace& workplace_;
   std::vector<Segment> segments_;
 };

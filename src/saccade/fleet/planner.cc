@@ -184,10 +184,12 @@ Plan Planner::with_spare_tasks(const Plan& plan, std::span<const Need> needs, co
   constexpr double kNearlyFree = 1.02;
   const ModelCard& model = *plan.placement.model;
   const auto work_of = [&](const Exits& exits) {
-    const models::Outputs wanted = model.outputs_of(exits);
-    return std::transform_reduce(
-        model.outline.units.begin(), model.outline.units.end(), model.profile.unit_seconds.begin(), 0.0, std::plus(),
-        [&](const models::Outline::Unit& unit, double seconds) { return (unit.serves & wanted) != 0 ? seconds : 0; });
+    const inference::Outputs wanted = model.outputs_of(exits);
+    return std::transform_reduce(model.outline.units.begin(), model.outline.units.end(),
+                                 model.profile.unit_seconds.begin(), 0.0, std::plus(),
+                                 [&](const inference::Outline::Unit& unit, double seconds) {
+                                   return (unit.serves & wanted) != 0 ? seconds : 0;
+                                 });
   };
   Exits wider = plan.placement.exits;
   const double most_work = kNearlyFree * work_of(wider);

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "saccade/fleet/advice.h"
-#include "saccade/fleet/test_models.h"
+#include "saccade/testing/fleet_models.h"
 
 namespace saccade::fleet {
 namespace {

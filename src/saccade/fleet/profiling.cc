@@ -18,10 +18,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, unit_seconds, edges, output_sizes, o
 namespace {
 
 /// Patches, waves and grain, whose features compress about as a photograph's do.
-models::Tensor sample_input(const Package& package) {
+inference::Tensor sample_input(const Package& package) {
   const auto [width, height] = package.size;
-  const models::InputContract& contract = package.contract;
-  models::Tensor input{{1, 3, height, width}};
+  const inference::InputContract& contract = package.contract;
+  inference::Tensor input{{1, 3, height, width}};
   std::minstd_rand random(1);
   std::uniform_real_distribution<float> grain(-0.03F, 0.03F);
   for (int channel = 0; channel < 3; ++channel) {
@@ -33,7 +33,7 @@ models::Tensor sample_input(const Package& package) {
       }
     }
   }
-  models::round_to_bf16(input.values);
+  inference::round_to_bf16(input.values);
   return input;
 }
 
@@ -49,7 +49,7 @@ double least_seconds(int runs, const auto& work) {
   return least.count();
 }
 
-double relative_difference(const models::Tensor& whole, const models::Tensor& split) {
+double relative_difference(const inference::Tensor& whole, const inference::Tensor& split) {
   double size = 1e-18, distance = 0;
   for (size_t index = 0; const double value : whole.values) {
     size += value * value;
@@ -60,12 +60,12 @@ double relative_difference(const models::Tensor& whole, const models::Tensor& sp
 
 }  // namespace
 
-Trial measure(const Package& package, const models::RuntimeOptions& runtime) {
-  const models::Outline& outline = package.chain.outline();
-  models::Tensors whole{{package.input_name(), sample_input(package)}}, split = whole;
-  const auto seconds_of = [&](size_t first, size_t last, models::Tensors& tensors, int runs) {
-    models::PieceRunner runner(package.chain.piece(first, last, models::kAllOutputs),
-                               {runtime.kind, runtime.full_precision, true});
+Trial measure(const Package& package, const inference::RuntimeOptions& runtime) {
+  const inference::Outline& outline = package.chain.outline();
+  inference::Tensors whole{{package.input_name(), sample_input(package)}}, split = whole;
+  const auto seconds_of = [&](size_t first, size_t last, inference::Tensors& tensors, int runs) {
+    inference::PieceRunner runner(package.chain.piece(first, last, inference::kAllOutputs),
+                                  {runtime.kind, runtime.full_precision, true});
     return least_seconds(runs, [&] { runner.run(tensors); });
   };
   Trial trial;
@@ -76,8 +76,8 @@ Trial measure(const Package& package, const models::RuntimeOptions& runtime) {
                        std::reduce(profile.unit_seconds.begin(), profile.unit_seconds.end());
   for (double& seconds : profile.unit_seconds) seconds *= share;
 
-  for (const models::Outline::Edge& edge : outline.edges) {
-    const models::Tensors one{{edge.name, split.at(edge.name)}};
+  for (const inference::Outline::Edge& edge : outline.edges) {
+    const inference::Tensors one{{edge.name, split.at(edge.name)}};
     profile.edges.push_back(
         {split.at(edge.name).shape, 1.0 * pack(one).size(), least_seconds(1, [&] { unpack(pack(one)); })});
   }
@@ -89,7 +89,7 @@ Trial measure(const Package& package, const models::RuntimeOptions& runtime) {
   return trial;
 }
 
-Profile profile_of(const Package& package, const models::RuntimeOptions& runtime) {
+Profile profile_of(const Package& package, const inference::RuntimeOptions& runtime) {
   constexpr const char* kShelf = "profiles-v1";
   std::array<char, 256> machine{};
   gethostname(machine.data(), machine.size() - 1);

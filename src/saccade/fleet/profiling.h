@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/fleet/package.h"
-#include "saccade/models/runtime.h"
+#include "saccade/inference/runtime.h"
 
 namespace saccade::fleet {
 
@@ -11,8 +11,8 @@ struct Trial {
   double difference = 0;
 };
 /// Times each unit on one thread, and scales the times to add up to that of the whole, which needs no copies between.
-Trial measure(const Package& package, const models::RuntimeOptions& runtime);
+Trial measure(const Package& package, const inference::RuntimeOptions& runtime);
 /// The same, done only once on each machine.
-Profile profile_of(const Package& package, const models::RuntimeOptions& runtime);
+Profile profile_of(const Package& package, const inference::RuntimeOptions& runtime);
 
 }  // namespace saccade::fleet

@@ -28,10 +28,10 @@ Launcher::Hosts hosts_of(const Controller& controller) {
 
 }  // namespace
 
-std::vector<Card> load_cards(const std::vector<models::Model>& models,
+std::vector<Card> load_cards(const std::vector<inference::Model>& models,
                              const std::function<void(const std::string&, std::string)>& keep) {
   std::vector<Card> cards;
-  for (const models::Model& model : models) {
+  for (const inference::Model& model : models) {
     std::string bytes = Package::of_model(model);
     const Package package(bytes);
     cards.push_back(card_of(model.manifest.name, package, profile_of(package, {})));

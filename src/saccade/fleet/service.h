@@ -23,7 +23,7 @@ class OverQuota : public Error {
 inline constexpr const char* kOperator = "operator";
 
 /// The models must be installed. Each package goes to `keep`, under its digest.
-std::vector<Card> load_cards(const std::vector<models::Model>& models,
+std::vector<Card> load_cards(const std::vector<inference::Model>& models,
                              const std::function<void(const std::string&, std::string)>& keep = {});
 
 /// A controller at work: its socket, its ledger and its agents' launcher. For any thread.

@@ -2,7 +2,7 @@
 
 #include "saccade/fleet/agent.h"
 #include "saccade/fleet/controller.h"
-#include "saccade/models/catalogue.h"
+#include "saccade/inference/catalogue.h"
 #include "saccade/net/pods.h"
 
 namespace saccade::fleet {
@@ -30,7 +30,7 @@ struct Settings {
   std::string key;
   Path database;
   Topology topology;
-  std::vector<models::Model> models;
+  std::vector<inference::Model> models;
   Policy policy;
   std::optional<ClusterSettings> cluster;
   std::vector<Tenant> tenants;

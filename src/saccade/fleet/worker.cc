@@ -3,7 +3,7 @@
 #include "saccade/base/error.h"
 #include "saccade/fleet/partition_runner.h"
 #include "saccade/forecast/ewma.h"
-#include "saccade/kernels/frame_scaler.h"
+#include "saccade/image/frame_scaler.h"
 #include "saccade/media/encoder.h"
 #include "saccade/media/video_reader.h"
 
@@ -54,7 +54,7 @@ void Worker::run_partition() try {
 void Worker::read_camera() {
   const Size size{work_.width, work_.height};
   std::vector<uint32_t> pixels(size.area());
-  kernels::FrameScaler scaler;
+  image::FrameScaler scaler;
   forecast::Ewma fine_bytes(0.2), coarse_bytes(0.2);
   int64_t number = 0;
   do try {

@@ -30,7 +30,7 @@ struct News {
 struct Workplace {
   const Clock& clock;
   Depot& depot;
-  models::RuntimeOptions runtime;
+  inference::RuntimeOptions runtime;
   std::atomic<double> slowdown = 1;
 };
 

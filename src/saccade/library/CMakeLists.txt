@@ -1,4 +1,4 @@
-saccade_module(library USES base kernels store index engine media models output match PRIVATE Eigen3::Eigen ICU::uc)
+saccade_module(library USES base image store index media inference output match PRIVATE Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_library schema_1.sql)
 saccade_embed(saccade_library schema_2.sql)
 

@@ -5,9 +5,9 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/library/match/compare.h"
+#include "saccade/library/match/sharpness.h"
 #include "saccade/library/resources.h"
-#include "saccade/match/compare.h"
-#include "saccade/match/sharpness.h"
 #include "saccade/media/frame_at.h"
 #include "saccade/media/loudness.h"
 

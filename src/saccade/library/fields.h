@@ -4,8 +4,8 @@
 #include <set>
 #include <variant>
 
+#include "saccade/base/store/database.h"
 #include "saccade/output/json.h"
-#include "saccade/store/database.h"
 
 // The forward index: each resource's compound feature vector, and the inverted index of its tags.
 namespace saccade::library {

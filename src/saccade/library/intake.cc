@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "saccade/base/error.h"
-#include "saccade/engine/graph.h"
+#include "saccade/base/look_ahead.h"
+#include "saccade/base/trace.h"
 #include "saccade/library/edges.h"
 #include "saccade/library/placing.h"
 #include "saccade/library/reading.h"
@@ -25,20 +26,6 @@ struct Arrival {
   int64_t last_keyframe = 0;  ///< When the hits were sought.
 };
 
-class Stage final : public engine::Operator<Arrival> {
- public:
-  Stage(const char* name, engine::Wiring<Arrival> wiring, std::function<void(Arrival&)> work)
-      : name_(name), wiring_(std::move(wiring)), work_(std::move(work)) {}
-  [[nodiscard]] std::string_view name() const override { return name_; }
-  [[nodiscard]] engine::Wiring<Arrival> wiring() const override { return wiring_; }
-  void process(Arrival& arrival) override { work_(arrival); }
-
- private:
-  const char* name_;
-  engine::Wiring<Arrival> wiring_;
-  std::function<void(Arrival&)> work_;
-};
-
 class Intake {
  public:
   Intake(Library& library, std::span<const Job> jobs, bool quick, const AddOptions& options, AddReport& report)
@@ -55,28 +42,32 @@ class Intake {
 
   void run(const std::function<void()>& committed) {
     size_t next = 0;
-    engine::Graph<Arrival> graph(quick_ ? "skim" : "add", "list", [&] {
+    const auto list = [&] {
       return next < jobs_.size() && !library_.means().stopped() ? std::optional(Arrival{&jobs_[next++]}) : std::nullopt;
-    });
-    using Wiring = engine::Wiring<Arrival>;
-    const Wiring if_fresh{.when = engine::Switch<Arrival>{"new", &Arrival::fresh}};
-    graph.add<Stage>("read", Wiring{.independent = true}, [&](Arrival& arrival) { read(arrival); });
-    graph.add<Stage>("recognise", Wiring(), [&](Arrival& arrival) { recognise_copy(arrival); });
-    graph.add<Stage>("describe", if_fresh, [&](Arrival& arrival) {
-      for (match::Viewing& viewing : arrival.reading->viewings) match::describe(viewing, library_.descriptor());
-    });
-    if (!quick_) graph.add<Stage>("link", if_fresh, [&](Arrival& arrival) { link(arrival); });
-    graph.add<Stage>("commit", Wiring(), [&](Arrival& arrival) {
-      // Its links may be incomplete.
-      if (library_.means().stopped()) return graph.stop();
-      commit(arrival);
-      arrival.reading.reset();  // before a merge of the index begins
+    };
+    LookAhead<Arrival> arrivals(readers_ > 1 ? readers_ : 0, list,
+                                [&](Arrival& arrival) { traced("read", &Intake::read, arrival); });
+    while (std::optional<Arrival> arrival = arrivals.next()) {
+      traced("recognise", &Intake::recognise_copy, *arrival);
+      if (arrival->fresh) traced("describe", &Intake::describe, *arrival);
+      if (arrival->fresh && !quick_) traced("link", &Intake::link, *arrival);
+      if (library_.means().stopped()) return;  // its links may be incomplete
+      traced("commit", &Intake::commit, *arrival);
+      arrival.reset();  // before a merge of the index begins
       committed();
-    });
-    graph.run({.readers = readers_ > 1 ? readers_ : 0});
+    }
   }
 
  private:
+  void traced(const char* name, void (Intake::*step)(Arrival&), Arrival& arrival) {
+    const Trace::Slice slice(quick_ ? "skim" : "add", name);
+    (this->*step)(arrival);
+  }
+
+  void describe(Arrival& arrival) {
+    for (match::Viewing& viewing : arrival.reading->viewings) match::describe(viewing, library_.descriptor());
+  }
+
   [[nodiscard]] double work_in(const Job& job) const {
     constexpr double kOpening = 1e5;
     return kOpening + (quick_ || !job.twin.empty() ? 0 : job.location.facts.bytes);
@@ -96,7 +87,7 @@ class Intake {
     const ReadingOptions options{.threads = library_.means().threads / readers_,
                                  .stop = library_.means().stop,
                                  .colour = colour_,
-                                 .headings = location.panorama ? cube_headings() : std::vector<kernels::Heading>(),
+                                 .headings = location.panorama ? cube_headings() : std::vector<image::Heading>(),
                                  .progress = std::move(progress)};
     arrival.reading = quick_ ? read_skimming(location.path, options) : read_whole(location.path, options);
   } catch (const Error& error) {

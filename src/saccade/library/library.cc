@@ -51,8 +51,8 @@ void make_folder(const Path& folder) {
 
 std::unique_ptr<match::Descriptor> load_descriptor(const std::string& name, const Means& means) {
   if (name.empty() || name == match::kSiftName) return match::sift_descriptor();
-  const models::Model model = models::find_model(name);
-  if (model.manifest.head != models::Head::kEmbedding)
+  const inference::Model model = inference::find_model(name);
+  if (model.manifest.head != inference::Head::kEmbedding)
     throw UsageError("{}: {}, and is no descriptor", name, head_purpose(model.manifest.head));
   means.install(model);
   return match::neural_descriptor(model, means.threads);
@@ -60,7 +60,7 @@ std::unique_ptr<match::Descriptor> load_descriptor(const std::string& name, cons
 
 }  // namespace
 
-std::string name_to_store(const models::Model& model) {
+std::string name_to_store(const inference::Model& model) {
   return model.manifest_file.empty() ? model.manifest.name : canonical(model.manifest_file).string();
 }
 
@@ -72,7 +72,7 @@ Library::Library(const Path& folder, Means means, store::Database database)
 
 void Library::create(const Path& folder, const std::string& descriptor, const Means& means) {
   const bool plain = descriptor.empty() || lower(descriptor) == match::kSiftName;
-  const std::string name = plain ? match::kSiftName : name_to_store(models::find_model(descriptor));
+  const std::string name = plain ? match::kSiftName : name_to_store(inference::find_model(descriptor));
   make_folder(folder);
   Library library(folder, means, open_database(folder));
   const std::string settled = library.setting(std::format("{}.model", kKeyframes));

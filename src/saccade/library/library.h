@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "saccade/index/vector_index.h"
-#include "saccade/match/descriptor.h"
+#include "saccade/library/index/vector_index.h"
+#include "saccade/library/match/descriptor.h"
 
 namespace saccade::library {
 
@@ -13,7 +13,7 @@ struct Means {
   int threads = 1;
   const StopFlag* stop = nullptr;
   /// Called for a model before it is loaded, to download it if need be.
-  std::function<void(const models::Model&)> install = [](const models::Model&) {};
+  std::function<void(const inference::Model&)> install = [](const inference::Model&) {};
 
   [[nodiscard]] bool stopped() const { return stop != nullptr && stop->requested(); }
 };
@@ -58,6 +58,6 @@ class Library {
 };
 
 /// By name, or by its absolute path if it is not in the catalogue.
-std::string name_to_store(const models::Model& model);
+std::string name_to_store(const inference::Model& model);
 
 }  // namespace saccade::library

@@ -12,8 +12,8 @@ namespace {
 
 constexpr Seconds kGlanceGap = 1s;
 
-models::Model installed(const std::string& name, const Library& library) {
-  models::Model model = models::find_model(name);
+inference::Model installed(const std::string& name, const Library& library) {
+  inference::Model model = inference::find_model(name);
   library.means().install(model);
   return model;
 }
@@ -43,12 +43,13 @@ void note_face(Sightings& sightings, Seconds time, std::vector<float> vector) {
 People::People(Library& library) : People(library, face_model_of(library, "")) {}
 
 People::People(Library& library, const std::string& model)
-    : People(library, installed(model.empty() ? face_model_of(library, models::kDefaultEmbedder) : model, library)) {}
+    : People(library, installed(model.empty() ? face_model_of(library, inference::kDefaultEmbedder) : model, library)) {
+}
 
-People::People(Library& library, const models::Model& model)
+People::People(Library& library, const inference::Model& model)
     : library_(library),
-      version_(models::version_of(model)),
-      finder_(installed(models::kDefaultFaceFinder, library), library.means().threads),
+      version_(inference::version_of(model)),
+      finder_(installed(inference::kDefaultFaceFinder, library), library.means().threads),
       embedder_(model, library.means().threads) {
   library.settle_model(Library::kFaces, name_to_store(model), version_, embedder_.dimensions());
 }
@@ -61,7 +62,7 @@ Sightings People::watch(const std::string& location) {
   reader.set_demand({1s / kGlanceGap});
   Sightings sightings;
   while (const std::optional<Frame> frame = reader.next()) {
-    for (const models::Face& face : finder_.find(*frame) | std::views::take(kMostInFrame)) {
+    for (const inference::Face& face : finder_.find(*frame) | std::views::take(kMostInFrame)) {
       const Size size = embedder_.input_size();
       if (face.box.scale() >= kSmallestFace)
         note_face(sightings, frame->time, embedder_.embed(aligned_face(*frame, face, size), size));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "saccade/inference/embedder.h"
+#include "saccade/inference/face_finder.h"
 #include "saccade/library/retrieval.h"
-#include "saccade/models/embedder.h"
-#include "saccade/models/face_finder.h"
 
 namespace saccade::library {
 
@@ -33,12 +33,12 @@ class People {
   std::vector<Hit> find(const Sightings& sightings, const std::vector<int64_t>* among);
 
  private:
-  People(Library& library, const models::Model& model);
+  People(Library& library, const inference::Model& model);
 
   Library& library_;
   std::string version_;
-  models::FaceFinder finder_;
-  models::Embedder embedder_;
+  inference::FaceFinder finder_;
+  inference::Embedder embedder_;
 };
 
 }  // namespace saccade::library

@@ -47,8 +47,8 @@ void check_stop(const std::string& name, const StopFlag* stop) {
 
 }  // namespace
 
-std::vector<kernels::Heading> cube_headings(int turns) {
-  std::vector<kernels::Heading> headings;
+std::vector<image::Heading> cube_headings(int turns) {
+  std::vector<image::Heading> headings;
   headings.reserve(4 * turns + 2);
   for (int step = 0; step < 4 * turns; ++step) headings.push_back({90.0 * step / turns, 0});
   headings.insert(headings.end(), {{0, 90}, {0, -90}});
@@ -72,7 +72,7 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
   if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
   std::vector<match::Viewer> viewers;
   std::generate_n(std::back_inserter(viewers), 1 + options.headings.size(), [&] { return match::Viewer(viewing); });
-  std::optional<kernels::CubeFaces> cube;
+  std::optional<image::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
   for (Seconds time = 0s;;) {
     reader.set_demand(

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "saccade/kernels/cube_faces.h"
+#include "saccade/image/cube_faces.h"
 #include "saccade/library/fields.h"
-#include "saccade/match/viewer.h"
+#include "saccade/library/match/viewer.h"
 
 namespace saccade::library {
 
@@ -14,12 +14,12 @@ struct ReadingOptions {
   bool colour = false;
   bool query = false;  ///< Its keyframes are the denser, the shorter it is.
   /// Further views to cut from a 360-degree picture.
-  std::vector<kernels::Heading> headings;
+  std::vector<image::Heading> headings;
   std::function<void(double share)> progress;
 };
 
 /// The six faces of a cube; with `turns` over 1, also those of cubes turned to angles in between.
-std::vector<kernels::Heading> cube_headings(int turns = 1);
+std::vector<image::Heading> cube_headings(int turns = 1);
 
 /// What one pass over a file gives.
 struct Reading {

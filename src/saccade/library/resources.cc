@@ -1,7 +1,7 @@
 #include "saccade/library/resources.h"
 
 #include "saccade/base/error.h"
-#include "saccade/match/fingerprint.h"
+#include "saccade/library/match/fingerprint.h"
 
 namespace saccade::library {
 namespace {

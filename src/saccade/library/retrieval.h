@@ -1,7 +1,7 @@
 #pragma once
 
+#include "saccade/library/match/compare.h"
 #include "saccade/library/resources.h"
-#include "saccade/match/compare.h"
 
 namespace saccade::library {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "saccade/library/match/close_up.h"
 #include "saccade/library/retrieval.h"
-#include "saccade/match/close_up.h"
 
 namespace saccade::library {
 

@@ -6,7 +6,7 @@
 
 #include "saccade/media/video_reader.h"
 #include "saccade/testing/fixtures.h"
-#include "saccade/testing/picture.h"
+#include "saccade/testing/pictures.h"
 
 namespace saccade::media {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include "saccade/engine/graph.h"
+#include "saccade/base/look_ahead.h"
+#include "saccade/base/trace.h"
 #include "saccade/media/decoder.h"
 #include "saccade/media/parts.h"
 
@@ -51,55 +52,25 @@ bool decode_part(const Part& part, Decoder& decoder, const VideoInfo& video, boo
   return true;
 }
 
-/// Some consecutive frames on their way through the graph.
+/// Some consecutive frames. Without a digest, they could not be decoded on their own.
 struct Batch {
   Part part;
   std::unique_ptr<Decoder> decoder;
   std::unique_ptr<Digest> digest;
 };
 
-class DecodePart final : public engine::Operator<Batch> {
- public:
-  DecodePart(const VideoInfo& video, bool rough, const std::vector<TimeSpan>& wanted)
-      : video_(video), rough_(rough), wanted_(wanted) {}
-  [[nodiscard]] std::string_view name() const override { return "decode"; }
-  [[nodiscard]] engine::Wiring<Batch> wiring() const override { return {.independent = true}; }
-  void process(Batch& batch) override {
-    if (!decode_part(batch.part, *batch.decoder, video_, rough_, wanted_, *batch.digest)) batch.digest.reset();
-    // Freed here, rather than when its turn comes.
-    batch.part.packets.clear();
-    batch.decoder.reset();
-  }
-
- private:
-  const VideoInfo& video_;
-  bool rough_;
-  const std::vector<TimeSpan>& wanted_;
-};
-
-/// Stops the graph at a batch without a digest.
-class Deliver final : public engine::Operator<Batch> {
- public:
-  explicit Deliver(engine::Graph<Batch>& graph) : graph_(graph) {}
-  [[nodiscard]] std::string_view name() const override { return "deliver"; }
-  void process(Batch& batch) override {
-    if (batch.digest) return batch.digest->deliver();
-    failed_at = batch.part.first_frame;
-    graph_.stop();
-  }
-
-  std::optional<int64_t> failed_at;
-
- private:
-  engine::Graph<Batch>& graph_;
-};
+void deliver(Digest& digest) {
+  const Trace::Slice slice("scan", "deliver");
+  digest.deliver();
+}
 
 /// Nothing if that was all; else the frame from which the file must be read in order.
 std::optional<int64_t> scan_parts(const std::string& location, const ReaderOptions& options, const VideoInfo& video,
                                   const std::vector<TimeSpan>& wanted, const DigestMaker& make_digest) {
   Demuxer demuxer(location, options.rate, options.stop);
   Divider divider(demuxer, video.lead_in);
-  engine::Graph<Batch> graph("scan", "divide", [&]() -> std::optional<Batch> {
+  const auto divide = [&]() -> std::optional<Batch> {
+    const Trace::Slice slice("scan", "divide");
     while (std::optional<Part> part = divider.next()) {
       const Seconds start = part->stamps.front() - video.lead_in;
       if (wanted_from(wanted, start) == nullptr) break;
@@ -110,34 +81,39 @@ std::optional<int64_t> scan_parts(const std::string& location, const ReaderOptio
       return batch;
     }
     return std::nullopt;
-  });
-  graph.add<DecodePart>(video, options.rough, wanted);
-  const Deliver& deliver = graph.add<Deliver>(graph);
-  graph.run({.readers = options.threads > 1 ? options.threads : 0});
-  if (deliver.failed_at) return deliver.failed_at;
+  };
+  const auto decode = [&](Batch& batch) {
+    const Trace::Slice slice("scan", "decode");
+    if (!decode_part(batch.part, *batch.decoder, video, options.rough, wanted, *batch.digest)) batch.digest.reset();
+    // Freed here, rather than when its turn comes.
+    batch.part.packets.clear();
+    batch.decoder.reset();
+  };
+  for (LookAhead<Batch> batches(options.threads > 1 ? options.threads : 0, divide, decode);
+       const auto batch = batches.next();) {
+    if (!batch->digest) return batch->part.first_frame;
+    deliver(*batch->digest);
+  }
   return demuxer.stopped() ? std::nullopt : divider.irregular_from();
 }
 
 void scan_in_order(VideoReader& reader, int64_t from, const std::vector<TimeSpan>& wanted,
                    const DigestMaker& make_digest) {
   constexpr int64_t kRun = 64;
-  bool ended = false;
-  engine::Graph<Batch> graph("scan", "decode", [&]() -> std::optional<Batch> {
-    Batch batch;
-    while (!ended) {
+  for (bool ended = false; !ended;) {
+    std::unique_ptr<Digest> digest;
+    for (const Trace::Slice slice("scan", "decode"); !ended;) {
       const std::optional<Frame> frame = reader.next();
       ended = !frame || wanted_from(wanted, frame->time) == nullptr;
       if (ended || frame->index < from || !any_wanted(wanted, frame->time, frame->time)) continue;
-      if (!batch.digest) batch.digest = make_digest();
-      batch.digest->add(*frame);
+      if (!digest) digest = make_digest();
+      digest->add(*frame);
       if (frame->index % kRun == kRun - 1) break;
     }
-    if (!batch.digest) return std::nullopt;
-    batch.digest->seal();
-    return batch;
-  });
-  graph.add<Deliver>(graph);
-  graph.run();
+    if (!digest) return;
+    digest->seal();
+    deliver(*digest);
+  }
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "saccade/testing/fixtures.h"
-#include "saccade/testing/picture.h"
+#include "saccade/testing/pictures.h"
 
 namespace saccade::media {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "saccade/base/error.h"
 #include "saccade/media/damage.h"
+#include "saccade/media/decimator.h"
 #include "saccade/media/decoder.h"
 #include "saccade/media/receiver.h"
 #include "saccade/media/replay.h"
-#include "saccade/media/sampler.h"
 
 namespace saccade::media {
 
@@ -20,7 +20,7 @@ class VideoReader::State {
         live_(options.live),
         demuxer_(location, options.rate, options.stop, options.live, options.source),
         decoder_(demuxer_, options.threads, options.hwaccel),
-        sampler_(demuxer_.step()) {
+        decimator_(demuxer_.step()) {
     if (options.replay) replay_.emplace(demuxer_);
     const std::string codec = demuxer_.codec();
     const std::optional<Seconds> header_duration = demuxer_.expected_duration();
@@ -31,7 +31,7 @@ class VideoReader::State {
                   stopped() ? "interrupted" : failure().value_or("no picture in it could be decoded"));
     }
     first_ = decoder_.frame();
-    sampler_.take(first_->time);
+    decimator_.take(first_->time);
     info_ = {.name = demuxer_.name(),
              .codec = codec,
              .size = first_->size,
@@ -56,14 +56,14 @@ class VideoReader::State {
   std::optional<Frame> next() {
     if (first_) return std::exchange(first_, std::nullopt);
     while (decode()) {
-      passed_over_ = !sampler_.take(decoder_.time());
+      passed_over_ = !decimator_.take(decoder_.time());
       if (!passed_over_) return decoder_.frame();
     }
     return std::exchange(passed_over_, false) ? std::optional(decoder_.frame()) : std::nullopt;
   }
 
   void set_demand(const Demand& demand) {
-    sampler_.set_rate(demand.frames_per_second);
+    decimator_.set_rate(demand.frames_per_second);
     rough_ = (info_.codec == "h264" || info_.codec == "hevc") && demand.shorter_side &&
              *demand.shorter_side * 2 <= info_.size.shorter();
   }
@@ -148,7 +148,7 @@ class VideoReader::State {
     Decoder::Shortcuts shortcuts{.rough = always_rough_};
     if (packets_ > kTrialPackets + packets_before_key_) {
       const std::optional<Seconds> time = decoder_.foresee(data);
-      shortcuts = {.spare = time && sampler_.is_spare(*time), .rough = rough_ || always_rough_};
+      shortcuts = {.spare = time && decimator_.is_spare(*time), .rough = rough_ || always_rough_};
     }
     decoder_.send(&data, shortcuts);
   }
@@ -160,7 +160,7 @@ class VideoReader::State {
   Demuxer demuxer_;
   std::optional<Receiver> receiver_;
   Decoder decoder_;
-  Sampler sampler_;
+  Decimator decimator_;
   std::optional<Replay> replay_;
   Damage damage_;
   VideoInfo info_;

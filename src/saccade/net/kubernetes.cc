@@ -1,8 +1,8 @@
 #include "saccade/net/kubernetes.h"
 
 #include "saccade/base/base64.h"
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 #include "saccade/net/address.h"
 
 namespace saccade::net {

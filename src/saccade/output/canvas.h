@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "saccade/base/frame.h"
-#include "saccade/kernels/frame_scaler.h"
+#include "saccade/image/frame_scaler.h"
 
 namespace saccade::output {
 
@@ -51,7 +51,7 @@ class Canvas {
   Size size_;
   double unit_;
   std::vector<uint32_t> pixels_;
-  kernels::FrameScaler scaler_;
+  image::FrameScaler scaler_;
   std::unique_ptr<Pen> pen_;
 };
 

@@ -60,13 +60,13 @@ Response Api::route(const Request& request) {
 
   check_token(request, *settings);
   if (asked == "GET /metrics")
-    return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_text(parts_.station, parts_.recorder)};
+    return {200, "text/plain; version=0.0.4; charset=utf-8", metrics_text(parts_.manager, parts_.recorder)};
   if (asked == "GET /api/openapi.yaml") return {200, "application/yaml", openapi_description()};
   if (asked == "GET /api/status") return json_response(parts_.status());
   if (asked == "GET /api/stream") return stream(request);
   if (asked == "GET /api/recent") return recent(request);
-  if (asked == "GET /api/counts") return get_counts(request, database_, parts_.station, false);
-  if (asked == "GET /api/counts.csv") return get_counts(request, database_, parts_.station, true);
+  if (asked == "GET /api/counts") return get_counts(request, database_, parts_.manager, false);
+  if (asked == "GET /api/counts.csv") return get_counts(request, database_, parts_.manager, true);
   if (asked == "GET /api/events") return get_events(request, database_);
   if (asked == "GET /api/events.csv") return get_events_csv(request, database_);
   if (asked == "POST /api/cameras") return add_camera(request);
@@ -80,14 +80,14 @@ Response Api::route(const Request& request) {
   throw Refusal(404, "there is no such route; see /api/openapi.yaml");
 }
 
-Station::Camera Api::camera_named(const std::string& name) const {
-  Station::Camera camera = parts_.station.find(name);
+CameraManager::Camera Api::camera_named(const std::string& name) const {
+  CameraManager::Camera camera = parts_.manager.find(name);
   if (!camera) throw Refusal(404, "there is no camera named " + quote(name));
   return camera;
 }
 
 Response Api::route_camera(const Request& request, const std::string& name, std::string_view part) {
-  const Station::Camera camera = camera_named(name);
+  const CameraManager::Camera camera = camera_named(name);
   if (request.method == "GET" && part == "picture.jpg") return picture(request, *camera);
   if (!part.empty()) throw Refusal(404, "there is no such route; see /api/openapi.yaml");
   if (request.method == "GET") return json_response(camera_json(*camera, parts_.recorder));
@@ -125,24 +125,25 @@ Response Api::save(const std::string& name, const std::function<void()>& change,
     throw Refusal(409, error.what());
   }
   parts_.apply_settings();
-  const Station::Camera camera = parts_.station.find(name);
+  const CameraManager::Camera camera = parts_.manager.find(name);
   return json_response(camera ? camera_json(*camera, parts_.recorder) : Json::object(), status);
 }
 
 Response Api::picture(const Request& request, const live::Camera& camera) {
   const auto width = static_cast<int>(whole_parameter(request, "width", 64, 1920).value_or(640));
   const std::scoped_lock lock(drawing_);
-  const std::shared_ptr<const live::Sight> sight = camera.status().sight;
-  if (!sight) throw Refusal(503, "the camera has sent no picture yet");
-  std::erase_if(pictures_, [](const auto& entry) { return entry.second.sight.expired(); });
+  const std::shared_ptr<const live::TrackedFrame> tracked_frame = camera.status().tracked_frame;
+  if (!tracked_frame) throw Refusal(503, "the camera has sent no picture yet");
+  std::erase_if(pictures_, [](const auto& entry) { return entry.second.tracked_frame.expired(); });
   Picture& picture = pictures_[camera.spec().name];
-  if (picture.sight.lock() != sight || picture.width != width) picture = {sight, width, sight->jpeg(width)};
+  if (picture.tracked_frame.lock() != tracked_frame || picture.width != width)
+    picture = {tracked_frame, width, tracked_frame->jpeg(width)};
   return {200, "image/jpeg", picture.jpeg};
 }
 
 Response Api::recent(const Request& request) const {
   Json seconds = Json::array();
-  for (const live::Stretch& stretch : camera_named(text_parameter(request, "camera"))->recent()) {
+  for (const live::CoveredSpan& stretch : camera_named(text_parameter(request, "camera"))->recent()) {
     if (stretch.span.start < unix_time() - 5min) continue;
     Json places = Json::array();
     int64_t counted = 0;
@@ -162,7 +163,7 @@ Response Api::stream(const Request& request) {
   const int viewers = ++viewers_;
   std::shared_ptr<void> seat(&viewers_, [](std::atomic<int>* taken) { --*taken; });
   if (viewers > kMostViewers) throw Refusal(503, std::format("over the limit of {} event streams", kMostViewers));
-  Response response = get_stream(request, database_, parts_.bulletin, std::move(seat));
+  Response response = get_stream(request, database_, parts_.notifier, std::move(seat));
   response.pieces = [this, token = parts_.settings.current()->token, next = std::move(response.pieces)] {
     return parts_.settings.current()->token == token ? next() : std::nullopt;
   };

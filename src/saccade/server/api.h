@@ -1,10 +1,10 @@
 #pragma once
 
 #include "saccade/net/http_server.h"
+#include "saccade/server/camera_manager.h"
 #include "saccade/server/library_api.h"
 #include "saccade/server/recorder.h"
 #include "saccade/server/settings_file.h"
-#include "saccade/server/station.h"
 
 namespace saccade::server {
 
@@ -14,9 +14,9 @@ class Api {
   /// All of these must outlive it.
   struct Parts {
     SettingsFile& settings;
-    Station& station;
+    CameraManager& manager;
     Recorder& recorder;
-    const Bulletin& bulletin;
+    const Notifier& notifier;
     fleet::Service* fleet;  ///< Or null.
     std::function<output::Json()> status;
     std::function<void()> apply_settings;
@@ -35,7 +35,7 @@ class Api {
   net::Response picture(const net::Request& request, const live::Camera& camera);
   net::Response recent(const net::Request& request) const;
   net::Response stream(const net::Request& request);
-  [[nodiscard]] Station::Camera camera_named(const std::string& name) const;
+  [[nodiscard]] CameraManager::Camera camera_named(const std::string& name) const;
 
   Parts parts_;
   Path database_;
@@ -43,7 +43,7 @@ class Api {
   std::mutex changing_;
   std::mutex drawing_;  ///< Pictures are made one at a time, so that viewers cannot take the cameras' CPUs.
   struct Picture {
-    std::weak_ptr<const live::Sight> sight;
+    std::weak_ptr<const live::TrackedFrame> tracked_frame;
     int width = 0;
     std::string jpeg;
   };

@@ -57,44 +57,45 @@ live::Place CountKey::where() const {
   return {place, !direction.empty() ? "line" : place.empty() ? "objects" : "zone"};
 }
 
-std::optional<CountKey> CountKey::of(const live::Happening& happening) {
-  if (happening.kind != "crossing" && happening.kind != "enter" && happening.kind != "object") return std::nullopt;
-  const output::Json& details = happening.details;
+std::optional<CountKey> CountKey::of(const live::CameraEvent& camera_event) {
+  if (camera_event.kind != "crossing" && camera_event.kind != "enter" && camera_event.kind != "object")
+    return std::nullopt;
+  const output::Json& details = camera_event.details;
   return CountKey{details.value("place", ""), details.value("direction", ""), details.value("class", "")};
 }
 
 Archive::Archive(const Path& file) : database_(file, {kApplicationId, kMigrations}) {}
 
-int64_t Archive::store(std::span<const live::Happening> happenings, std::span<const live::Stretch> stretches) {
+int64_t Archive::store(std::span<const live::CameraEvent> camera_events, std::span<const live::CoveredSpan> stretches) {
   std::optional<int64_t> bytes = std::exchange(snapshot_bytes_, std::nullopt);
   int64_t last = 0;
   database_.transact([&] {
-    for (const live::Happening& happening : happenings) {
-      insert(happening);
-      if (bytes) *bytes += std::ssize(happening.snapshot);
+    for (const live::CameraEvent& camera_event : camera_events) {
+      insert(camera_event);
+      if (bytes) *bytes += std::ssize(camera_event.snapshot);
     }
-    for (const live::Stretch& stretch : stretches) insert(stretch);
+    for (const live::CoveredSpan& stretch : stretches) insert(stretch);
     last = database_.integer("SELECT seq FROM sqlite_sequence");
   });
   snapshot_bytes_ = bytes;
   return last;
 }
 
-void Archive::insert(const live::Happening& happening) {
-  const std::string details = output::json_line(happening.details);
+void Archive::insert(const live::CameraEvent& camera_event) {
+  const std::string details = output::json_line(camera_event.details);
   database_.run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?, ?)",
-                {happening.time.count(), happening.camera, happening.kind, happening.is_alert() ? 1L : 0L,
+                {camera_event.time.count(), camera_event.camera, camera_event.kind, camera_event.is_alert() ? 1L : 0L,
                  std::string_view(details).substr(0, details.size() - 1)});
-  if (!happening.snapshot.empty())
-    database_.run("INSERT INTO snapshots VALUES(last_insert_rowid(), ?)", {store::Blob{happening.snapshot}});
-  if (const std::optional<CountKey> key = CountKey::of(happening)) {
+  if (!camera_event.snapshot.empty())
+    database_.run("INSERT INTO snapshots VALUES(last_insert_rowid(), ?)", {store::Blob{camera_event.snapshot}});
+  if (const std::optional<CountKey> key = CountKey::of(camera_event)) {
     database_.run("INSERT INTO counts VALUES(?, ?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-                  {happening.camera, minute_of(happening.time), key->place, key->direction, key->label});
+                  {camera_event.camera, minute_of(camera_event.time), key->place, key->direction, key->label});
   }
 }
 
 // Before the camera's `watched_until` moves on, since that is when its old places ended.
-void Archive::note_places(const live::Stretch& stretch) {
+void Archive::note_places(const live::CoveredSpan& stretch) {
   const std::string classes = std::string(trim(output::json_line(stretch.things->classes)));
   std::set<live::Place> added(stretch.things->places.begin(), stretch.things->places.end());
   std::vector<int64_t> ended;
@@ -118,7 +119,7 @@ void Archive::note_places(const live::Stretch& stretch) {
   }
 }
 
-void Archive::insert(const live::Stretch& stretch) {
+void Archive::insert(const live::CoveredSpan& stretch) {
   note_places(stretch);
   if (!stretch.after_gap.empty()) {
     database_.run(
@@ -126,7 +127,7 @@ void Archive::insert(const live::Stretch& stretch) {
         {stretch.camera, stretch.span.start.count(), stretch.after_gap});
   }
   database_.run("REPLACE INTO cameras VALUES(?, ?)", {stretch.camera, stretch.span.end.count()});
-  const live::Effort& effort = stretch.effort;
+  const live::AnalysisTotals& effort = stretch.effort;
   database_.run(
       "INSERT INTO minutes VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET watched = watched + ?3, "
       "side_seconds = side_seconds + ?4, rate_seconds = rate_seconds + ?5, analysed_frames = analysed_frames + ?6, "

@@ -2,9 +2,9 @@
 
 #include <compare>
 
-#include "saccade/live/journal.h"
+#include "saccade/base/store/database.h"
+#include "saccade/counting/live/camera_log.h"
 #include "saccade/server/settings.h"
-#include "saccade/store/database.h"
 
 namespace saccade::server {
 
@@ -13,7 +13,7 @@ struct CountKey {
   std::string place, direction, label;
 
   /// Nothing for a happening that adds to no count.
-  static std::optional<CountKey> of(const live::Happening& happening);
+  static std::optional<CountKey> of(const live::CameraEvent& camera_event);
   [[nodiscard]] live::Place where() const;
   auto operator<=>(const CountKey&) const = default;
 };
@@ -25,14 +25,14 @@ class Archive {
   explicit Archive(const Path& file);
 
   /// All or nothing. Gives the id of the last event in the archive.
-  int64_t store(std::span<const live::Happening> happenings, std::span<const live::Stretch> stretches);
+  int64_t store(std::span<const live::CameraEvent> camera_events, std::span<const live::CoveredSpan> stretches);
   /// Removes some of what is past keeping, briefly. True if more is left.
   bool prune(const Retention& keep, Seconds now);
 
  private:
-  void insert(const live::Happening& happening);
-  void insert(const live::Stretch& stretch);
-  void note_places(const live::Stretch& stretch);
+  void insert(const live::CameraEvent& camera_event);
+  void insert(const live::CoveredSpan& stretch);
+  void note_places(const live::CoveredSpan& stretch);
 
   store::Database database_;
   std::optional<int64_t> snapshot_bytes_;  ///< Counted anew after a failure.

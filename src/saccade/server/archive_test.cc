@@ -10,21 +10,21 @@
 namespace saccade::server {
 namespace {
 
-using live::Happening;
-using live::Stretch;
+using live::CameraEvent;
+using live::CoveredSpan;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 const CountKey kCars{"in", "forward", "car"};
 
-Happening crossing(Seconds time, std::string snapshot = "") {
+CameraEvent crossing(Seconds time, std::string snapshot = "") {
   return {time, "a", "crossing", {{"place", "in"}, {"direction", "forward"}, {"class", "car"}}, std::move(snapshot)};
 }
 
 const live::Place kIn{"in", "line"}, kOut{"out", "line"};
 
-Stretch watched(Seconds start, Seconds length, std::string after_gap = "",
-                const live::CountedThings& things = {{kIn}, {"car"}}) {
+CoveredSpan watched(Seconds start, Seconds length, std::string after_gap = "",
+                    const live::CountedThings& things = {{kIn}, {"car"}}) {
   return {"a", {start, start + length}, {.watched = length},
           {},  std::move(after_gap),    std::make_shared<live::CountedThings>(things)};
 }
@@ -86,13 +86,13 @@ TEST_F(ArchiveTest, ForgetsSnapshotsThenEventsThenCounts) {
 
 TEST_F(ArchiveTest, VolumeIsJudgedByTheSameLocalTimeOnEarlierDays) {
   const testing::ScopedVariable zone("TZ", "CET-1CEST,M3.5.0,M10.5.0/3");
-  const analytics::Site site = analytics::parse_site({.lines = {"in=0,0,1,1", "new=0,1,1,0"}});
+  const events::Site site = events::parse_site({.lines = {"in=0,0,1,1", "new=0,1,1,0"}});
   const auto morning = [&](int day, int cars, int minutes = 15) {
     const Seconds start =
         Calendar::parse(std::format("2026-03-{} 08:00", day)).start();  // the clocks change on the 29th
     for (int i = 0; i < minutes; ++i) archive_.store({}, std::vector{watched(start + i * 1min, 1min)});
     archive_.store(std::vector(cars, crossing(start)), {});
-    const std::vector<Happening> alerts = check_volume(history_, "a", site, {start, start + 15min});
+    const std::vector<CameraEvent> alerts = check_volume(history_, "a", site, {start, start + 15min});
     return alerts.empty() ? "" : alerts[0].details.value("message", "");
   };
   EXPECT_EQ(morning(25, 100) + morning(26, 300) + morning(27, 110) + morning(28, 90), "");
@@ -131,7 +131,7 @@ TEST(Archive, VersionOnesPlacesLastFromTheRestartBeforeTheirCountsToTheOneAfter)
         "('b', 480, 'in', 'backward', 'car', 1)");
   }
   Archive archive(folder / "a.db");
-  Stretch next = watched(600s, 60s, "upgraded", {{kOut}, {"car"}});
+  CoveredSpan next = watched(600s, 60s, "upgraded", {{kOut}, {"car"}});
   next.camera = "b";
   archive.store({}, std::vector{next});
   History history(folder / "a.db");

@@ -2,24 +2,26 @@
 
 namespace saccade::server {
 
-void Backlog::add(live::Happening happening) {
+void Backlog::add(live::CameraEvent camera_event) {
   constexpr size_t kMostSnapshotBytes = 16'000'000;
   if (full()) {
     ++lost_events_;
     return;
   }
-  snapshot_bytes_ += happening.snapshot.size();
-  if (snapshot_bytes_ > kMostSnapshotBytes) std::string().swap(happening.snapshot);
-  happenings_.push_back(std::move(happening));
+  snapshot_bytes_ += camera_event.snapshot.size();
+  if (snapshot_bytes_ > kMostSnapshotBytes) std::string().swap(camera_event.snapshot);
+  happenings_.push_back(std::move(camera_event));
 }
 
-void Backlog::add(live::Stretch stretch) {
+void Backlog::add(live::CoveredSpan stretch) {
   if (full()) {
     interrupted_.insert(stretch.camera);
     return;
   }
   if (interrupted_.erase(stretch.camera) > 0) stretch.after_gap = "results could not be stored";
-  const auto minute = [](const live::Stretch& one) { return std::chrono::floor<std::chrono::minutes>(one.span.start); };
+  const auto minute = [](const live::CoveredSpan& one) {
+    return std::chrono::floor<std::chrono::minutes>(one.span.start);
+  };
   const auto latest = latest_stretch_.find(stretch.camera);
   if (latest != latest_stretch_.end() && stretch.after_gap.empty() &&
       minute(stretches_[latest->second]) == minute(stretch)) {
@@ -32,8 +34,8 @@ void Backlog::add(live::Stretch stretch) {
 }
 
 void Backlog::clear() {
-  happenings_ = std::vector<live::Happening>();
-  stretches_ = std::vector<live::Stretch>();
+  happenings_ = std::vector<live::CameraEvent>();
+  stretches_ = std::vector<live::CoveredSpan>();
   latest_stretch_.clear();
   snapshot_bytes_ = 0;
   lost_events_ = 0;

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "saccade/live/journal.h"
+#include "saccade/counting/live/camera_log.h"
 
 namespace saccade::server {
 
@@ -12,21 +12,21 @@ class Backlog {
  public:
   explicit Backlog(size_t most_entries = 100'000) : most_entries_(most_entries) {}
 
-  void add(live::Happening happening);
-  void add(live::Stretch stretch);
+  void add(live::CameraEvent camera_event);
+  void add(live::CoveredSpan stretch);
   /// Once all of it is stored.
   void clear();
 
-  [[nodiscard]] const std::vector<live::Happening>& happenings() const { return happenings_; }
-  [[nodiscard]] const std::vector<live::Stretch>& stretches() const { return stretches_; }
+  [[nodiscard]] const std::vector<live::CameraEvent>& camera_events() const { return happenings_; }
+  [[nodiscard]] const std::vector<live::CoveredSpan>& stretches() const { return stretches_; }
   [[nodiscard]] int64_t lost_events() const { return lost_events_; }
 
  private:
   [[nodiscard]] bool full() const { return happenings_.size() + stretches_.size() >= most_entries_; }
 
   size_t most_entries_;
-  std::vector<live::Happening> happenings_;
-  std::vector<live::Stretch> stretches_;
+  std::vector<live::CameraEvent> happenings_;
+  std::vector<live::CoveredSpan> stretches_;
   std::map<std::string, size_t> latest_stretch_;
   std::set<std::string> interrupted_;
   size_t snapshot_bytes_ = 0;

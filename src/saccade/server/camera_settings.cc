@@ -2,8 +2,8 @@
 
 #include "saccade/base/certificates.h"
 #include "saccade/base/text.h"
+#include "saccade/counting/stream_analyser.h"
 #include "saccade/server/camera_url.h"
-#include "saccade/watch/counting.h"
 
 namespace saccade::server {
 namespace {
@@ -11,21 +11,19 @@ namespace {
 constexpr size_t kLongestName = 64;
 constexpr size_t kLongestSource = 2000;
 
-analytics::Site read_site(const config::Field& camera) {
-  analytics::SiteText text;
-  const auto add = [&](const config::Field& shapes, std::vector<std::string> analytics::SiteText::* kind) {
+events::Site read_site(const config::Field& camera) {
+  events::SiteText text;
+  const auto add = [&](const config::Field& shapes, std::vector<std::string> events::SiteText::* kind) {
     for (const config::Field& shape : shapes.entries()) {
-      analytics::SiteText alone;
+      events::SiteText alone;
       (alone.*kind).push_back(shape.name() + "=" + join(shape.list(), ","));
-      shape.blamed([&] { return analytics::parse_site(alone); });
+      shape.blamed([&] { return events::parse_site(alone); });
       (text.*kind).push_back((alone.*kind).front());
     }
   };
-  add(camera["lines"], &analytics::SiteText::lines);
-  add(camera["zones"], &analytics::SiteText::zones);
-  const auto checked = [&](const config::Field& last) {
-    return last.blamed([&] { return analytics::parse_site(text); });
-  };
+  add(camera["lines"], &events::SiteText::lines);
+  add(camera["zones"], &events::SiteText::zones);
+  const auto checked = [&](const config::Field& last) { return last.blamed([&] { return events::parse_site(text); }); };
   checked(camera);
   if (const config::Field ground = camera["ground"]) {
     ground.allow({"corners", "size"});
@@ -39,27 +37,27 @@ analytics::Site read_site(const config::Field& camera) {
   return checked(speeder);
 }
 
-live::AlertRules read_alerts(const config::Field& alerts, const analytics::Site& site) {
+live::AlertRules read_alerts(const config::Field& alerts, const events::Site& site) {
   live::AlertRules rules{.volume = alerts["volume"].flag(false), .tamper = alerts["tamper"].flag(false)};
   for (const config::Field& zone : alerts["crowded"].entries()) {
-    if (std::ranges::count(site.zones, zone.name(), &analytics::Zone::name) == 0)
+    if (std::ranges::count(site.zones, zone.name(), &events::Zone::name) == 0)
       zone.fail("is to alert when crowded, but the camera has no zone of this name");
     rules.crowded[zone.name()] = zone.whole(0, 1, 10000);
   }
   return rules;
 }
 
-adapt::Policy read_policy(const config::Field& camera, adapt::Task task, const Path& folder) {
-  using enum adapt::Policy::Mode;
+sampling::Policy read_policy(const config::Field& camera, sampling::Task task, const Path& folder) {
+  using enum sampling::Policy::Mode;
   if (const config::Field fixed = camera["fixed"]) {
     for (const char* other : {"adapt", "accuracy", "predictor"}) {
       if (camera[other]) camera[other].fail("has no effect beside 'fixed'");
     }
-    return {.mode = kFixed, .fixed = fixed.blamed([&] { return adapt::Configuration::parse(fixed.text()); })};
+    return {.mode = kFixed, .fixed = fixed.blamed([&] { return sampling::Configuration::parse(fixed.text()); })};
   }
   const config::Field predictor = camera["predictor"];
-  adapt::Policy policy =
-      predictor.blamed([&] { return adapt::Policy::standard(task, predictor ? folder / predictor.text() : Path()); });
+  sampling::Policy policy = predictor.blamed(
+      [&] { return sampling::Policy::standard(task, predictor ? folder / predictor.text() : Path()); });
   if (camera["adapt"].choice(std::array<std::string_view, 2>{"predict", "profile"}) == 1) policy.mode = kProfile;
   policy.accuracy = camera["accuracy"].number(policy.accuracy, 0.5, 1);
   return policy;
@@ -126,14 +124,14 @@ live::CameraSpec read_camera(const config::Field& camera, const Settings& settin
   if (!settings.shed_load) spec.reading.longest_delay = 24h;
   spec.hwaccel = camera["hwaccel"].text();
 
-  spec.task = camera["pose"].flag(false) ? adapt::Task::kPose : adapt::Task::kCount;
+  spec.task = camera["pose"].flag(false) ? sampling::Task::kPose : sampling::Task::kCount;
   spec.classes = camera["classes"].list();
   spec.model_classes = spec.classes;
-  spec.counted = watch::Counted::take_from(spec.model_classes);
+  spec.counted = counting::CountedKinds::take_from(spec.model_classes);
   camera["classes"].blamed(
-      [&] { return models::choose_classes(settings.detector.manifest.classes, spec.model_classes); });
+      [&] { return inference::choose_classes(settings.detector.manifest.classes, spec.model_classes); });
   const auto is_person = [](const std::string& name) { return lower(name) == "person"; };
-  if (spec.task == adapt::Task::kPose && !std::ranges::all_of(spec.classes, is_person))
+  if (spec.task == sampling::Task::kPose && !std::ranges::all_of(spec.classes, is_person))
     camera["classes"].fail("a camera with 'pose' follows only people");
   spec.policy = read_policy(camera, spec.task, folder);
   spec.site = read_site(camera);

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 
 namespace saccade::server {
 namespace {

@@ -1,7 +1,7 @@
 #include "saccade/server/fleet_routes.h"
 
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 #include "saccade/server/exchange.h"
 
 namespace saccade::server {

@@ -2,8 +2,8 @@
 
 #include "saccade/base/text.h"
 #include "saccade/base/thread_budget.h"
-#include "saccade/models/model_input.h"
-#include "saccade/models/scene_network.h"
+#include "saccade/inference/model_input.h"
+#include "saccade/inference/scene_network.h"
 #include "saccade/server/camera_settings.h"
 
 namespace saccade::server {
@@ -37,9 +37,9 @@ size_t node_in(const Field& field, const fleet::Topology& topology) {
 
 Size picture_size_in(const Field& field, Size otherwise) {
   const Size size = field ? field.blamed([&] { return parse_size(field.text()); }) : otherwise;
-  if (size.shorter() < 32 || std::max(size.width, size.height) > models::kLongestInputSide || size.width % 2 != 0 ||
+  if (size.shorter() < 32 || std::max(size.width, size.height) > inference::kLongestInputSide || size.width % 2 != 0 ||
       size.height % 2 != 0)
-    field.fail(std::format("needs even sides from 32 to {}", models::kLongestInputSide));
+    field.fail(std::format("needs even sides from 32 to {}", inference::kLongestInputSide));
   return size;
 }
 
@@ -87,20 +87,21 @@ void read_fleet_cameras(const Field& field, const Path& folder, fleet::Topology&
   }
 }
 
-std::vector<models::Model> read_fleet_models(const Field& field, const Path& folder, bool has_cameras) {
+std::vector<inference::Model> read_fleet_models(const Field& field, const Path& folder, bool has_cameras) {
   constexpr size_t kMostModels = 16;
   std::vector<std::string> names = field.list();
   if (!field && has_cameras)
-    std::ranges::transform(models::kSceneVariants, std::back_inserter(names), &models::SceneVariant::name);
+    std::ranges::transform(inference::kSceneVariants, std::back_inserter(names), &inference::SceneVariant::name);
   if (names.size() > kMostModels) field.fail(std::format("is over the limit of {}", kMostModels));
-  std::vector<models::Model> all;
+  std::vector<inference::Model> all;
   for (const std::string& name : names) {
     const bool beside = name.find_first_of("./") != std::string::npos;
-    models::Model model = field.blamed([&] { return models::find_model(beside ? (folder / name).string() : name); });
-    field.blamed([&] { require_head(model, models::Head::kTasks); });
+    inference::Model model =
+        field.blamed([&] { return inference::find_model(beside ? (folder / name).string() : name); });
+    field.blamed([&] { require_head(model, inference::Head::kTasks); });
     model.manifest.name = lower(model.manifest.name);
     if (std::ranges::any_of(all,
-                            [&](const models::Model& other) { return other.manifest.name == model.manifest.name; }))
+                            [&](const inference::Model& other) { return other.manifest.name == model.manifest.name; }))
       field.fail(std::format("has two models named {}", model.manifest.name));
     all.push_back(std::move(model));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/config/yaml_field.h"
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/fleet/caller.h"
 
 namespace saccade::server {

@@ -6,14 +6,14 @@ namespace saccade::server {
 
 using output::Json;
 
-Json event_json(const live::Happening& happening, std::optional<int64_t> id, bool has_snapshot) {
+Json event_json(const live::CameraEvent& camera_event, std::optional<int64_t> id, bool has_snapshot) {
   Json json = id ? Json{{"id", *id}} : Json::object();
-  json.update({{"time", output::rounded(happening.time)},
-               {"clock", Calendar::of_unix_time().text(happening.time, true)},
-               {"camera", happening.camera},
-               {"event", happening.kind},
-               {"alert", happening.is_alert()}});
-  json.update(happening.details);
+  json.update({{"time", output::rounded(camera_event.time)},
+               {"clock", Calendar::of_unix_time().text(camera_event.time, true)},
+               {"camera", camera_event.camera},
+               {"event", camera_event.kind},
+               {"alert", camera_event.is_alert()}});
+  json.update(camera_event.details);
   json["snapshot"] = has_snapshot;
   return json;
 }
@@ -74,8 +74,8 @@ Counts History::counts(const std::string& camera, TimeSpan span) {
   return counts;
 }
 
-live::Effort History::effort(const std::string& camera, TimeSpan span) {
-  live::Effort effort;
+live::AnalysisTotals History::effort(const std::string& camera, TimeSpan span) {
+  live::AnalysisTotals effort;
   database_.run(
       "SELECT sum(watched), sum(side_seconds), sum(rate_seconds), sum(analysed_frames), sum(latency) FROM minutes "
       "WHERE camera = ? AND minute >= ? AND minute < ?",

@@ -27,7 +27,7 @@ struct PlaceWatch {
 Seconds watched_at(const std::vector<PlaceWatch>& watches, const live::Place& place, const std::string& label = "");
 
 /// The API's Event.
-output::Json event_json(const live::Happening& happening, std::optional<int64_t> id, bool has_snapshot);
+output::Json event_json(const live::CameraEvent& camera_event, std::optional<int64_t> id, bool has_snapshot);
 
 /// Reads what an Archive wrote. For one thread at a time. Spans are in Unix time, and go by whole minutes.
 class History {
@@ -42,7 +42,7 @@ class History {
   /// Nothing if it never was watched.
   std::optional<Seconds> watched_until(const std::string& camera);
   Counts counts(const std::string& camera, TimeSpan span);
-  live::Effort effort(const std::string& camera, TimeSpan span);
+  live::AnalysisTotals effort(const std::string& camera, TimeSpan span);
   /// Only those that were watched in the span.
   std::vector<PlaceWatch> places(const std::string& camera, TimeSpan span);
   /// Whether the camera was ever watched, or has an event.

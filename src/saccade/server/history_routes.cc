@@ -18,7 +18,7 @@ constexpr int kMostBins = 10'000;
 
 struct Bin {
   TimeSpan span;
-  live::Effort effort;
+  live::AnalysisTotals effort;
   Counts counts;
   std::vector<PlaceWatch> places;
 };
@@ -96,10 +96,10 @@ EventFilter filter_of(const net::Request& request) {
 
 }  // namespace
 
-net::Response get_counts(const net::Request& request, const Path& database, const Station& station, bool csv) {
+net::Response get_counts(const net::Request& request, const Path& database, const CameraManager& manager, bool csv) {
   History history(database);
   const std::string name = text_parameter(request, "camera");
-  const Station::Camera camera = station.find(name);
+  const CameraManager::Camera camera = manager.find(name);
   if (!camera && !history.watched_until(name)) throw Refusal(404, "camera: there is none named " + quote(name));
   const Seconds now = unix_time();
   const Seconds to = time_parameter(request, "to").value_or(now);
@@ -164,16 +164,16 @@ net::Response get_snapshot(const std::string& event, const Path& database) {
   return {200, "image/jpeg", std::move(jpeg), {{"Cache-Control", "private, max-age=3600"}}};
 }
 
-net::Response get_stream(const net::Request& request, const Path& database, const Bulletin& bulletin,
+net::Response get_stream(const net::Request& request, const Path& database, const Notifier& notifier,
                          std::shared_ptr<void> seat) {
   const auto after =
       whole_parameter({.query = {{"Last-Event-ID", request.header("last-event-id")}}}, "Last-Event-ID", 0, kLargestId);
-  const auto cursor = std::make_shared<EventCursor>(database, bulletin.latest(), after);
+  const auto cursor = std::make_shared<EventCursor>(database, notifier.latest(), after);
   net::Response response{.type = "text/event-stream", .headers = {{"X-Accel-Buffering", "no"}}};
-  response.pieces = [&bulletin, cursor, seat = std::move(seat),
-                     known = bulletin.latest()]() mutable -> std::optional<std::string> {
+  response.pieces = [&notifier, cursor, seat = std::move(seat),
+                     known = notifier.latest()]() mutable -> std::optional<std::string> {
     known.last_event = cursor->position();
-    const Bulletin::News news = bulletin.await(known, 1s);
+    const Notifier::News news = notifier.await(known, 1s);
     if (news.closed) return std::nullopt;
     std::string text;
     for (const Json& event : cursor->take(news))

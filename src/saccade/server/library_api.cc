@@ -3,7 +3,7 @@
 #include "saccade/library/results.h"
 #include "saccade/server/duplicate_routes.h"
 #include "saccade/server/exchange.h"
-#include "saccade/server/search_desk.h"
+#include "saccade/server/search_queue.h"
 #include "saccade/server/served_library.h"
 #include "saccade/server/thumbnail.h"
 #include "saccade/server/upload.h"
@@ -21,7 +21,7 @@ net::Response get_library_summary(library::Library library) {
 
 struct LibraryApi::State {
   StopFlag stop;
-  SearchDesk searches{stop};
+  SearchQueue searches{stop};
   std::mutex drawing, reviewing, comparing;
 };
 

@@ -62,18 +62,18 @@ void add_camera(Exposition& out, const live::CameraStatus& status, const std::st
 
 }  // namespace
 
-std::string metrics_text(const Station& station, Recorder& recorder) {
+std::string metrics_text(const CameraManager& manager, Recorder& recorder) {
   Exposition out;
-  const live::Governor governor = station.governor();
+  const live::Governor governor = manager.governor();
   out.add({"overload", "gauge", "1 while lowering configurations, 2 while dropping frames."}, "",
           static_cast<int>(governor.state()));
   out.add({"cpu_seconds_total", "counter", "CPU time used."}, "", cpu_time().count());
   out.add({"engine_seconds_total", "counter", "Time that the engine's threads were busy."}, "",
-          station.engine_busy().count());
+          manager.engine_busy().count());
   out.add({"storage_ok", "gauge", "Whether results can be stored."}, "", recorder.problem().empty() ? 1 : 0);
   if (const auto room = governor.room())
     out.add({"more_cameras", "gauge", "How many more like these would fit."}, "", *room);
-  for (const Station::Camera& camera : station.cameras())
+  for (const CameraManager::Camera& camera : manager.cameras())
     add_camera(out, camera->status(), label("camera", camera->spec().name), recorder.today(camera->spec().name));
   return out.text();
 }

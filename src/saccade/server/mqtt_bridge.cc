@@ -98,7 +98,7 @@ std::map<std::string, std::string> retained_topics(const MqttSettings& settings,
   return topics;
 }
 
-MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
+MqttBridge::MqttBridge(MqttSettings settings, const Path& database, const Notifier::News& news,
                        std::optional<int64_t> after)
     : settings_(std::move(settings)),
       client_(settings_.broker, settings_.topic + "/status", leftover_filters(settings_)),
@@ -111,7 +111,7 @@ std::string MqttBridge::problem() const {
              : std::format("MQTT at {}:{}: {}", settings_.broker.host, settings_.broker.port, client_.problem());
 }
 
-void MqttBridge::publish(const Bulletin::News& news) {
+void MqttBridge::publish(const Notifier::News& news) {
   const int connection = client_.connection();
   if (connection == 0) return;
   for (const Json& event : cursor_.take(news)) {

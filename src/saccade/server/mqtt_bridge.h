@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/server/bulletin.h"
+#include "saccade/server/notifier.h"
 
 namespace saccade::server {
 
@@ -11,11 +11,11 @@ std::map<std::string, std::string> retained_topics(const MqttSettings& settings,
 /// It clears those that an earlier run left for lines, zones and cameras that are gone.
 class MqttBridge {
  public:
-  MqttBridge(MqttSettings settings, const Path& database, const Bulletin::News& news,
+  MqttBridge(MqttSettings settings, const Path& database, const Notifier::News& news,
              std::optional<int64_t> after = {});
 
   [[nodiscard]] int64_t last_sent() const { return cursor_.position(); }
-  void publish(const Bulletin::News& news);
+  void publish(const Notifier::News& news);
   [[nodiscard]] const MqttSettings& settings() const { return settings_; }
   /// Empty while it is connected.
   [[nodiscard]] std::string problem() const;

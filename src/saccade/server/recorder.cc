@@ -12,9 +12,9 @@ constexpr int kPruningRounds = 150;
 
 }  // namespace
 
-Recorder::Recorder(const Path& database, const Retention& keep, const Path& trace, Bulletin& bulletin, Log log)
+Recorder::Recorder(const Path& database, const Retention& keep, const Path& trace, Notifier& notifier, Log log)
     : archive_(database),
-      bulletin_(bulletin),
+      notifier_(notifier),
       log_(std::move(log)),
       tracing_(!trace.empty()),
       keep_(keep),
@@ -27,12 +27,12 @@ Recorder::Recorder(const Path& database, const Retention& keep, const Path& trac
   thread_ = std::jthread([this] { keep_storing(); });
 }
 
-void Recorder::add(live::Happening happening) {
+void Recorder::add(live::CameraEvent camera_event) {
   const std::scoped_lock lock(inbox_mutex_);
-  happenings_.push_back(std::move(happening));
+  happenings_.push_back(std::move(camera_event));
 }
 
-void Recorder::add(const live::Stretch& stretch) {
+void Recorder::add(const live::CoveredSpan& stretch) {
   const std::scoped_lock lock(inbox_mutex_);
   stretches_.push_back(stretch);
 }
@@ -71,7 +71,7 @@ void Recorder::keep_storing() {
     collect();
     std::unique_lock lock(inbox_mutex_);
     const Retention keep = keep_;
-    const bool urgent = !backlog_.happenings().empty() && problem_.empty();
+    const bool urgent = !backlog_.camera_events().empty() && problem_.empty();
     lock.unlock();
     const auto attempt = [&](const auto& work) {
       try {
@@ -89,17 +89,17 @@ void Recorder::keep_storing() {
 
 void Recorder::collect() {
   std::unique_lock lock(inbox_mutex_);
-  std::vector<live::Happening> happenings = std::exchange(happenings_, {});
-  const std::vector<live::Stretch> stretches = std::exchange(stretches_, {});
+  std::vector<live::CameraEvent> camera_events = std::exchange(happenings_, {});
+  const std::vector<live::CoveredSpan> stretches = std::exchange(stretches_, {});
   const std::string rows = std::exchange(trace_rows_, {});
   lock.unlock();
-  for (live::Happening& happening : happenings) {
-    if (happening.is_alert())
-      log_(std::format("{}{}{}: {}", happening.camera, happening.camera.empty() ? "" : ": ", happening.kind,
-                       happening.details.value("message", "")));
-    backlog_.add(std::move(happening));
+  for (live::CameraEvent& camera_event : camera_events) {
+    if (camera_event.is_alert())
+      log_(std::format("{}{}{}: {}", camera_event.camera, camera_event.camera.empty() ? "" : ": ", camera_event.kind,
+                       camera_event.details.value("message", "")));
+    backlog_.add(std::move(camera_event));
   }
-  for (const live::Stretch& stretch : stretches) backlog_.add(stretch);
+  for (const live::CoveredSpan& stretch : stretches) backlog_.add(stretch);
   try {
     if (trace_) trace_->write(rows);
   } catch (const Error& error) {
@@ -110,18 +110,19 @@ void Recorder::collect() {
 
 void Recorder::store() {
   std::unique_lock totals(totals_mutex_);
-  const int64_t last_event = archive_.store(backlog_.happenings(), backlog_.stretches());
-  for (const live::Happening& happening : backlog_.happenings()) {
-    const std::optional<CountKey> key = CountKey::of(happening);
-    if (key && happening.time >= midnight_ && today_.contains(happening.camera)) ++today_[happening.camera][*key];
+  const int64_t last_event = archive_.store(backlog_.camera_events(), backlog_.stretches());
+  for (const live::CameraEvent& camera_event : backlog_.camera_events()) {
+    const std::optional<CountKey> key = CountKey::of(camera_event);
+    if (key && camera_event.time >= midnight_ && today_.contains(camera_event.camera))
+      ++today_[camera_event.camera][*key];
   }
   totals.unlock();
-  bulletin_.post([&](Bulletin::News& news) { news.last_event = last_event; });
+  notifier_.post([&](Notifier::News& news) { news.last_event = last_event; });
   const int64_t lost = backlog_.lost_events();
   backlog_.clear();
   const std::scoped_lock lock(inbox_mutex_);
   if (std::exchange(problem_, "").empty()) return;
-  happenings_.push_back(live::Happening::alert(
+  happenings_.push_back(live::CameraEvent::alert(
       unix_time(), "", "storage", std::format("Results are being stored again; {} events were lost", lost)));
 }
 
@@ -131,8 +132,8 @@ void Recorder::fail(const std::string& cause) {
   if (!std::exchange(problem_, message).empty()) return;
   lock.unlock();
   log_("storage: " + message);
-  const live::Happening alert = live::Happening::alert(unix_time(), "", "storage", message);
-  bulletin_.post([&](Bulletin::News& news) {
+  const live::CameraEvent alert = live::CameraEvent::alert(unix_time(), "", "storage", message);
+  notifier_.post([&](Notifier::News& news) {
     news.unstored_alert = std::make_shared<output::Json>(event_json(alert, {}, false));
   });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/server/backlog.h"
-#include "saccade/server/bulletin.h"
+#include "saccade/server/notifier.h"
 
 namespace saccade::server {
 
@@ -9,15 +9,15 @@ using Log = std::function<void(const std::string& line)>;
 
 /// Stores what cameras tell, on a thread of its own, and only then makes it known. While the disk is full it holds
 /// a Backlog and tries again.
-class Recorder final : public live::Journal {
+class Recorder final : public live::CameraLog {
  public:
   /// `trace` is a CSV file for each analysed frame, or empty. The bulletin must outlive it.
-  Recorder(const Path& database, const Retention& keep, const Path& trace, Bulletin& bulletin, Log log);
+  Recorder(const Path& database, const Retention& keep, const Path& trace, Notifier& notifier, Log log);
   /// Stores the rest.
   ~Recorder() override { closing_.request(); }
 
-  void add(live::Happening happening) override;
-  void add(const live::Stretch& stretch) override;
+  void add(live::CameraEvent camera_event) override;
+  void add(const live::CoveredSpan& stretch) override;
   void add(const std::string& camera, const live::Analysis& analysis) override;
   void set_retention(const Retention& keep);
 
@@ -33,15 +33,15 @@ class Recorder final : public live::Journal {
   void fail(const std::string& cause);
 
   Archive archive_;
-  Bulletin& bulletin_;
+  Notifier& notifier_;
   Log log_;
   std::optional<AtomicFile> trace_;
   const bool tracing_;
   Backlog backlog_;
 
   mutable std::mutex inbox_mutex_;
-  std::vector<live::Happening> happenings_;
-  std::vector<live::Stretch> stretches_;
+  std::vector<live::CameraEvent> happenings_;
+  std::vector<live::CoveredSpan> stretches_;
   std::string trace_rows_;
   Retention keep_;
   std::string problem_;

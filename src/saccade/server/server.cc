@@ -24,10 +24,10 @@ Server::Server(SettingsFile& settings, const Path& trace, Log log)
       database_(settings.current()->database),
       http_(std::make_unique<net::HttpServer>(address_.host, address_.port)),
       lock_(database_.string() + ".lock", database_.string() + ": another server is using it"),
-      recorder_(database_, settings.current()->keep, trace, bulletin_, log_),
+      recorder_(database_, settings.current()->keep, trace, notifier_, log_),
       fleet_(settings.current()->fleet ? std::make_unique<fleet::Service>(*settings.current()->fleet, log_) : nullptr),
-      station_(*settings.current(), recorder_, fleet_.get()),
-      api_({settings_, station_, recorder_, bulletin_, fleet_.get(), [this] { return status(); },
+      manager_(*settings.current(), recorder_, fleet_.get()),
+      api_({settings_, manager_, recorder_, notifier_, fleet_.get(), [this] { return status(); },
             [this] { apply_settings(); }}),
       volumes_checked_(last_settled_period_end()) {
   // Left to itself, glibc soon puts frames in its heaps, where each reconnection strands some.
@@ -40,7 +40,7 @@ Server::Server(SettingsFile& settings, const Path& trace, Log log)
 }
 
 Server::~Server() {
-  bulletin_.post([](Bulletin::News& news) { news.closed = true; });
+  notifier_.post([](Notifier::News& news) { news.closed = true; });
   api_.stop();
   http_.reset();
 }
@@ -49,7 +49,7 @@ void Server::apply_settings() {
   const std::scoped_lock lock(applying_);
   const std::shared_ptr<const Settings> settings = settings_.current();
   if (fleet_) fleet_->revoke_all_but(settings->fleet ? settings->fleet->tenants : std::vector<fleet::Tenant>());
-  station_.apply(settings->cameras);
+  manager_.apply(settings->cameras);
   recorder_.set_retention(settings->keep);
 }
 
@@ -57,7 +57,7 @@ output::Json Server::status() {
   std::unique_lock lock(mqtt_mutex_);
   const std::optional<std::string> mqtt = mqtt_problem_;
   lock.unlock();
-  output::Json json = status_json(station_, recorder_,
+  output::Json json = status_json(manager_, recorder_,
                                   !mqtt           ? "off"
                                   : mqtt->empty() ? "connected"
                                                   : "down",
@@ -74,7 +74,7 @@ void Server::run(const StopFlag& stop) {
   for (int64_t round = 1; stop.sleep(1.0s / kRoundsASecond); ++round) {
     try {
       if (round % kRoundsASecond == 0) each_second();
-      if (mqtt_) mqtt_->publish(bulletin_.latest());
+      if (mqtt_) mqtt_->publish(notifier_.latest());
     } catch (const std::exception& error) {
       tell("error", error.what());
     }
@@ -89,7 +89,7 @@ void Server::follow_mqtt_settings() {
   const std::optional<int64_t> sent = mqtt_ ? std::optional(mqtt_->last_sent()) : std::nullopt;
   if (fleet_) fleet_->set_broker(wanted ? wanted->broker : net::Broker(), wanted ? wanted->topic : "");
   mqtt_.reset();
-  if (wanted) mqtt_.emplace(*wanted, database_, bulletin_.latest(), sent);
+  if (wanted) mqtt_.emplace(*wanted, database_, notifier_.latest(), sent);
 }
 
 void Server::each_second() {
@@ -102,13 +102,13 @@ void Server::each_second() {
     const std::scoped_lock lock(mqtt_mutex_);
     mqtt_problem_ = mqtt_ ? std::optional(mqtt_->problem()) : std::nullopt;
   }
-  station_.govern();
+  manager_.govern();
   tell("settings", settings_.problem());
   if (mqtt_) tell("mqtt", mqtt_->problem().empty() ? "MQTT is connected" : mqtt_->problem());
   if (fleet_) tell("fleet", join(fleet_->warnings(), "; "));
   tell_room();
   const auto now = std::make_shared<const output::Json>(status());
-  bulletin_.post([&](Bulletin::News& news) { news.status = now; });
+  notifier_.post([&](Notifier::News& news) { news.status = now; });
   check_volumes();
 }
 
@@ -119,9 +119,9 @@ void Server::tell(const std::string& subject, const std::string& line) {
 // Once for each number of cameras, when they have run long enough to tell.
 void Server::tell_room() {
   constexpr int kMeasuredAfter = 30;
-  const size_t cameras = station_.cameras().size();
+  const size_t cameras = manager_.cameras().size();
   steady_seconds_ = std::exchange(cameras_, cameras) == cameras ? steady_seconds_ + 1 : 0;
-  if (const auto room = station_.governor().room(); room && cameras > 0 && steady_seconds_ == kMeasuredAfter)
+  if (const auto room = manager_.governor().room(); room && cameras > 0 && steady_seconds_ == kMeasuredAfter)
     log_(std::format("there is room for about {} more cameras like these", *room));
 }
 
@@ -129,10 +129,10 @@ void Server::check_volumes() {
   const Seconds end = last_settled_period_end();
   if (std::exchange(volumes_checked_, end) >= end) return;
   History history(database_);
-  for (const Station::Camera& camera : station_.cameras()) {
+  for (const CameraManager::Camera& camera : manager_.cameras()) {
     const live::CameraSpec& spec = camera->spec();
     if (!spec.alerts.volume) continue;
-    for (live::Happening& alert : check_volume(history, spec.name, spec.site, {end - kVolumePeriod, end}))
+    for (live::CameraEvent& alert : check_volume(history, spec.name, spec.site, {end - kVolumePeriod, end}))
       recorder_.add(std::move(alert));
   }
 }

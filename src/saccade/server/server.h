@@ -36,10 +36,10 @@ class Server {
   Path database_;
   std::unique_ptr<net::HttpServer> http_;
   FileLock lock_;
-  Bulletin bulletin_;
+  Notifier notifier_;
   Recorder recorder_;
   std::unique_ptr<fleet::Service> fleet_;
-  Station station_;
+  CameraManager manager_;
   Api api_;
   std::mutex applying_;
   std::optional<MqttBridge> mqtt_;

@@ -3,8 +3,8 @@
 #include "saccade/base/certificates.h"
 #include "saccade/base/text.h"
 #include "saccade/base/thread_budget.h"
-#include "saccade/cluster/shard_search.h"
-#include "saccade/models/pose_detector.h"
+#include "saccade/fleet/cluster/shard_search.h"
+#include "saccade/inference/pose_detector.h"
 #include "saccade/server/camera_settings.h"
 #include "saccade/server/fleet_settings.h"
 
@@ -64,11 +64,12 @@ MqttSettings read_mqtt(const config::Field& field, const Path& folder) {
   return mqtt;
 }
 
-models::Model read_model(const config::Field& field, const Path& folder, const char* otherwise, bool for_poses) {
+inference::Model read_model(const config::Field& field, const Path& folder, const char* otherwise, bool for_poses) {
   const std::string name = field.text(otherwise);
   const bool beside = field && name.find_first_of("./") != std::string::npos;
-  models::Model model = field.blamed([&] { return models::find_model(beside ? (folder / name).string() : name); });
-  if (for_poses ? model.manifest.head != models::Head::kMoveNet : !models::detects_objects(model.manifest.head))
+  inference::Model model =
+      field.blamed([&] { return inference::find_model(beside ? (folder / name).string() : name); });
+  if (for_poses ? model.manifest.head != inference::Head::kMoveNet : !inference::detects_objects(model.manifest.head))
     field.fail(for_poses ? "reads no poses" : "is no detector");
   return model;
 }
@@ -106,13 +107,17 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   if (settings.library && !settings.shards.empty()) root["shards"].fail("take the place of 'library'; give only one");
   settings.keep = read_retention(root["keep"]);
   if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"], folder);
-  settings.detector = read_model(root["model"], folder, models::kDefaultDetector, false);
-  settings.pose_model = read_model(root["pose_model"], folder, models::kDefaultPoseModel, true);
+  settings.detector = read_model(root["model"], folder, inference::kDefaultDetector, false);
+  settings.pose_model = read_model(root["pose_model"], folder, inference::kDefaultPoseModel, true);
 
   const config::Field engine = root["engine"];
   engine.allow({"threads", "policy", "share", "overload"});
-  settings.engine = {static_cast<engine::Policy>(engine["policy"].choice(engine::kPolicyNames)),
-                     engine["threads"].whole(usable_cpus(), 1, 1024), engine["share"].number(1, 0.01, 1)};
+  constexpr size_t kMostIdleModels = 64;  // cameras go through many sizes of input
+  settings.engine = {
+      .workers = engine["threads"].whole(usable_cpus(), 1, 1024),
+      .policy = static_cast<inference::SchedulingPolicy>(engine["policy"].choice(inference::kPolicyNames)),
+      .share = engine["share"].number(1, 0.01, 1),
+      .most_idle_models = kMostIdleModels};
   settings.shed_load = engine["overload"].choice(std::array<std::string_view, 2>{"shed", "wait"}) == 0;
   settings.startup =
       std::format("{} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "saccade/engine/task_engine.h"
+#include "saccade/counting/live/camera_spec.h"
 #include "saccade/fleet/caller.h"
-#include "saccade/live/camera_spec.h"
-#include "saccade/models/catalogue.h"
+#include "saccade/inference/catalogue.h"
+#include "saccade/inference/service.h"
 #include "saccade/net/address.h"
 #include "saccade/net/mqtt_client.h"
 
@@ -42,9 +42,9 @@ struct Settings {
   std::optional<Path> library;
   std::vector<std::string> shards;  ///< Servers that answer searches in its place.
   Retention keep;
-  engine::EngineOptions engine;
+  inference::ServiceOptions engine;
   bool shed_load = true;  ///< Off, delays grow under overload.
-  models::Model detector, pose_model;
+  inference::Model detector, pose_model;
   std::string startup;  ///< Differs when something does that only a new start takes up.
   std::optional<MqttSettings> mqtt;
   std::optional<fleet::Settings> fleet;

@@ -1,7 +1,7 @@
 #include "saccade/server/settings_file.h"
 
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/yaml_edit.h"
 

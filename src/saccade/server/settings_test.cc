@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "saccade/config/yaml_field.h"
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/yaml_edit.h"
 #include "saccade/testing/fixtures.h"
@@ -58,7 +58,7 @@ TEST(Settings, ReadsVersionOneAsPeopleSaveIt) {
     const Settings settings = parse_settings(text, "/etc");
     EXPECT_EQ(settings.listen, (Address{"0.0.0.0", 9000}));
     EXPECT_EQ(settings.keep.events, 7 * 24h);
-    EXPECT_EQ(settings.engine.policy, engine::Policy::kFirstCome);
+    EXPECT_EQ(settings.engine.policy, inference::SchedulingPolicy::kFirstCome);
     EXPECT_EQ(settings.mqtt, (MqttSettings{{"broker", 1883, "me", "secret"}, "saccade", ""}));
     const live::CameraSpec& gate = settings.cameras.at(0).spec;
     EXPECT_EQ(gate.substream, "rtsp://admin:a%24%24b@gate/sub");

@@ -19,13 +19,13 @@ Json settings_json(const live::CameraSpec& spec) {
       {"fingerprint", spec.opening.fingerprints},
       {"capture", Json::object()},
       {"classes", spec.classes},
-      {"pose", spec.task == adapt::Task::kPose},
+      {"pose", spec.task == sampling::Task::kPose},
       {"lines", Json::object()},
       {"zones", Json::object()},
       {"calibrated", spec.site.ground.has_value()},
       {"alerts", {{"crowded", spec.alerts.crowded}, {"volume", spec.alerts.volume}, {"tamper", spec.alerts.tamper}}}};
-  for (const analytics::Line& line : spec.site.lines) json["lines"][line.name] = numbers_of({line.from, line.to});
-  for (const analytics::Zone& zone : spec.site.zones) json["zones"][zone.name] = numbers_of(zone.corners);
+  for (const events::Line& line : spec.site.lines) json["lines"][line.name] = numbers_of({line.from, line.to});
+  for (const events::Zone& zone : spec.site.zones) json["zones"][zone.name] = numbers_of(zone.corners);
   if (const std::optional<double> limit = spec.site.speed_limit_kmh) {
     std::string typed = spec.site.speed_unit.exact_text(*limit);
     std::erase(typed, ' ');
@@ -46,7 +46,7 @@ Json counts_json(const Counts& counts) {
   return json;
 }
 
-Json effort_json(const live::Effort& effort) {
+Json effort_json(const live::AnalysisTotals& effort) {
   const auto mean = [](double sum, double over) { return over > 0 ? Json(rounded(sum / over, 1)) : Json(); };
   return {{"shorter_side", mean(effort.side_seconds, effort.watched.count())},
           {"frames_per_second", mean(effort.rate_seconds, effort.watched.count())},
@@ -56,7 +56,7 @@ Json effort_json(const live::Effort& effort) {
 Json camera_json(const live::Camera& camera, Recorder& recorder) {
   const live::CameraSpec& spec = camera.spec();
   const live::CameraStatus status = camera.status();
-  const Size size = status.sight ? status.sight->frame.size : Size();
+  const Size size = status.tracked_frame ? status.tracked_frame->frame.size : Size();
   const bool live = status.state == live::CameraStatus::State::kLive;
   Json json{{"name", spec.name},
             {"source", spec.reading.name},
@@ -70,20 +70,21 @@ Json camera_json(const live::Camera& camera, Recorder& recorder) {
             {"configuration", live ? status.configuration.text() : ""},
             {"latency_ms", status.latency ? Json(rounded(*status.latency / 1ms, 1)) : Json()},
             {"dropped_frames", status.dropped_frames},
-            {"objects", live ? status.sight->objects.size() : 0},
+            {"objects", live ? status.tracked_frame->objects.size() : 0},
             {"occupancy", status.occupancy},
             {"today", counts_json(recorder.today(spec.name))}};
   json.update(settings_json(spec));
   return json;
 }
 
-Json status_json(const Station& station, Recorder& recorder, std::string_view mqtt, std::vector<std::string> warnings) {
+Json status_json(const CameraManager& manager, Recorder& recorder, std::string_view mqtt,
+                 std::vector<std::string> warnings) {
   constexpr std::array kStates{"fine", "lowering", "dropping"};
-  const live::Governor governor = station.governor();
+  const live::Governor governor = manager.governor();
   warnings.insert(warnings.end(), {recorder.problem(), overload_warning(governor.state())});
   std::erase(warnings, "");
   Json cameras = Json::array();
-  for (const Station::Camera& camera : station.cameras()) cameras.push_back(camera_json(*camera, recorder));
+  for (const CameraManager::Camera& camera : manager.cameras()) cameras.push_back(camera_json(*camera, recorder));
   return {{"version", version()},
           {"time", rounded(unix_time())},
           {"load",

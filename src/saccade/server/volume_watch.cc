@@ -1,7 +1,7 @@
 #include "saccade/server/volume_watch.h"
 
-#include "saccade/analytics/volume.h"
 #include "saccade/base/calendar.h"
+#include "saccade/counting/events/volume.h"
 
 namespace saccade::server {
 namespace {
@@ -40,9 +40,9 @@ std::vector<double> counts_at(const live::Place& place, const std::vector<ByPlac
 
 }  // namespace
 
-std::vector<live::Happening> check_volume(History& history, const std::string& camera, const analytics::Site& site,
-                                          TimeSpan period) {
-  std::vector<live::Happening> alerts;
+std::vector<live::CameraEvent> check_volume(History& history, const std::string& camera, const events::Site& site,
+                                            TimeSpan period) {
+  std::vector<live::CameraEvent> alerts;
   const ByPlace now = volume(history, camera, period);
   if (now.empty()) return alerts;
   const std::vector<ByPlace> weeks = earlier(history, camera, period, 7 * 24h);
@@ -51,9 +51,9 @@ std::vector<live::Happening> check_volume(History& history, const std::string& c
     if (place.name.empty() && site.gates() > 0) continue;
     std::vector<double> counts = counts_at(place, weeks);
     if (counts.size() < 3) counts = counts_at(place, days);
-    const std::optional<double> usual = analytics::unusual_volume(count, counts);
+    const std::optional<double> usual = events::unusual_volume(count, counts);
     if (!usual) continue;
-    alerts.push_back(live::Happening::alert(
+    alerts.push_back(live::CameraEvent::alert(
         period.end, camera, "volume",
         std::format("{:.0f} {} in {:.0f} minutes, where about {:.0f} is usual", count,
                     place.name.empty() ? "passed" : "at " + place.name, (period.end - period.start) / 1min, *usual)));

@@ -2,8 +2,8 @@
 
 #include <ranges>
 
+#include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/config/yaml_field.h"
 
 namespace saccade::server {
 namespace {

@@ -1,1 +1,1 @@
-saccade_module(shots USES base kernels media output)
+saccade_module(shots USES base image media output)

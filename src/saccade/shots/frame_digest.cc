@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "saccade/kernels/frame_scaler.h"
+#include "saccade/image/frame_scaler.h"
 
 namespace saccade::shots {
 namespace {
@@ -25,7 +25,7 @@ class FrameDigest final : public media::Digest {
     const std::span<uint32_t> counted = std::span(batch_).last(area_);
     const std::span<uint32_t> sketched = plan_.fine ? small_ : counted;
     if (plan_.fine) fine_scaler_.render(frame, size, counted);
-    scaler_.render(kernels::thinned(frame, Sketch::kSize), Sketch::kSize, sketched);
+    scaler_.render(image::thinned(frame, Sketch::kSize), Sketch::kSize, sketched);
     run_.sketches.push_back(Sketch::of(sketched));
     if (batch_.size() == kBatch * area_) count_batch();
   }
@@ -45,7 +45,7 @@ class FrameDigest final : public media::Digest {
   }
 
   const DigestPlan& plan_;
-  kernels::FrameScaler scaler_, fine_scaler_;
+  image::FrameScaler scaler_, fine_scaler_;
   std::array<uint32_t, Sketch::kArea> small_{};
   std::vector<uint32_t> batch_;
   size_t area_ = 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/kernels/histogram_engine.h"
+#include "saccade/image/histogram_engine.h"
 #include "saccade/media/scan.h"
 #include "saccade/shots/sketch.h"
 
@@ -16,7 +16,7 @@ struct DigestedRun {
 };
 
 struct DigestPlan {
-  const kernels::HistogramEngine& engine;
+  const image::HistogramEngine& engine;
   int bins;
   bool fine;  ///< Histograms are of up to 352x288 pixels, rather than of the sketch's.
   std::function<void(const DigestedRun&)> deliver;

@@ -28,7 +28,7 @@ void HistogramLog::thin() {
   shares_.resize(kept * width_);
 }
 
-int64_t HistogramLog::medoid(int64_t first, int64_t end, const kernels::HistogramEngine& engine) const {
+int64_t HistogramLog::medoid(int64_t first, int64_t end, const image::HistogramEngine& engine) const {
   int64_t stride = 1;
   while (end - first > stride * int64_t{kExactFrames}) stride *= 2;
   std::vector<int64_t> frames;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "saccade/kernels/histogram_engine.h"
+#include "saccade/image/histogram_engine.h"
 
 namespace saccade::shots {
 
@@ -21,7 +21,7 @@ class HistogramLog {
   /// A shot may have begun.
   void mark();
   /// From `first` to before `end`.
-  [[nodiscard]] int64_t medoid(int64_t first, int64_t end, const kernels::HistogramEngine& engine) const;
+  [[nodiscard]] int64_t medoid(int64_t first, int64_t end, const image::HistogramEngine& engine) const;
 
  private:
   void thin();

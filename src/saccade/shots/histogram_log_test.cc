@@ -17,7 +17,7 @@ TEST(HistogramLog, IsExactForOrdinaryShotsAndCloseForEndlessOnes) {
     if (std::ranges::count(starts, frame - kLag) > 0) log.mark();
     log.add(frame, &share);
   }
-  const kernels::HistogramEngine engine(kernels::Device::kCpu, 1);
+  const image::HistogramEngine engine(image::Device::kCpu, 1);
   EXPECT_EQ(log.medoid(starts[0], starts[1], engine), 150);
   EXPECT_NEAR(log.medoid(starts[1], starts[2], engine), 100'301, 300);
   EXPECT_EQ(log.medoid(starts[2], starts[3], engine), 200'352);

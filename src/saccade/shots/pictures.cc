@@ -4,7 +4,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
-#include "saccade/kernels/frame_scaler.h"
+#include "saccade/image/frame_scaler.h"
 #include "saccade/media/clips.h"
 #include "saccade/media/encoder.h"
 #include "saccade/media/scan.h"
@@ -40,7 +40,7 @@ class StillDigest final : public media::Digest {
  private:
   bool full_, small_;
   std::function<void(Still&)> take_;
-  kernels::FrameScaler scaler_;
+  image::FrameScaler scaler_;
   std::vector<Still> stills_;
 };
 

@@ -20,7 +20,7 @@ class Splitter {
         log_(3 * options.bins, search_.lag()) {}
 
   void add(const DigestedRun& run) {
-    const kernels::Histograms histograms{run.shares, size_t{3} * options_.bins};
+    const image::Histograms histograms{run.shares, size_t{3} * options_.bins};
     std::vector<float> distances;
     if (options_.by_histogram) {
       if (latest_shares_.empty()) latest_shares_.assign(histograms[0], histograms[1]);
@@ -92,7 +92,7 @@ class Splitter {
 
   const SplitOptions& options_;
   Seconds step_;
-  kernels::HistogramEngine engine_;
+  image::HistogramEngine engine_;
   int64_t first_frame_;
   TransitionSearch search_;
   HistogramLog log_;
@@ -107,7 +107,7 @@ class Splitter {
 }  // namespace
 
 ShotList split(const std::string& location, const SplitOptions& options) {
-  const kernels::HistogramEngine engine(options.device, 1);
+  const image::HistogramEngine engine(options.device, 1);
   media::ReaderOptions reading = options.reading;
   reading.rough = !options.by_histogram;
   media::Scan scan(location, reading);

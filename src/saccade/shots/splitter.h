@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "saccade/kernels/histogram_engine.h"
+#include "saccade/image/histogram_engine.h"
 #include "saccade/shots/shot.h"
 
 namespace saccade::shots {
@@ -21,7 +21,7 @@ struct SplitOptions {
   std::optional<Length> shortest;  ///< Without it, only boundaries within a fifth of a second are merged.
   bool middle_keyframe = false;
   TimeSpan range{0s, Seconds::max()};
-  kernels::Device device = kernels::Device::kAuto;
+  image::Device device = image::Device::kAuto;
   media::ReaderOptions reading;
   std::function<void(Seconds done, std::optional<Seconds> all)> progress;
 };

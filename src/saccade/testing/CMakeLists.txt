@@ -1,4 +1,4 @@
-saccade_module(testing USES base media models analytics)
+saccade_module(testing USES base image media synthetic)
 
 if(SACCADE_LIBFUZZER)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} --print-runtime-dir OUTPUT_VARIABLE runtimes OUTPUT_STRIP_TRAILING_WHITESPACE)

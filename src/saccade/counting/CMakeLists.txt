@@ -1,0 +1,1 @@
+saccade_module(counting USES base forecast media output inference tracking events sampling)

@@ -1,0 +1,100 @@
+#include "saccade/counting/count.h"
+
+#include <cmath>
+#include <format>
+
+#include "saccade/counting/event_log.h"
+#include "saccade/counting/sampling/candidates.h"
+#include "saccade/counting/survey.h"
+
+namespace saccade::counting {
+namespace {
+
+using sampling::Configuration;
+
+void warn_of_undetected(CountResult& result, const CountDiagnosis& diagnosis) {
+  const char* hint =
+      diagnosis.nothing_detected ? ". Nothing at all was recognised: if the model is your own, check its manifest" : "";
+  for (const std::string& finding : diagnosis.unrecognised) {
+    result.run.warnings.push_back(std::format(
+        "{}, so the count is probably low. The detector misses vehicles "
+        "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
+        "resolution (--fixed) or a larger model (--model yolox-s){}",
+        finding, hint));
+  }
+}
+
+void warn_of_small_objects(CountResult& result, const events::SpotCheck::Findings& check) {
+  Configuration finer = result.run.timeline.usual();
+  finer.shorter_side = std::min(2 * finer.shorter_side, result.run.video.size.shorter());
+  result.run.warnings.push_back(std::format(
+      "objects are too small for {}p, so the count is probably low: closer looks at the line found {} of which {} had "
+      "been missed. Try --fixed {}, or move the line nearer to the camera",
+      result.run.timeline.usual().shorter_side, check.found, check.missed, finer.text()));
+}
+
+// They hide each other and the cars behind them. No check sees that, since even a closer look finds one box for two.
+void warn_of_motorcycles(CountResult& result, const sampling::Policy& policy) {
+  const events::Counts& objects = result.tally.totals().objects;
+  int64_t motorcycles = 0;
+  for (const auto& [label, count] : objects) motorcycles += result.legend.class_name(label) == "motorcycle" ? count : 0;
+  const bool dense =
+      std::ranges::any_of(result.run.timeline.bins(), [](const Timeline::Bin& bin) { return bin.most_objects >= 8; });
+  const bool economical =
+      policy.mode == sampling::Policy::Mode::kPredict && policy.accuracy <= sampling::kHighestEconomicalTarget;
+  if (economical && dense && motorcycles >= 8 && 4 * motorcycles >= events::total(objects))
+    result.run.warnings.emplace_back(
+        "dense traffic with many motorcycles is often undercounted by a quarter. Try --accuracy 1");
+}
+
+void warn_of_fast_objects(CountResult& result, double unfollowed_share) {
+  Configuration faster = result.run.timeline.usual();
+  faster.frames_per_second = std::ceil(std::min({3 * faster.frames_per_second, result.run.video.header_rate, 240.0}));
+  const bool frames_to_spare = result.run.analysed_frames < result.run.read.frames;
+  result.run.warnings.push_back(std::format(
+      "{:.0f}% of the objects seen could not be followed surely from frame to frame, so the count is probably low. {}",
+      100 * unfollowed_share,
+      frames_to_spare ? "Try --fixed " + faster.text() : "The video may have too few frames a second"));
+}
+
+}  // namespace
+
+CountResult count(media::VideoReader& reader, inference::Detector& detector, const CountOptions& options,
+                  const Context& context) {
+  const media::VideoInfo& video = reader.info();
+  const inference::Detector::Traits& traits = detector.traits();
+  const events::Site& site = options.site;
+  const Legend legend{site, traits.classes.names,
+                      !options.calendar && video.live ? Calendar::starting_now() : options.calendar};
+  CountResult result{legend, {site, options.interval, legend.calendar}, events::Totals(site)};
+
+  std::optional<EventLog> log;
+  if (!options.events.empty()) log.emplace(options.events, legend, video.live ? 0s : 10min);
+  std::optional<AtomicFile> survey;
+  if (!options.survey.empty()) survey.emplace(options.survey);
+
+  const auto tally = [&](const FrameResult& frame) {
+    for (const events::Event& event : frame.events) result.tally.add(event);
+    if (log) log->add(frame);
+  };
+  result.run =
+      run_video(reader, detector, {sampling::Task::kCount, legend, options.counted, tally}, options.video, context);
+
+  const CountDiagnosis& diagnosis = result.run.diagnosis.value();
+  result.undetected = diagnosis.undetected;
+  if (result.run.read.frames == 1)
+    result.run.warnings.push_back(
+        video.name +
+        ": is a single picture, in which nothing can move or be tracked, so all counts and occupancies are 0");
+  warn_of_undetected(result, diagnosis);
+  if (diagnosis.small_objects) warn_of_small_objects(result, *diagnosis.small_objects);
+  if (diagnosis.unfollowed_share) warn_of_fast_objects(result, *diagnosis.unfollowed_share);
+  warn_of_motorcycles(result, options.video.policy);
+  if (survey) {
+    survey->write(survey_csv(result.quarters(), legend));
+    survey->commit();
+  }
+  return result;
+}
+
+}  // namespace saccade::counting

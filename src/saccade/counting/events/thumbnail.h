@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "saccade/base/frame.h"
+#include "saccade/image/frame_scaler.h"
+
+namespace saccade::events {
+
+/// A frame of about 128 by 72 pixels: enough to tell what moves, for a hundredth of a detector's time.
+struct Thumbnail {
+  Size frame;
+  Size size;
+  Seconds time{};
+  std::vector<float> rgb;  ///< Three planes, from 0 to 1.
+
+  static Thumbnail of(const Frame& frame, image::FrameScaler& scaler);
+
+  struct Patch {
+    Box box;  ///< In the frame's pixels.
+    size_t pixels = 0;
+    double fill = 0;  ///< The share of its box that it covers.
+  };
+  /// The clusters of a mask of this size. Pixels up to two apart are joined, since a windscreen often matches the
+  /// road and splits a car.
+  [[nodiscard]] std::vector<Patch> patches(std::vector<uint8_t> mask) const;
+};
+
+/// Scales each plane of `older` to the exposure of `newer`. Cameras darken when a white van fills the view.
+void match_exposure(std::vector<float>& older, const Thumbnail& newer);
+
+}  // namespace saccade::events

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "saccade/base/stop.h"
+#include "saccade/counting/live/camera_spec.h"
+#include "saccade/counting/live/camera_status.h"
+#include "saccade/inference/service.h"
+
+namespace saccade::live {
+
+/// Called on the camera's thread. It may take long, and throw.
+using DetectorMaker = std::function<std::unique_ptr<inference::Detector>(const CameraSpec&, const StopFlag&)>;
+
+/// Watches one camera on a thread of its own, and connects again whenever it must. Nothing that befalls it throws.
+class Camera {
+ public:
+  /// `after_gap` is why it was not watched until now. The log must outlive it. A `predecessor` lends its last picture,
+  /// and must have stopped before this one connects.
+  Camera(CameraSpec spec, DetectorMaker make_detector, CameraLog& log, std::string after_gap,
+         const Camera* predecessor = nullptr);
+  ~Camera();
+
+  /// Returns at once. The destructor waits.
+  void stop() { stop_.request(); }
+  /// Under overload: see sampling::Configuration::effort().
+  void limit_effort(double most) { most_effort_ = most; }
+  /// Ready once it has stopped and told the journal all.
+  [[nodiscard]] const std::shared_future<void>& done() const { return done_; }
+  [[nodiscard]] const CameraSpec& spec() const { return spec_; }
+  [[nodiscard]] CameraStatus status() const;
+  [[nodiscard]] std::deque<CoveredSpan> recent() const;
+
+ private:
+  void keep_watching(std::string after_gap, std::shared_future<void> predecessor);
+  void go_down(CameraStatus::State state, const std::string& problem, const std::string& untrusted_fingerprint = "");
+
+  CameraSpec spec_;
+  DetectorMaker make_detector_;
+  CameraLog& log_;
+  std::atomic<double> most_effort_ = HUGE_VAL;
+  SharedStatus shared_;
+  StopFlag stop_;
+  std::shared_future<void> done_;
+};
+
+}  // namespace saccade::live

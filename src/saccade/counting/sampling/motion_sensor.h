@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "saccade/counting/events/blobs.h"
+#include "saccade/shots/cut_sensor.h"
+
+namespace saccade::sampling {
+
+/// What is learnt from a frame without a model.
+struct SensorReading {
+  events::Thumbnail thumbnail;
+  bool cut = false;              ///< It is of another shot than the frame before.
+  std::vector<Detection> blobs;  ///< Whatever differs from the background.
+};
+
+/// Cheap evidence that a frame is worth a detector's time. Training has one that works from recorded detections.
+class MotionSensor {
+ public:
+  virtual ~MotionSensor() = default;
+
+  /// Makes this the current frame.
+  virtual SensorReading read(const Frame& frame) = 0;
+  /// Where the current frame differs from the reference, within `region` and outside all of `known`.
+  [[nodiscard]] virtual std::vector<Box> changes(const Box& region, std::span<const Box> known) const = 0;
+  /// Makes the current frame the reference.
+  virtual void set_reference() = 0;
+};
+
+/// Works on a thumbnail of each frame.
+class ThumbnailSensor final : public MotionSensor {
+ public:
+  /// What nobody will ask for need not be worked out.
+  struct Options {
+    bool changes = true;
+    bool blobs = true;
+  };
+  explicit ThumbnailSensor(const Options& options) : options_(options) {}
+
+  SensorReading read(const Frame& frame) override;
+  [[nodiscard]] std::vector<Box> changes(const Box& region, std::span<const Box> known) const override;
+  void set_reference() override { reference_ = current_.rgb; }
+
+ private:
+  void mark_changes(const events::Thumbnail& picture);
+
+  Options options_;
+  image::FrameScaler scaler_;
+  shots::CutSensor cuts_;
+  events::BlobFinder blobs_;
+  events::Thumbnail current_;
+  std::vector<float> reference_;
+  std::vector<float> noise_;  ///< How much each pixel usually differs.
+  std::vector<uint8_t> changed_;
+};
+
+}  // namespace saccade::sampling

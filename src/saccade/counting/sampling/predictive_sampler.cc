@@ -1,0 +1,207 @@
+#include "saccade/counting/sampling/predictive_sampler.h"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+namespace saccade::sampling {
+namespace {
+
+constexpr Seconds kSlot = 1s;
+constexpr Seconds kAlmostASlot = 0.9 * kSlot;  // so that jitter in frames' times loses no turn
+constexpr double kSensingRate = 5;             // frames a second in which a crossing car cannot hide
+constexpr double kFastRate = 10;
+constexpr Seconds kFastDetection = 0.25s;  // long enough to confirm a track
+constexpr Seconds kFastFrames = 0.5s;
+constexpr double kLeastSpeed = 0.3;         // in object sizes a second; less may be jitter
+constexpr double kNear = 2;                 // in object sizes from a line or zone
+constexpr double kLeastNewMotion = 0.04;    // of the shorter side; among traffic, less is a scrap of a known object
+constexpr double kExplainingOverlap = 0.3;  // of a detection with a patch of motion, which includes its shadow
+
+// How long each piece of evidence bounds the resolution.
+constexpr Seconds kSmallObjectFloor = 3s;
+constexpr Seconds kTooCoarseFloor = 5min;
+constexpr Seconds kSufficientCeiling = 45s;
+
+}  // namespace
+
+Selector predicting(const Predictor& predictor, double target) {
+  return [&predictor, target](const Features& features, Seconds, std::span<const Candidate> candidates) {
+    return choose(candidates, predictor.grid, predictor.predict(features), target);
+  };
+}
+
+PredictiveSampler::PredictiveSampler(const StreamSpec& stream, const inference::Detector& detector,
+                                     MotionSensor& sensor, Candidates candidates, Selector selector,
+                                     bool may_lower_resolution)
+    : detector_(detector),
+      frame_(stream.frame),
+      candidates_(std::move(candidates)),
+      selector_(std::move(selector)),
+      may_lower_resolution_(may_lower_resolution),
+      region_(stream),
+      gate_(sensor, region_),
+      features_(stream.frame),
+      pace_(1s / stream.frames_per_second),
+      chosen_(nearest(candidates_, {default_configuration(detector.traits().classes).shorter_side, kFastRate}).real),
+      default_side_(chosen_.shorter_side),
+      busy_rate_(chosen_.frames_per_second) {}
+
+Configuration PredictiveSampler::configuration() const {
+  Configuration wish = chosen_;
+  if (now_ < fast_detection_until_) wish.frames_per_second = std::max({wish.frames_per_second, busy_rate_, kFastRate});
+  wish.shorter_side = std::max(wish.shorter_side, least_side(now_));
+  return wish == chosen_ ? chosen_ : nearest(candidates_, wish).real;
+}
+
+// A multiple of the rate of detection, so that detections stay evenly spaced.
+double PredictiveSampler::offered_rate() const {
+  const double rate = configuration().frames_per_second;
+  return rate * std::ceil((now_ < fast_frames_until_ ? kFastRate : kSensingRate) / rate - 0.05);
+}
+
+int PredictiveSampler::least_side(Seconds now) const {
+  return now < floor_.until && Configuration{floor_.side, kSensingRate}.effort() <= most_effort_ ? floor_.side : 0;
+}
+
+int PredictiveSampler::side_above(int side) const {
+  int next = side;
+  for (const Candidate& candidate : candidates_) {
+    if (candidate.real.shorter_side > side && (next == side || candidate.real.shorter_side < next))
+      next = candidate.real.shorter_side;
+  }
+  return next;
+}
+
+std::optional<CoarserTrial> PredictiveSampler::coarser_trial() const {
+  const bool may_lower = may_lower_resolution_ && now_ >= floor_.until;
+  const bool costly =
+      chosen_.shorter_side > default_side_ && chosen_.effort() > Configuration{default_side_, kSensingRate}.effort();
+  if (!may_lower || !costly) return std::nullopt;
+  return CoarserTrial{default_side_, region_.view(detector_, default_side_)};
+}
+
+void PredictiveSampler::take_advice(const ResolutionAdvice& advice) {
+  if (advice.too_coarse) floor_ = {side_above(configuration().shorter_side), now_ + kTooCoarseFloor};
+  const std::optional<int> side = advice.sufficient_side;
+  if (side && may_lower_resolution_ && (now_ >= ceiling_.until || *side <= ceiling_.side))
+    ceiling_ = {*side, now_ + kSufficientCeiling};
+}
+
+FramePlan PredictiveSampler::plan(const Situation& frame) {
+  most_effort_ = frame.most_effort;
+  shot_is_new_ = shot_is_new_ || frame.cut;
+  if (frame.time >= slot_end_) begin_slot();
+  now_ = frame.time;
+  if (now_ >= slot_end_) slot_end_ = now_ + 0.98 * kSlot;
+
+  const double rate = configuration().frames_per_second;
+  pace_.set_rate(rate);
+  const bool due = (pace_.take(now_) && now_ - last_tracked_ > 0.3s / rate) || frame.last;
+  if (shot_is_new_) return plan_detection(false);
+  if (has_urgent_motion()) return plan_detection(true);
+  if (!due) return {};
+  const bool may_have_settled = !scene_is_still_ && now_ - last_detected_ > kAlmostASlot;
+  if (now_ < std::max(moving_until_, fast_detection_until_) || may_have_settled || gate_.has_motion(now_))
+    return plan_detection(false);
+  // Time passes for standing objects too.
+  return now_ - last_tracked_ < kAlmostASlot && !frame.last ? FramePlan() : FramePlan{FramePlan::Action::kRepeat};
+}
+
+void PredictiveSampler::begin_slot() {
+  const Features& features = features_.close(configuration());
+  idle_ = !std::exchange(moved_in_slot_, false);
+  if (idle_) {
+    const int side = std::min(chosen_.shorter_side, default_configuration(detector_.traits().classes).shorter_side);
+    chosen_ = nearest(candidates_, {side, 1e-3}).real;
+    return;
+  }
+  Candidates allowed = candidates_;
+  const int least = least_side(slot_end_);
+  const int most = slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
+  std::erase_if(allowed,
+                [&](const Candidate& one) { return one.real.shorter_side < least || one.real.shorter_side > most; });
+  const double affordable = std::max(most_effort_, allowed.front().real.effort());
+  std::erase_if(allowed, [&](const Candidate& one) { return one.real.effort() > affordable; });
+  chosen_ = selector_(features, slot_end_, allowed).real;
+  busy_rate_ = chosen_.frames_per_second;
+}
+
+bool PredictiveSampler::has_urgent_motion() const {
+  if (!idle_ && configuration().frames_per_second >= kSensingRate) return false;
+  return std::ranges::any_of(gate_.new_motion(now_), [&](const Box& motion) {
+    return idle_ || (motion.scale() > kLeastNewMotion * frame_.shorter() &&
+                     region_.distance(motion.foot()) < kNear * motion.scale());
+  });
+}
+
+FramePlan PredictiveSampler::plan_detection(bool new_motion) {
+  int side = configuration().shorter_side;
+  cause_ = {new_motion, new_motion ? gate_.new_motion(now_) : std::vector<Box>(),
+            idle_ && !moved_in_slot_ && gate_.needs_closer_detection(now_) && side_above(side) > side};
+  if (cause_.closer) {  // each finer resolution in turn
+    closer_side_ = side_above(closer_side_ > side && side_above(closer_side_) > closer_side_ ? closer_side_ : side);
+    side = closer_side_;
+  }
+  return {FramePlan::Action::kDetect, {region_.view(detector_, side)}};
+}
+
+void PredictiveSampler::observe(const PlanOutcome& outcome) {
+  last_tracked_ = now_;
+  const std::vector<ObjectMotion> motions = motions_.update(outcome.tracks);
+  if (outcome.plan.action == FramePlan::Action::kRepeat) return;
+  const std::vector<Detection>& detections = outcome.detections.front();
+  const std::vector<Box> changes = gate_.observe(now_, detections, motions, cause_.closer);
+  measure_features(detections, outcome.tracks, motions);
+
+  const auto is_explained = [&](std::span<const Box> boxes) {
+    return std::ranges::any_of(detections, [&](const Detection& detection) {
+      return is_confident(detection) && std::ranges::any_of(boxes, [&](const Box& box) {
+               return nesting(box, detection.box) > kExplainingOverlap;
+             });
+    });
+  };
+  const bool object_moved = is_explained(changes);
+  moved_in_slot_ = moved_in_slot_ || object_moved;
+  if (cause_.closer && object_moved) floor_ = {closer_side_, std::max(floor_.until, now_ + kSmallObjectFloor)};
+  if (cause_.new_motion) fast_frames_until_ = now_ + kFastFrames;
+  if (idle_ ? object_moved : is_explained(cause_.new_motion_boxes)) {
+    idle_ = false;
+    slot_end_ = fast_detection_until_ = now_ + kFastDetection;
+  }
+  scene_is_still_ = changes.empty() && !shot_is_new_;
+  shot_is_new_ = false;
+  last_detected_ = now_;
+  pace_.set_rate(configuration().frames_per_second);
+  pace_.take(now_);
+}
+
+bool PredictiveSampler::is_confident(const Detection& detection) const {
+  const inference::Detector::Traits& traits = detector_.traits();
+  return detection.score >= traits.confidence && traits.classes.wanted[detection.label];
+}
+
+// Only what is near a line or zone, or will be within the slot, bears on the answer.
+void PredictiveSampler::measure_features(std::span<const Detection> detections, const tracking::TrackUpdate& tracks,
+                                         std::span<const ObjectMotion> motions) {
+  const auto is_near = [&](const Box& box, double speed) {
+    return region_.distance(box.foot()) < kNear * box.scale() + speed * kSlot.count();
+  };
+  std::vector<ObjectMotion> near;
+  for (const ObjectMotion& motion : motions) {
+    if (!detector_.traits().classes.wanted[motion.label]) continue;
+    region_.fit(now_, motion.box);
+    if (is_near(motion.box, length(motion.velocity))) near.push_back(motion);
+    if (length(motion.velocity) > kLeastSpeed * motion.box.scale()) {
+      moving_until_ = now_ + 1.2s / std::min(configuration().frames_per_second, 2.0);  // past the next detection
+      moved_in_slot_ = true;
+    }
+  }
+  const auto matters = [&](const Detection& detection) { return is_confident(detection) && is_near(detection.box, 0); };
+  const auto tracked = std::ranges::count_if(tracks.observations, [&](const tracking::Observation& seen) {
+    return seen.at.frame == tracks.at.frame && matters({seen.box, seen.score, seen.label});
+  });
+  features_.add(near, std::max<ptrdiff_t>(std::ranges::count_if(detections, matters) - tracked, 0));
+}
+
+}  // namespace saccade::sampling

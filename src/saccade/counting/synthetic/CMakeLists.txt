@@ -1,0 +1,1 @@
+saccade_module(synthetic USES base inference events)

@@ -1,0 +1,104 @@
+#include "saccade/counting/tracking/tracker.h"
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <set>
+
+#include "saccade/counting/tracking/trails.h"
+
+namespace saccade::tracking {
+namespace {
+
+using Detections = std::vector<Detection>;
+
+std::vector<Observation> track(double rate, Seconds duration, const std::function<Detections(double time)>& detect) {
+  Tracker tracker({2000, 1000}, 0.5);
+  std::vector<Observation> all;
+  for (int frame = 0; frame < duration.count() * rate; ++frame) {
+    const TrackUpdate update = tracker.update({Seconds(frame / rate), frame}, detect(frame / rate));
+    all.insert(all.end(), update.observations.begin(), update.observations.end());
+  }
+  return all;
+}
+
+size_t identities(const std::vector<Observation>& observations) {
+  std::set<TrackId> ids;
+  for (const Observation& observation : observations) ids.insert(observation.track);
+  return ids.size();
+}
+
+Detection at(double x, double y, double score = 0.9) { return {Box::around({x, y}, 50, 50), score}; }
+
+TEST(Tracker, HoldsOnWhenBoxesNoLongerOverlap) {
+  for (const double rate : {30, 5, 2, 1}) {
+    const auto observations =
+        track(rate, 10s, [](double t) { return Detections{at(100 + 150 * t, 300), at(1900 - 150 * t, 700)}; });
+    EXPECT_EQ(identities(observations), 2U) << rate;
+    EXPECT_EQ(observations.size(), 20 * rate);  // the first ones too
+    for (const Observation& seen : observations) EXPECT_EQ(seen.box.centre().y, seen.track == 1 ? 300 : 700);
+  }
+}
+
+TEST(Tracker, KeepsIdentitiesWherePathsCross) {
+  const auto observations =
+      track(5, 10s, [](double t) { return Detections{at(500 + 100 * t, 500), at(1500 - 100 * t, 510)}; });
+  for (const Observation& seen : observations) EXPECT_EQ(seen.box.centre().y, seen.track == 1 ? 500 : 510);
+}
+
+TEST(Tracker, BridgesOcclusionAndWeakDetections) {
+  const auto observations = track(10, 8s, [](double t) {
+    return t > 2 && t < 3 ? Detections{} : Detections{at(100 + 60 * t, 300, t > 5 ? 0.2 : 0.9)};
+  });
+  EXPECT_EQ(identities(observations), 1U);
+  EXPECT_GT(observations.back().at.time, 7.8s);
+}
+
+TEST(Tracker, IgnoresFlickersAndWhatIsOnlyEverWeak) {
+  EXPECT_TRUE(track(10, 5s, [](double t) {
+                return t == 2 ? Detections{at(900, 900), at(100, 100, 0.3)} : Detections{at(100, 100, 0.3)};
+              }).empty());
+}
+
+TEST(Tracker, RemembersAParkedCarThatIsHiddenForLong) {
+  EXPECT_EQ(
+      identities(track(5, 60s, [](double t) { return t > 10 && t < 40 ? Detections{} : Detections{at(500, 500)}; })),
+      1U);
+}
+
+TEST(Tracker, FollowsFiveHundredObjects) {
+  const auto observations = track(5, 4s, [](double t) {
+    Detections crowd;
+    for (int i = 0; i < 500; ++i) crowd.push_back(at(50 + i % 30 * 60 + 20 * t, 40 + (i - i % 30) * 1.9));
+    return crowd;
+  });
+  EXPECT_EQ(identities(observations), 500U);
+}
+
+TEST(Tracker, KeepsIdentitiesInAFullFrameOfOverlappingBoxes) {
+  const auto observations = track(10, 1s, [](double t) {
+    Detections crowd;
+    for (int i = 0; i < 2000; ++i) crowd.push_back(at(50 + i % 60 * 30 + 20 * t, 40 + (i - i % 60) * 0.45));
+    return crowd;
+  });
+  EXPECT_EQ(identities(observations), 2000U);
+  EXPECT_EQ(observations.size(), 20000U);
+}
+
+TEST(Trails, FillsTheFramesBetweenSightings) {
+  Trails trails;
+  trails.add({{1s, 10}, {{1, {1s, 10}, {0, 0, 10, 10}}}});
+  trails.add({{2s, 20}, {{1, {2s, 20}, {100, 0, 110, 10}}}});
+  std::vector<int64_t> estimated;
+  Trails(trails).release(13, [&](const Observation& seen) {
+    if (seen.estimated) estimated.push_back(seen.at.frame);
+  });
+  EXPECT_EQ(estimated, (std::vector<int64_t>{11, 12}));
+  EXPECT_TRUE(trails.in_frame(9).empty());
+  EXPECT_EQ(trails.in_frame(15).at(0).box, (Box{50, 0, 60, 10}));
+  EXPECT_EQ(trails.in_frame(20).size(), 1U);
+  EXPECT_TRUE(trails.in_frame(21).empty());
+}
+
+}  // namespace
+}  // namespace saccade::tracking

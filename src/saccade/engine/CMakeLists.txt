@@ -1,1 +1,0 @@
-saccade_module(engine USES base forecast PRIVATE nlohmann_json::nlohmann_json)

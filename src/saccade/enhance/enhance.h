@@ -1,0 +1,45 @@
+#pragma once
+
+#include "saccade/enhance/cost_log.h"
+#include "saccade/enhance/enhancer.h"
+#include "saccade/media/video_reader.h"
+
+namespace saccade::enhance {
+
+struct EnhanceOptions {
+  media::ReaderOptions reading;
+  TimeSpan range{0s, Seconds::max()};
+  Sizes sizes;                       ///< A pixel size here overrides the file's.
+  std::optional<bool> bright_metal;  ///< None: as the file says, or else the other way.
+  bool strict = true;
+  std::optional<int> side;  ///< None: the frame's, up to 1024.
+  float memory = EnhancerOptions().memory;
+  int threads = 1;
+  bool live = false;  ///< Keep the latency flat, and play a file at its own pace.
+  std::optional<Seconds> budget;
+  std::vector<Path> pictures;
+  std::function<void(Seconds, std::optional<Seconds>)> progress;
+};
+
+struct Enhancement {
+  media::VideoInfo video;
+  Sizes sizes;
+  bool bright_metal = false;
+  bool live = false;
+  std::vector<Sighting> sightings;
+  Doubts doubts;
+  Gauge gauge;
+  GreyPicture picture;  ///< Blank, and not written, if no frame was integrated.
+  CostLog costs;
+  forecast::Machine machine;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] int64_t frames() const { return std::ssize(costs.frames); }
+  [[nodiscard]] int64_t integrated_frames() const { return std::ranges::count(sightings, true, &Sighting::integrated); }
+};
+
+/// Until the sequence ends or its reader is stopped. A file in which nothing is found is read again for the other
+/// polarity and for larger markers, unless those were given. The forecaster goes on learning.
+Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster);
+
+}  // namespace saccade::enhance

@@ -1,0 +1,178 @@
+#include "saccade/enhance/enhance_report.h"
+
+#include "saccade/base/printable.h"
+#include "saccade/enhance/picture_files.h"
+#include "saccade/forecast/statistics.h"
+#include "saccade/output/chart.h"
+#include "saccade/output/html.h"
+#include "saccade/output/table.h"
+
+namespace saccade::enhance {
+namespace {
+
+using output::Json;
+using output::rounded;
+using Entry = CostLog::Entry;
+
+double usual_distance(const Enhancement& result) {
+  std::vector<double> distances(result.sightings.size());
+  std::ranges::transform(result.sightings, distances.begin(),
+                         [](const Sighting& seen) { return length(seen.second - seen.first); });
+  return forecast::quantile(distances, 0.5);
+}
+
+Json latency_json(const std::vector<double>& milliseconds) {
+  return {{"mean", rounded(forecast::mean(milliseconds), 2)},
+          {"p99", rounded(forecast::quantile(milliseconds, 0.99), 2)}};
+}
+
+std::string mean_text(Seconds sum, int64_t runs) { return std::format("{:.3f}", sum / runs / 1ms); }
+
+std::string steps_table(const CostLog& costs, const forecast::Forecaster& forecaster) {
+  std::vector<output::Row> rows{{"Step", "Runs", "Actual ms", "Forecast ms", "Model", "States"}};
+  for (const auto& [name, total] : costs.steps) {
+    const forecast::CostModel::Fit& fit = forecaster.steps.at(name).cost.fit();
+    rows.push_back({name, std::to_string(total.runs), mean_text(total.cpu.actual, total.runs),
+                    mean_text(total.cpu.forecast, total.runs),
+                    std::string(forecast::CostModel::kKindNames[static_cast<size_t>(fit.kind)]),
+                    std::to_string(fit.chain.states())});
+  }
+  return output::text_table(rows);
+}
+
+std::string scenarios_table(const Enhancement& result) {
+  std::vector<output::Row> rows{{"Scenario", "Frames", "CPU ms", "Largest step MB", "L2 between", "L2 within",
+                                 "Memory between", "Memory within"}};
+  for (const auto& [name, scenario] : result.costs.scenarios) {
+    output::Row& row = rows.emplace_back(
+        output::Row{name, std::to_string(scenario.runs), mean_text(scenario.cpu.actual, scenario.runs), ""});
+    for (const forecast::Cache& cache : {result.machine.core_cache, result.machine.last_cache}) {
+      forecast::Traffic sum;
+      for (const forecast::Traffic& step : forecast::traffic_of(scenario.footprints, cache))
+        sum = {sum.between + step.between, sum.within + step.within, std::max(sum.touched, step.touched)};
+      row[3] = std::format("{:.1f}", sum.touched / 1e6);
+      for (const double bytes : {sum.between, sum.within})
+        row.push_back(std::format("{:.0f}", bytes * result.video.header_rate / 1e6));
+    }
+  }
+  return output::text_table(rows);
+}
+
+std::string jpeg_for_page(const GreyPicture& picture) {
+  std::vector<uint32_t> pixels(picture.samples.size());
+  std::ranges::transform(picture.samples, pixels.begin(),
+                         [](uint16_t grey) { return 0xFF000000 | (grey >> 8) * 0x010101; });
+  return media::fine_jpeg_of(pixels, picture.size);
+}
+
+}  // namespace
+
+Json enhancement_json(const Enhancement& result) {
+  const Size size = result.video.size;
+  Json markers = Json::array();
+  for (const auto& [frame, time, first, second, wire, integrated] : result.sightings) {
+    const auto unit = [&](Point point) {
+      return Json{rounded((point.x + 0.5) / size.width, 5), rounded((point.y + 0.5) / size.height, 5)};
+    };
+    markers.push_back({{"frame", frame},
+                       {"time", rounded(time)},
+                       {"first", unit(first)},
+                       {"second", unit(second)},
+                       {"integrated", integrated}});
+  }
+  Json json{{"video", result.video.name},
+            {"width", size.width},
+            {"height", size.height},
+            {"frames", result.frames()},
+            {"marker_frames", result.sightings.size()},
+            {"integrated_frames", result.integrated_frames()},
+            {"polarity", result.bright_metal ? "bright" : "dark"},
+            {"pixel_mm", result.sizes.pixel_mm ? Json(rounded(*result.sizes.pixel_mm, 5)) : Json()},
+            {"marker_distance_px", markers.empty() ? Json() : Json(rounded(usual_distance(result), 1))},
+            {"forecast_accuracy", rounded(result.costs.accuracy(), 3)},
+            {"latency_ms", latency_json(result.costs.milliseconds(&Entry::latency))}};
+  if (result.live) {
+    json["budget_ms"] = rounded(result.costs.budget / 1ms, 2);
+    json["output_latency_ms"] = latency_json(result.costs.milliseconds(&Entry::delayed_latency));
+  }
+  json["markers"] = std::move(markers);
+  json["notice"] = kNotMedical;
+  return json;
+}
+
+std::string enhancement_summary(const Enhancement& result) {
+  std::string text = std::format("{}: {}x{}, {} frame{}\n", printable_line(result.video.name), result.video.size.width,
+                                 result.video.size.height, result.frames(), result.frames() == 1 ? "" : "s");
+  if (result.integrated_frames() > 0) {
+    const double distance = usual_distance(result);
+    const bool calibrated = result.sizes.pixel_mm && result.sizes.at_patient;
+    text += std::format("Found two {} markers {:.0f} pixels{} apart in {} frames, and integrated {}\n",
+                        result.bright_metal ? "bright" : "dark", distance,
+                        calibrated ? std::format(" ({:.1f} mm)", distance * *result.sizes.pixel_mm) : "",
+                        result.sightings.size(), result.integrated_frames());
+  }
+  if (result.live) {
+    const std::vector<double> latencies = result.costs.milliseconds(&Entry::delayed_latency);
+    text += std::format(
+        "Output latency {:.1f} ms on average, and under {:.1f} ms for 99% of frames; the budget is {:.1f} ms\n",
+        forecast::mean(latencies), forecast::quantile(latencies, 0.99), result.costs.budget / 1ms);
+  }
+  return text;
+}
+
+std::string why_no_markers(const Enhancement& result) {
+  const std::string finding = result.video.name + ": no balloon markers were found, so there is no picture. " +
+                              (result.live ? "Live, only one --polarity is tried. " : "");
+  if (result.frames() < Follower::kFramesToBeSure)
+    return finding + std::format("It takes at least {} frames", Follower::kFramesToBeSure);
+  if (result.doubts.near_miss)
+    return finding +
+           "Two like spots stand still, or have no guide wire between them; if they are the markers, give --no-checks";
+  return finding + std::format(
+                       "They were sought {:.0f} pixels wide and {:.0f} to {:.0f} apart; if yours differ, give "
+                       "--marker-size, --marker-distance or --pixel-size",
+                       result.gauge.diameter, result.gauge.nearest, result.gauge.farthest);
+}
+
+std::string enhancement_page(const Enhancement& result, const forecast::Forecaster& forecaster) {
+  output::HtmlPage page(result.video.name);
+  page.add_warning(kNotMedical);
+  if (result.integrated_frames() == 0) page.add_warning(why_no_markers(result));
+  for (const std::string& warning : result.warnings) page.add_warning(warning);
+  page.add_preformatted(enhancement_summary(result));
+  if (result.integrated_frames() > 0) page.add_picture(jpeg_for_page(result.picture), "The enhanced stent");
+
+  constexpr size_t kMostPoints = 1200;
+  const std::vector<Entry>& frames = result.costs.frames;
+  const size_t every = frames.size() / kMostPoints + 1;
+  const auto series = [&](std::string name, const auto& value) {
+    output::Series one{std::move(name)};
+    for (size_t i = 0; i < frames.size(); i += every) one.values.push_back(value(frames[i]));
+    return one;
+  };
+  const Seconds step = 1s / result.video.header_rate;
+  const auto add = [&](const std::string& title, const std::vector<output::Series>& lines) {
+    page.add_figure(title, output::step_chart(lines, every * step, frames.size() * step));
+  };
+  add(std::format("CPU time of each frame, in milliseconds; forecasts were {:.1f}% accurate",
+                  100 * result.costs.accuracy()),
+      {series("actual", [](const Entry& frame) { return frame.cpu.actual / 1ms; }),
+       series("forecast before the frame", [](const Entry& frame) { return frame.cpu.forecast / 1ms; })});
+  if (result.live) {
+    add("Latency, in milliseconds",
+        {series("when ready", [](const Entry& frame) { return frame.latency / 1ms; }),
+         series("at the output", [](const Entry& frame) { return frame.delayed_latency / 1ms; })});
+    add("Cores", {series("most in use", [](const Entry& frame) { return frame.threads; })});
+  }
+  page.add_figure("Steps", "");
+  page.add_preformatted(steps_table(result.costs, forecaster));
+  page.add_figure("Memory traffic", "");
+  page.add_paragraph(std::format(
+      "Modelled, in MB/s at {:.3g} frames a second, for this machine's caches of {:.1f} and {:.1f} MB: what passes "
+      "between steps, and what a step must fetch again within itself.",
+      result.video.header_rate, result.machine.core_cache.bytes / 1e6, result.machine.last_cache.bytes / 1e6));
+  page.add_preformatted(scenarios_table(result));
+  return page.text();
+}
+
+}  // namespace saccade::enhance

@@ -1,0 +1,1 @@
+saccade_module(graph USES base forecast)

@@ -1,0 +1,58 @@
+#include "saccade/enhance/sequence.h"
+
+#include "saccade/base/grey_picture.h"
+
+namespace saccade::enhance {
+
+Sequence::Sequence(const std::string& location, const media::ReaderOptions& options) : stop_(options.stop) {
+  if (!media::is_dicom(location)) {
+    video_ = std::make_unique<media::VideoReader>(location, options);
+    info_ = video_->info();
+    return;
+  }
+  dicom_ = std::make_unique<media::DicomReader>(location);
+  const media::DicomInfo& image = dicom_->info();
+  constexpr double kUsualRate = 15;
+  const double rate = image.frame_time ? 1s / *image.frame_time : options.rate.value_or(kUsualRate);
+  info_ = {.name = location,
+           .codec = "DICOM",
+           .size = image.size,
+           .header_rate = rate,
+           .header_duration = image.frames * 1s / rate};
+}
+
+std::optional<Frame> Sequence::next() {
+  if (stop_ != nullptr && stop_->requested()) return std::nullopt;
+  std::optional<Frame> frame = dicom_ ? dicom_->next() : video_->next();
+  if (!frame) return std::nullopt;
+  if (!dicom_) return greyed(*frame);
+  frame->duration = 1s / info_.header_rate;
+  frame->time = frame->index * frame->duration;
+  return frame;
+}
+
+Frame Sequence::greyed(const Frame& frame) {
+  const Plane& plane = frame.planes[0];
+  const bool as_displayed = plane.size == frame.size && frame.orientation == Orientation();
+  if (as_displayed && frame.colour.bit_depth > 8) return frame;
+  GreyPicture picture(frame.size);
+  if (as_displayed) {
+    for (int y = 0; y < frame.size.height; ++y)
+      std::copy_n(plane.data + y * plane.stride_bytes, frame.size.width, picture.row(y));
+  } else {
+    std::vector<float> green(frame.size.area()), unused(2 * frame.size.area());
+    scaler_.scale(frame, Box::of(frame.size),
+                  {frame.size,
+                   {unused.data(), green.data(), &unused[green.size()]},
+                   static_cast<size_t>(frame.size.width),
+                   {1, 65535, 1}});
+    std::ranges::transform(green, picture.samples.begin(), [](float value) { return std::lrint(value); });
+  }
+  Frame grey = frame_of(std::move(picture));
+  grey.time = frame.time;
+  grey.duration = frame.duration;
+  grey.index = frame.index;
+  return grey;
+}
+
+}  // namespace saccade::enhance

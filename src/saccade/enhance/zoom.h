@@ -1,0 +1,15 @@
+#pragma once
+
+#include "saccade/base/grey_picture.h"
+#include "saccade/enhance/field.h"
+
+namespace saccade::enhance {
+
+inline constexpr int kBackdropCells = 32;  ///< Each way, in the estimate of what is wider.
+
+/// The canvas at twice its size, with dense things dark. What is much wider than a stent is taken out, and the rest is
+/// spread over the 16 bits by a curve that clips nothing. The canvas's side is a multiple of the cells.
+void zoom(const Field& canvas, double millimetre, const XrayKernels& kernels, graph::Stripes& stripes,
+          GreyPicture& picture);
+
+}  // namespace saccade::enhance

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "saccade/fleet/scene_samples.h"
+#include "saccade/inference/scene_network.h"
+
+namespace saccade::fleet {
+
+struct SceneNetwork {
+  std::vector<inference::SceneHead> heads;
+  std::string onnx;
+  /// An exit's accuracy is balanced: the mean over classes of the share that it gets right, on the held-out samples.
+  std::vector<inference::Task> tasks;
+};
+
+/// Throws unless both sets show at least two classes of every task.
+void check_scene_samples(std::span<const SceneSample> learn, std::span<const SceneSample> held_out);
+
+/// Fits each head by linear discriminant analysis on the frozen backbone. How much it is shrunk is chosen by
+/// cross-validation over the files of `learn`. `progress` is called for each sample of `learn`, and twice for the
+/// others, from several threads.
+SceneNetwork train_scene_network(std::string_view resnet18, const inference::SceneVariant& variant,
+                                 std::span<const SceneSample> learn, std::span<const SceneSample> held_out, int threads,
+                                 const std::function<void()>& progress);
+
+/// The lines of its manifest that follow the name.
+std::string scene_manifest(const SceneNetwork& network);
+
+}  // namespace saccade::fleet

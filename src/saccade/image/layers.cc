@@ -1,0 +1,24 @@
+#include "saccade/image/layers.h"
+
+#include <cstring>
+
+namespace saccade::image {
+
+std::optional<LayerKernels> best_layers([[maybe_unused]] bool at_any_speed) {
+  if (const auto layers = bf16_layers()) return layers;
+#ifdef __x86_64__
+  // AVX-512 multiplies as many floats at once as AVX2 does integers.
+  if (!at_any_speed && __builtin_cpu_supports("avx512f")) return std::nullopt;
+#endif
+  return int16_layers();
+}
+
+void upsample(const Half* input, Size size, Half* output) {
+  for (int y = 0; y < 2 * size.height; ++y) {
+    for (int x = 0; x < 2 * size.width; ++x, output += kSlabChannels) {
+      std::memcpy(output, input + (y / 2 * size.width + x / 2) * kSlabChannels, kSlabChannels * sizeof(Half));
+    }
+  }
+}
+
+}  // namespace saccade::image

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "saccade/base/detection.h"
+#include "saccade/base/frame.h"
+#include "saccade/inference/catalogue.h"
+#include "saccade/inference/classes.h"
+#include "saccade/inference/service.h"
+
+namespace saccade::inference {
+
+/// A part of a frame to find objects in.
+struct View {
+  Box box;
+  int shorter_side = 0;  ///< Of the box, once shrunk.
+};
+
+/// Finds objects in frames. For one thread at a time.
+class Detector {
+ public:
+  virtual ~Detector() = default;
+
+  using Detections = std::vector<std::vector<Detection>>;
+  /// What is in each of the views, which are submitted together. Boxes are in the frame's own pixels.
+  /// Weak detections are included, since they can carry on a track.
+  virtual Detections detect(const Frame& frame, std::span<const View> views) = 0;
+  std::vector<Detection> detect_in(const Frame& frame, const View& view) {
+    return std::move(detect(frame, {&view, 1}).front());
+  }
+
+  struct Traits {
+    std::string model;
+    std::string runtime;  ///< Known after the first detection.
+    ClassChoice classes;
+    double confidence = 0;  ///< The least score that may start a track.
+  };
+  [[nodiscard]] virtual const Traits& traits() const = 0;
+
+  /// The size at which a picture is really looked at: never much enlarged, unless the model has only one size.
+  [[nodiscard]] virtual Size seen_size(Size picture, int shorter_side) const = 0;
+
+  /// All the work done so far.
+  [[nodiscard]] virtual double gflops() const = 0;
+};
+
+struct DetectorOptions {
+  std::vector<std::string> classes;  ///< See choose_classes.
+  std::optional<double> confidence;  ///< Overrides the manifest's.
+  RuntimeOptions runtime;
+  int threads = 1;
+  bool tune = true;  ///< Rewrite the graph for speed.
+  InferenceClient inference;
+};
+
+/// Throws if the model is of another kind. It need not be installed.
+void require_detector(const Model& model);
+
+std::unique_ptr<Detector> load_detector(const Model& model, const DetectorOptions& options);
+
+/// The input tensor's size, and the picture's within it.
+struct InputLayout {
+  Size tensor;
+  Size picture;
+};
+InputLayout plan_input(Size frame, int shorter_side, const InputContract& contract);
+
+}  // namespace saccade::inference

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "saccade/base/detection.h"
+#include "saccade/inference/manifest.h"
+#include "saccade/inference/network.h"
+#include "saccade/inference/tensor.h"
+
+namespace saccade::inference {
+
+struct HeadReading {
+  Head head = Head::kYolox;
+  Size input;
+  int class_count = 0;       ///< Score columns in the output.
+  std::vector<int> columns;  ///< Those to read. A detection's label is an index into this.
+  double least_score = 0;
+};
+
+/// Boxes in pixels of the input tensor, not yet suppressed. Exports of different kinds can have one shape, so this
+/// throws both for another shape and for values that the head cannot give, and names the head that would fit.
+std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading);
+
+/// Throws if what the file says of itself contradicts the manifest, where its outputs would not show that.
+void check_export(const Network& network, const Manifest& manifest);
+
+/// Whether it is from 0 to 1, give or take the rounding of 16 bits.
+inline bool is_probability(float value) {
+  constexpr float kRounding = 0.02F;
+  return value >= -kRounding && value <= 1 + kRounding;
+}
+
+/// Keeps the best of each cluster of boxes in a family, best first.
+std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates);
+
+}  // namespace saccade::inference

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "saccade/image/layers.h"
+
+namespace saccade::inference {
+
+/// A network as a list of the layers in kernels/layers.h, over numbered slabs.
+struct NativePlan {
+  struct Slab {
+    Size size;
+    int channels = 0;  ///< Those in use, up to 16.
+    size_t layer = 0;  ///< The one that writes it.
+  };
+  struct Layer {
+    enum class Kind { kStem, kPointwise, kDepthwise, kMaxPool, kUpsample };
+    Kind kind = Kind::kStem;
+    std::vector<size_t> inputs, outputs, residuals;
+    std::vector<float> weights, biases;  ///< In the kernel's order.
+    image::Activation activation = image::Activation::kSilu;
+    int reach = 1;  ///< A depthwise layer's stride, or a pool's radius.
+  };
+
+  Size input;
+  std::vector<Slab> slabs;
+  std::vector<Layer> layers;
+  /// The output has a row for each pixel of each of these float32 maps in turn.
+  std::vector<std::vector<size_t>> output_maps;
+};
+
+/// Nothing unless the model is built like a tuned YOLOX-nano: a 6x6 stem, then only 1x1 and depthwise
+/// convolutions with SiLU, sums, joins, pools and doublings.
+std::optional<NativePlan> plan_native(const std::string& onnx);
+
+}  // namespace saccade::inference

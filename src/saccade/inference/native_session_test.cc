@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "saccade/image/layers.h"
+#include "saccade/inference/graph_builder.h"
+#include "saccade/inference/runtime.h"
+
+namespace saccade::inference {
+namespace {
+
+/// A random network with every layer that the native runtime has.
+class RandomNetwork {
+ public:
+  RandomNetwork(Size input, const char* pool = "MaxPool") {
+    const Value stem = silu(conv(graph_.input("in", {1, 3, input.height, input.width}), {16, 3, 6, 6}, 2, 2));
+    const Value half = silu(conv(silu(conv(stem, {16, 1, 3, 3}, 2, 1, 16)), {64, 16, 1, 1}));
+    const Value summed =
+        graph_.node("Add", {silu(conv(silu(conv(half, {64, 1, 3, 3}, 1, 1, 64)), {64, 64, 1, 1})), half});
+    const Value small = silu(conv(silu(conv(summed, {64, 1, 3, 3}, 2, 1, 64)), {32, 64, 1, 1}));
+    const Value pooled = graph_.node(pool, {small}, {{"kernel_shape", Shape(2, 5)}, {"pads", Shape(4, 2)}});
+    const Value large = graph_.node("Resize", {pooled, "", graph_.floats({4}, std::array{1.0F, 1.0F, 2.0F, 2.0F})});
+    const Value joined = graph_.node("Concat", {silu(conv(half, {5, 64, 1, 1})), large, summed}, {{"axis", 1}});
+    graph_.node("Transpose", {graph_.node("Concat", {head(joined, 101), head(small, 32)}, {{"axis", 2}})},
+                {{"perm", Shape{0, 2, 1}}});
+    graph_.output("out", {1, 0, 0});
+  }
+
+  [[nodiscard]] std::string onnx() const { return graph_.serialize(); }
+
+ private:
+  using Value = GraphBuilder::Value;
+
+  Value noise(const Shape& shape, int64_t count, float spread) {
+    std::vector<float> values(count);
+    for (float& value : values) value = std::normal_distribution<float>(0, spread)(random_);
+    return graph_.floats(shape, values);
+  }
+  Value conv(const Value& x, const Shape& kernel, int64_t stride = 1, int64_t padding = 0, int64_t groups = 1) {
+    const int64_t inputs = kernel[1] * kernel[2] * kernel[3];
+    return graph_.node(
+        "Conv",
+        {x, noise(kernel, kernel[0] * inputs, 1.4F / std::sqrt(1.0F * inputs)), noise({kernel[0]}, kernel[0], 0.3F)},
+        {{"strides", Shape(2, stride)}, {"pads", Shape(4, padding)}, {"group", groups}});
+  }
+  Value silu(const Value& x) { return graph_.node("Mul", {x, graph_.node("Sigmoid", {x})}); }
+  Value head(const Value& x, int64_t channels) {
+    const Value both =
+        graph_.node("Concat", {conv(x, {4, channels, 1, 1}), graph_.node("Sigmoid", {conv(x, {19, channels, 1, 1})})},
+                    {{"axis", 1}});
+    return graph_.node("Reshape", {both, graph_.integers({1, 23, -1})});
+  }
+
+  GraphBuilder graph_;
+  std::mt19937 random_{1};
+};
+
+void expect_agreement_with_onnx_runtime(const std::optional<image::LayerKernels>& layers, double tolerance) {
+  if (!layers) GTEST_SKIP() << "this CPU lacks the instructions";
+  std::mt19937 random(2);
+  for (const Size size : {Size{32, 32}, Size{160, 32}, Size{64, 96}}) {
+    const std::string onnx = RandomNetwork(size).onnx();
+    const auto native = open_native(onnx, *layers);
+    const auto plain = open_onnx_runtime(onnx, false, 1);
+    for (const float spread : {1.0F, 0.0F, 1.0F}) {
+      Tensor input = Tensor::zeros({1, 3, size.height, size.width});
+      for (float& value : input.values) value = spread * std::normal_distribution<float>()(random);
+      const TensorView ours = native->run_one(input).at(0);
+      const TensorView theirs = plain->run_one(input).at(0);
+      ASSERT_EQ(ours.shape, theirs.shape);
+      double worst = 0;
+      for (size_t i = 0; i < ours.values.size(); ++i) {
+        const double error = std::abs(ours.values[i] - theirs.values[i]) / (1 + std::abs(theirs.values[i]));
+        if (!(error <= worst)) worst = error;
+      }
+      EXPECT_LT(worst, tolerance);
+    }
+  }
+}
+
+TEST(NativeSession, AgreesWithOnnxRuntimeInBf16) { expect_agreement_with_onnx_runtime(image::bf16_layers(), 0.05); }
+TEST(NativeSession, AgreesWithOnnxRuntimeInInt16) { expect_agreement_with_onnx_runtime(image::int16_layers(), 0.02); }
+
+TEST(NativeSession, LeavesOtherNetworksToOtherRuntimes) {
+  const std::string onnx = RandomNetwork({32, 32}, "AveragePool").onnx();
+  EXPECT_EQ(open_native(onnx, {}), nullptr);
+  EXPECT_EQ(open_session(onnx, {}, 1)->run_one(Tensor::zeros({1, 3, 32, 32})).at(0).shape, (Shape{1, 80, 23}));
+}
+
+}  // namespace
+}  // namespace saccade::inference

@@ -1,0 +1,78 @@
+#include "saccade/inference/service.h"
+
+#include "saccade/base/trace.h"
+
+namespace saccade::inference {
+
+std::vector<TensorView> InferenceResult::views() const {
+  std::vector<TensorView> all;
+  all.reserve(outputs.size());
+  for (const auto& [shape, values] : outputs) all.push_back({shape, values});
+  return all;
+}
+
+InferenceService::InferenceService(const ServiceOptions& options, const Clock& clock)
+    : options_(options),
+      clock_(clock),
+      pool_(options.most_idle_models, clock),
+      scheduler_(options.policy),
+      workers_(options.workers) {
+  for (int i = 0; i < options.workers; ++i) workers_.submit([this] { serve(); });
+}
+
+InferenceService::~InferenceService() {
+  const std::scoped_lock lock(mutex_);
+  closing_ = true;
+  changed_.notify_all();
+}
+
+std::future<InferenceResult> InferenceService::submit(StreamId stream, InferenceRequest request) {
+  if (options_.workers == 0) {
+    Job job{std::move(request)};
+    run_batch(std::array{&job});
+    job.deliver();
+    return job.promise.get_future();
+  }
+  const std::scoped_lock lock(mutex_);
+  Job& job = jobs_[scheduler_.submit(stream, request.key, request.arrival != 0s ? request.arrival : clock_.now())];
+  job.request = std::move(request);
+  changed_.notify_one();
+  return job.promise.get_future();
+}
+
+void InferenceService::run_batch(std::span<Job* const> jobs) try {
+  const InferenceRequest& first = jobs.front()->request;
+  const Trace::Slice slice("inference", first.key);
+  std::vector<const Tensor*> inputs;
+  inputs.reserve(jobs.size());
+  for (const Job* job : jobs) inputs.push_back(job->request.input.get());
+  pool_.use(first.key, first.open, [&](ModelPool::Instance& model) {
+    std::vector<std::vector<Tensor>> outputs = model.session->run_batch(inputs);
+    for (size_t i = 0; i < jobs.size(); ++i)
+      jobs[i]->result = {std::move(outputs[i]), model.session->runtime(), model.gflops};
+  });
+} catch (...) {
+  for (Job* job : jobs) job->failure = std::current_exception();
+}
+
+void InferenceService::serve() {
+  constexpr Seconds kLongestPause = 2s;  // else compiling one model could stall every camera for minutes
+  for (std::unique_lock lock(mutex_);;) {
+    std::optional<Scheduler::Batch> batch;
+    changed_.wait(lock, [&] { return (batch = scheduler_.next(clock_.now())) || closing_; });
+    if (!batch) return;
+    std::vector<Job*> jobs;
+    for (const Scheduler::Task& task : batch->tasks) jobs.push_back(&jobs_.at(task.id));
+    lock.unlock();
+    const Seconds start = clock_.now();
+    run_batch(jobs);
+    if (options_.share < 1)
+      std::this_thread::sleep_for(std::min((clock_.now() - start) * (1 / options_.share - 1), kLongestPause));
+    const Seconds took = clock_.now() - start;
+    busy_seconds_ += took.count();
+    lock.lock();
+    for (const TaskId id : scheduler_.finish(*batch, took)) jobs_.extract(id).mapped().deliver();
+  }
+}
+
+}  // namespace saccade::inference

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "saccade/library/match/strip.h"
+
+namespace saccade::match {
+
+/// A point that can be told again in an edited copy.
+struct Landmark {
+  UnitPoint place;
+  uint32_t signs = 0;  ///< Of its whitened SIFT descriptor.
+
+  /// The signs that a mirror flips.
+  static constexpr uint32_t kHanded = 0xFFFF0000;
+};
+
+struct Keyframe {
+  Seconds time{};
+  std::vector<float> vector;  ///< Of unit length.
+  std::vector<Landmark> landmarks;
+};
+
+/// What is compared of a video or picture, or of one direction in a 360-degree video. Borders are left out.
+struct View {
+  double aspect = 1;   ///< Width over height.
+  Seconds duration{};  ///< Zero for a picture.
+  Strip strip;
+  std::vector<Keyframe> keyframes;  ///< In order. Each is in the strip.
+
+  [[nodiscard]] bool is_picture() const { return strip.count() == 1; }
+};
+
+}  // namespace saccade::match

@@ -1,0 +1,102 @@
+#include "saccade/library/operators/detection.h"
+
+#include <set>
+
+#include "saccade/inference/face_finder.h"
+#include "saccade/library/operators/catalogue.h"
+
+namespace saccade::operators {
+
+SharedDetector::SharedDetector(const std::string& model, std::vector<std::string> classes,
+                               const inference::RuntimeOptions& runtime, const Supplies& supplies)
+    : model_([=] {
+        inference::Model found = inference::find_model(model);
+        supplies.install(found);
+        return found;
+      }),
+      options_{.classes = std::move(classes), .runtime = runtime, .inference = supplies.inference} {
+  if (options_.classes.empty()) options_.classes = {"all"};
+  const inference::Model found = inference::find_model(model);
+  require_detector(found);
+  inference::choose_classes(found.manifest.classes, options_.classes);
+}
+
+std::vector<SharedDetector::Sighting> SharedDetector::find(const Frame& frame, int lines, double least_score) const {
+  inference::DetectorOptions options = options_;
+  options.confidence = least_score;
+  const std::unique_ptr<inference::Detector> detector = load_detector(*model_, options);
+  const inference::ClassChoice& classes = detector->traits().classes;
+  std::vector<Sighting> sightings;
+  for (const Detection& found : detector->detect_in(frame, {Box::of(frame.size), lines})) {
+    if (found.score >= least_score && classes.wanted[found.label])
+      sightings.push_back({classes.names[found.label], found.score, found.box.area() / frame.size.area()});
+  }
+  return sightings;
+}
+
+Kind objects_kind() {
+  using enum Parameter::Form;
+  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+    const SharedDetector detector(settings.text("model"), settings.at("classes"), runtime_in(settings), supplies);
+    return [=](const Input& input) -> Value {
+      constexpr size_t kManyFrames = 8;
+      constexpr double kSure = 0.75;
+      const std::vector<Frame> frames = input.reel().spread(settings.whole("frames"));
+      Mentions found;
+      std::map<std::string, std::set<int64_t>> seen_in;
+      for (const Frame& frame : frames) {
+        if (supplies.stopped()) break;
+        for (const auto& [label, score, area] :
+             detector.find(frame, settings.whole("lines"), settings.number("confidence"))) {
+          found.push_back({label, "", score, span_of(frame)});
+          seen_in[label].insert(frame.index);
+        }
+      }
+      // Among many frames, a single doubtful sighting is mostly a mistake.
+      std::erase_if(found, [&](const Mention& one) {
+        return frames.size() >= kManyFrames && seen_in[one.text].size() == 1 && one.score < kSure;
+      });
+      return joined(std::move(found));
+    };
+  };
+  return {
+      .name = "objects",
+      .purpose = "Tags the things that a detector finds",
+      .takes = {Type::kFrames},
+      .heavy = true,
+      .parameters =
+          {model_parameter(inference::kDefaultDetector),
+           {"classes", kWords, "", "the only ones to look for"},
+           least_score_parameter("confidence", 0.5),
+           frames_parameter(24),
+           {"lines", kWhole, "360", "on the shorter side of the model's input", 64, 2160, {}, {"192", "256", "480"}},
+           precision_parameter()},
+      .make = make};
+}
+
+Kind faces_kind() {
+  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+    const auto finder =
+        lazy_model<inference::FaceFinder>(settings, inference::Head::kYunet, supplies, picture_options_in(settings));
+    return [=](const Input& input) -> Value {
+      ptrdiff_t most = 0;
+      for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
+        if (supplies.stopped()) break;
+        most = std::max(most, std::ranges::count_if(finder->find(frame), [&](const inference::Face& face) {
+                          return face.score >= settings.number("confidence");
+                        }));
+      }
+      return static_cast<double>(most);
+    };
+  };
+  return {.name = "faces",
+          .purpose = "Counts the most faces that are seen at once",
+          .takes = {Type::kFrames},
+          .gives = Type::kNumber,
+          .heavy = true,
+          .parameters = {model_parameter(inference::kDefaultFaceFinder), least_score_parameter("confidence", 0.8),
+                         frames_parameter(24), side_parameter({"320", "480"}), precision_parameter()},
+          .make = make};
+}
+
+}  // namespace saccade::operators

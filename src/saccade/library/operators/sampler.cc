@@ -1,0 +1,90 @@
+#include <ranges>
+
+#include "saccade/library/operators/catalogue.h"
+#include "saccade/library/operators/pixels.h"
+#include "saccade/media/endings.h"
+#include "saccade/media/skim.h"
+
+namespace saccade::operators {
+namespace {
+
+struct Sampling {
+  Seconds every;
+  size_t most;
+  int lines;
+  const StopFlag* stop;
+
+  [[nodiscard]] Value operator()(const Input& input) const {
+    constexpr int kPictureLines = 3;  // times a video's, since there is only one to hold
+    media::VideoReader reader(input.file, {.stop = stop});
+    const media::VideoInfo& video = reader.info();
+    Reel reel{.size = video.size};
+    if (media::looks_like_picture(input.file) && video.header_duration.value_or(0s) * video.header_rate < 1.5s) {
+      reel.frames = {shrunk(reader.next().value(), kPictureLines * lines)};
+      reel.frames.front().duration = 0s;
+      return reel;
+    }
+    Seconds end = video.header_duration.value_or(0s);
+    reel.frames = keyframes(input.file, end);
+    if (reel.frames.empty()) {
+      reel.frames = decoded(reader, end);
+      end = reader.tally().duration;
+    }
+    for (Frame& frame : std::views::reverse(reel.frames))
+      frame.duration = std::max<Seconds>(0s, std::exchange(end, frame.time) - frame.time);
+    return reel;
+  }
+
+  /// None unless the samples lie so far apart that keyframes will do, and they cover the video.
+  [[nodiscard]] std::vector<Frame> keyframes(const Path& file, Seconds length) const {
+    constexpr Seconds kFarApart = 5s;
+    const double wanted = std::min<double>(most, std::ceil(length / every));
+    if (wanted < 2 || length / wanted < kFarApart) return {};
+    std::vector<Frame> frames =
+        media::skim(file, wanted, stop, [&](Frame frame) { return shrunk(std::move(frame), lines); }).frames;
+    if (frames.size() < 0.8 * wanted || frames.back().time < length - 3 * length / wanted) frames.clear();
+    return frames;
+  }
+
+  /// The first frame of each half step is decoded, and the one in the step's middle kept: films often begin in black.
+  [[nodiscard]] std::vector<Frame> decoded(media::VideoReader& reader, Seconds promised) const {
+    constexpr Seconds kLongestBelieved = 12h;  // a clock that is reset makes a header promise a day
+    Seconds step = std::max(every, promised < kLongestBelieved ? promised / most : 0s), due = step / 2;
+    std::vector<Frame> frames;
+    std::optional<Frame> last;
+    for (;;) {
+      reader.set_demand({2s / step, lines});
+      std::optional<Frame> frame = reader.next();
+      if (!frame) break;
+      last = frame;
+      if (frame->time + frame->duration / 2 < due) continue;
+      if (frames.size() == most) {
+        std::erase_if(frames, [index = 0](const Frame&) mutable { return index++ % 2 == 1; });
+        step *= 2;
+      }
+      due = step * (std::round(frame->time / step + 0.25) + 0.5);
+      if (frames.size() < most) frames.push_back(shrunk(std::move(*frame), lines));
+    }
+    if (frames.empty() && last) frames.push_back(shrunk(std::move(*last), lines));
+    if (frames.empty()) throw Error("{}: has no frames", reader.info().name);
+    return frames;
+  }
+};
+
+}  // namespace
+
+Kind sampler_kind() {
+  using enum Parameter::Form;
+  return {.name = "sampler",
+          .purpose = "Decodes frames at even steps",
+          .gives = Type::kFrames,
+          .parameters = {{"every", kDuration, "1", "seconds from frame to frame", 0.01, 3600, {}, {"0.5", "2", "4"}},
+                         {"most", kWhole, "150", "frames; a longer video gets longer steps", 1, 5000},
+                         {"lines", kWhole, "720", "the most on a frame's shorter side", 64, 2160, {}, {"360", "540"}}},
+          .make = [](const Settings& settings, const Supplies& supplies) -> Work {
+            return Sampling{Seconds(settings.number("every")), static_cast<size_t>(settings.whole("most")),
+                            settings.whole("lines"), supplies.stop};
+          }};
+}
+
+}  // namespace saccade::operators

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "saccade/base/files.h"
+#include "saccade/base/frame.h"
+#include "saccade/library/signs/outline.h"
+
+namespace saccade::signs {
+
+/// A logo's picture as outlines of many sizes.
+class Logo {
+ public:
+  /// Throws if the picture cannot be read, or is blank, tiny or too plain.
+  explicit Logo(const Path& picture);
+
+  /// Small ones, a little over an octave of them, to search with.
+  [[nodiscard]] const std::vector<Outline>& sketches() const { return sketches_; }
+
+  struct Match {
+    Box box;
+    float score = 0;
+  };
+  /// The best fit near `guess`, at a glance.
+  [[nodiscard]] Match adjust(const Frame& frame, const Box& guess) const;
+  /// The best fit very near `guess`, judged in detail.
+  [[nodiscard]] Match judge(const Frame& frame, const Box& guess) const;
+
+ private:
+  std::vector<Outline> sketches_, portraits_;
+};
+
+}  // namespace saccade::signs

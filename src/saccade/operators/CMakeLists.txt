@@ -1,2 +1,0 @@
-saccade_module(operators USES base kernels media models match signs)
-saccade_embed(saccade_operators cities.txt)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "saccade/counting/live/camera.h"
+#include "saccade/counting/live/governor.h"
+#include "saccade/server/settings.h"
+
+namespace saccade::server {
+
+/// The running cameras, on one inference service and under one governor. For any thread.
+class CameraManager {
+ public:
+  /// Takes the engine's and models' settings. The journal, and the fleet if there is one, must outlive it.
+  CameraManager(const Settings& settings, live::CameraLog& camera_log, fleet::Service* fleet);
+  ~CameraManager();
+
+  /// Starts, restarts and stops cameras to match. Those whose settings are the same run on.
+  void apply(const std::vector<CameraSettings>& wanted);
+  /// Once a second.
+  void govern();
+
+  using Camera = std::shared_ptr<const live::Camera>;
+  [[nodiscard]] std::vector<Camera> cameras() const;
+  /// Null if there is none.
+  [[nodiscard]] Camera find(const std::string& name) const;
+  [[nodiscard]] live::Governor governor() const;
+  [[nodiscard]] Seconds engine_busy() const { return inference_->busy(); }
+
+ private:
+  struct Entry {
+    std::string fingerprint;
+    std::shared_ptr<live::Camera> camera;
+  };
+  struct Usage {
+    Seconds time{}, cpu{}, engine{};
+  };
+
+  [[nodiscard]] live::DetectorMaker detector_maker(const CameraSettings& camera) const;
+  std::shared_ptr<live::Camera> start(const CameraSettings& camera, std::string after_gap,
+                                      const live::Camera* predecessor = nullptr) const;
+
+  fleet::Service* fleet_;
+  live::CameraLog& camera_log_;
+  inference::Model detector_, pose_model_;
+  bool shed_load_;
+  int workers_;
+  std::shared_ptr<inference::InferenceService> inference_;
+  mutable std::mutex mutex_;
+  std::vector<Entry> running_;
+  std::vector<std::shared_ptr<live::Camera>> stopping_;  ///< One that hangs must hold up nothing.
+  bool started_ = false;
+  live::Governor governor_;
+  Usage usage_;
+  int64_t dropped_ = 0;
+};
+
+/// Empty unless it is overloaded.
+std::string overload_warning(live::Governor::State state);
+
+}  // namespace saccade::server

@@ -1,1 +1,0 @@
-saccade_module(watch USES base media models tracking engine output analytics shots adapt)
