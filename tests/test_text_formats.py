@@ -57,7 +57,7 @@ def test_manifests_and_predictors(saccade, same, clip, tmp_path):
         result = saccade.ask(*command, *more)
         return result["zones"], result["gflops"]
 
-    predictor = (SOURCE / "adapt/count_predictor.json").read_text()
+    predictor = (SOURCE / "counting/sampling/count_predictor.json").read_text()
     assert same("p.json", predictor, lambda: count("--predictor", "p.json"))[0][0]["entries"] == 1
     refusal_of_version_2(saccade, "p.json", *command, "--predictor", "p.json")
     manifest = "version: 1\nhead: yolov8\nclasses: [thing]\ninput:\n  mean: [0, 0, 0]\n  fit: stretch\n"
@@ -67,7 +67,7 @@ def test_manifests_and_predictors(saccade, same, clip, tmp_path):
 
 def test_forecasts(saccade, same, tmp_path):
     dicom(sequence()).save_as(tmp_path / "run.dcm", enforce_file_format=True)
-    forecast = (SOURCE / "angio/enhance_forecast.json").read_text().replace('"couples"', '"unused"')
+    forecast = (SOURCE / "enhance/enhance_forecast.json").read_text().replace('"couples"', '"unused"')
     command = ("enhance", "run.dcm", "--forecast", "f.json", "--save-forecast", "after.json")
 
     def carried_over():
