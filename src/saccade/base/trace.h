@@ -9,7 +9,7 @@
 
 namespace saccade {
 
-/// While one exists, every graph and task engine of the process notes its work in it, in the Trace Event Format that
+/// While one exists, every Slice of the process is noted in it, in the Trace Event Format that
 /// Perfetto and Chrome open. It must outlive them.
 class Trace {
  public:

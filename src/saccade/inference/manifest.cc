@@ -13,10 +13,35 @@ using config::Field;
 constexpr int kFormatVersion = 1;
 constexpr size_t kMostClasses = 10000;
 
-/// In the order of Head, and then other names for some of them.
-constexpr auto kHeadNames = std::to_array<std::string_view>(
-    {"yolox", "yolov5", "yolov8", "detr", "rt-detr", "movenet", "embedding", "yunet", "classifier", "whisper",
-     "entities", "tasks", "yolov10", "rf-detr", "yolo11", "yolov11", "yolo26"});
+struct HeadEntry {
+  std::string_view name;
+  Head head;
+  std::string_view purpose;
+};
+constexpr std::string_view kDetectsObjects = "detects objects";
+
+/// A head's first row has its own name, and later ones those of other models with the same outputs.
+constexpr auto kHeads = std::to_array<HeadEntry>({
+    {"yolox", Head::kYolox, kDetectsObjects},
+    {"yolov5", Head::kYolov5, kDetectsObjects},
+    {"yolov8", Head::kYolov8, kDetectsObjects},
+    {"yolov10", Head::kYolov10, kDetectsObjects},
+    {"yolo11", Head::kYolov8, kDetectsObjects},
+    {"yolov11", Head::kYolov8, kDetectsObjects},
+    {"yolo26", Head::kYolov10, kDetectsObjects},
+    {"detr", Head::kDetr, kDetectsObjects},
+    {"rt-detr", Head::kRtDetr, kDetectsObjects},
+    {"rf-detr", Head::kRfDetr, kDetectsObjects},
+    {"movenet", Head::kMoveNet, "reads poses"},
+    {"embedding", Head::kEmbedding, "describes pictures"},
+    {"yunet", Head::kYunet, "finds faces"},
+    {"classifier", Head::kClassifier, "classifies pictures"},
+    {"whisper", Head::kWhisper, "transcribes speech"},
+    {"entities", Head::kEntities, "finds names in text"},
+    {"tasks", Head::kTasks, "answers tasks on a fleet"},
+});
+
+const HeadEntry& entry_of(Head head) { return *std::ranges::find(kHeads, head, &HeadEntry::head); }
 
 /// A manifest comes with someone else's model, so ${NAME} in its text must not reveal the environment.
 std::string literal(const Field& field) { return field ? std::string(trim(field.written())) : ""; }
@@ -24,9 +49,9 @@ std::string literal(const Field& field) { return field ? std::string(trim(field.
 size_t one_of(const Field& field, std::initializer_list<std::string_view> names) { return field.choice(names); }
 
 Head read_head(const Field& field) {
-  const size_t index = field.choice(kHeadNames);
-  if (index <= static_cast<size_t>(Head::kRfDetr)) return static_cast<Head>(index);
-  return kHeadNames[index] == "yolo26" ? Head::kYolov10 : Head::kYolov8;
+  std::array<std::string_view, kHeads.size()> names;
+  std::ranges::transform(kHeads, names.begin(), &HeadEntry::name);
+  return kHeads[field.choice(names)].head;
 }
 
 std::array<float, 3> triple(const Field& field, double least) {
@@ -171,23 +196,11 @@ std::vector<Manifest> parse_manifests(const std::string& yaml_list) {
   return manifests;
 }
 
-std::string_view head_name(Head head) { return kHeadNames[static_cast<size_t>(head)]; }
+std::string_view head_name(Head head) { return entry_of(head).name; }
 
-std::string_view head_purpose(Head head) {
-  if (head == Head::kMoveNet) return "reads poses";
-  if (head == Head::kEmbedding) return "describes pictures";
-  if (head == Head::kClassifier) return "classifies pictures";
-  if (head == Head::kWhisper) return "transcribes speech";
-  if (head == Head::kEntities) return "finds names in text";
-  if (head == Head::kTasks) return "answers tasks on a fleet";
-  return head == Head::kYunet ? "finds faces" : "detects objects";
-}
+std::string_view head_purpose(Head head) { return entry_of(head).purpose; }
 
-bool detects_objects(Head head) {
-  using enum Head;
-  return head == kYolox || head == kYolov5 || head == kYolov8 || head == kYolov10 || head == kDetr || head == kRtDetr ||
-         head == kRfDetr;
-}
+bool detects_objects(Head head) { return head_purpose(head) == kDetectsObjects; }
 
 std::string_view vocabulary_name(Head head) {
   if (head == Head::kWhisper) return "vocab.json";

@@ -24,7 +24,7 @@ Response Api::answer(const Request& request) {
   Response response;
   try {
     response = route(request);
-  } catch (const Refusal& refusal) {
+  } catch (const HttpError& refusal) {
     response = error_response(refusal.status, refusal.what());
   } catch (const UsageError& error) {
     response = error_response(400, error.what());
@@ -77,24 +77,24 @@ Response Api::route(const Request& request) {
   const std::string_view part = levels.size() > 4 ? levels[4] : "";
   if (asked.starts_with("GET /api/events/") && part == "snapshot.jpg") return get_snapshot(item, database_);
   if (request.path.starts_with("/api/cameras/")) return route_camera(request, item, part);
-  throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+  throw HttpError(404, "there is no such route; see /api/openapi.yaml");
 }
 
 CameraManager::Camera Api::camera_named(const std::string& name) const {
   CameraManager::Camera camera = parts_.manager.find(name);
-  if (!camera) throw Refusal(404, "there is no camera named " + quote(name));
+  if (!camera) throw HttpError(404, "there is no camera named " + quote(name));
   return camera;
 }
 
 Response Api::route_camera(const Request& request, const std::string& name, std::string_view part) {
   const CameraManager::Camera camera = camera_named(name);
   if (request.method == "GET" && part == "picture.jpg") return picture(request, *camera);
-  if (!part.empty()) throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+  if (!part.empty()) throw HttpError(404, "there is no such route; see /api/openapi.yaml");
   if (request.method == "GET") return json_response(camera_json(*camera, parts_.recorder));
   if (request.method == "DELETE") return save(name, [&] { parts_.settings.remove_camera(name); }, 200);
   if (request.method == "PATCH")
     return save(name, [&] { parts_.settings.change_camera(name, json_body(request)); }, 200);
-  throw Refusal(405, "a camera takes GET, PATCH and DELETE");
+  throw HttpError(405, "a camera takes GET, PATCH and DELETE");
 }
 
 Response Api::add_camera(const Request& request) {
@@ -106,7 +106,7 @@ Response Api::add_camera(const Request& request) {
     const std::shared_ptr<const Settings> settings = parts_.settings.current();
     for (const CameraSettings& camera : settings->cameras) {
       if (lower(camera.spec.name) == lower(name))
-        throw Refusal(409, "there already is a camera named " + quote(camera.spec.name));
+        throw HttpError(409, "there already is a camera named " + quote(camera.spec.name));
     }
     parts_.settings.change_camera(name, body);
   };
@@ -119,10 +119,10 @@ Response Api::save(const std::string& name, const std::function<void()>& change,
     change();
   } catch (const UsageError&) {
     throw;
-  } catch (const Refusal&) {
+  } catch (const HttpError&) {
     throw;
   } catch (const Error& error) {
-    throw Refusal(409, error.what());
+    throw HttpError(409, error.what());
   }
   parts_.apply_settings();
   const CameraManager::Camera camera = parts_.manager.find(name);
@@ -133,7 +133,7 @@ Response Api::picture(const Request& request, const live::Camera& camera) {
   const auto width = static_cast<int>(whole_parameter(request, "width", 64, 1920).value_or(640));
   const std::scoped_lock lock(drawing_);
   const std::shared_ptr<const live::TrackedFrame> tracked_frame = camera.status().tracked_frame;
-  if (!tracked_frame) throw Refusal(503, "the camera has sent no picture yet");
+  if (!tracked_frame) throw HttpError(503, "the camera has sent no picture yet");
   std::erase_if(pictures_, [](const auto& entry) { return entry.second.tracked_frame.expired(); });
   Picture& picture = pictures_[camera.spec().name];
   if (picture.tracked_frame.lock() != tracked_frame || picture.width != width)
@@ -162,7 +162,7 @@ Response Api::recent(const Request& request) const {
 Response Api::stream(const Request& request) {
   const int viewers = ++viewers_;
   std::shared_ptr<void> seat(&viewers_, [](std::atomic<int>* taken) { --*taken; });
-  if (viewers > kMostViewers) throw Refusal(503, std::format("over the limit of {} event streams", kMostViewers));
+  if (viewers > kMostViewers) throw HttpError(503, std::format("over the limit of {} event streams", kMostViewers));
   Response response = get_stream(request, database_, parts_.notifier, std::move(seat));
   response.pieces = [this, token = parts_.settings.current()->token, next = std::move(response.pieces)] {
     return parts_.settings.current()->token == token ? next() : std::nullopt;

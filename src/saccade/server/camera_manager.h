@@ -9,7 +9,7 @@ namespace saccade::server {
 /// The running cameras, on one inference service and under one governor. For any thread.
 class CameraManager {
  public:
-  /// Takes the engine's and models' settings. The journal, and the fleet if there is one, must outlive it.
+  /// Takes the settings of inference and the models. The log, and the fleet if there is one, must outlive it.
   CameraManager(const Settings& settings, live::CameraLog& camera_log, fleet::Service* fleet);
   ~CameraManager();
 

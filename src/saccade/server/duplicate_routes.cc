@@ -57,7 +57,7 @@ std::vector<DuplicateGroup> chosen_groups(const std::vector<std::vector<int64_t>
     chosen.emplace_back();
     for (const int64_t id : ids) {
       if (group == nullptr || members[id].first != group)
-        throw Refusal(409, "the files are not, or no longer, duplicates of each other. Nothing was moved");
+        throw HttpError(409, "the files are not, or no longer, duplicates of each other. Nothing was moved");
       chosen.back().files.push_back(*members[id].second);
     }
     if (!taken.insert(group).second) throw UsageError("a group is named twice");
@@ -70,7 +70,7 @@ net::Response moves_response(const char* key, const std::function<library::Moves
   try {
     moves = move();
   } catch (const Error& error) {
-    throw Refusal(409, error.what());
+    throw HttpError(409, error.what());
   }
   Json json{{key, Json::array()}, {"warnings", moves.warnings}};
   for (const auto& [from, to] : moves.moved) json[key].push_back({{"from", from.string()}, {"to", to.string()}});
@@ -98,7 +98,7 @@ net::Response get_review(const net::Request& request, library::Library& library)
     library::Reviewer(library, linked).review(group, keep == "true" ? id : std::nullopt);
     return json_response(json_of(group));
   }
-  throw Refusal(409, "the file is in no group of duplicates");
+  throw HttpError(409, "the file is in no group of duplicates");
 }
 
 net::Response get_duplicates_csv(const net::Request& /*request*/, library::Library& library) {

@@ -21,7 +21,7 @@ Json json_body(const net::Request& request) {
   constexpr int kMostKeys = 1000;
   // A form on another site cannot send this type.
   if (!lower(request.header("content-type")).starts_with("application/json"))
-    throw Refusal(415, "send JSON, with 'Content-Type: application/json'");
+    throw HttpError(415, "send JSON, with 'Content-Type: application/json'");
   int keys = 0;
   const auto limit = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
     keys += event == Json::parse_event_t::key ? 1 : 0;

@@ -3,7 +3,7 @@
 #include "saccade/output/json.h"
 #include "saccade/server/guard.h"
 
-// Reading requests and writing responses. What is wrong with a request throws UsageError or Refusal.
+// Reading requests and writing responses. What is wrong with a request throws UsageError or HttpError.
 namespace saccade::server {
 
 /// The largest whole number that survives being read as a double.

@@ -49,16 +49,16 @@ fleet::Request fleet_request_in(const output::Json& body) {
 net::Response post_fleet_request(const net::Request& asked, fleet::Service& service, const fleet::Tenant* tenant) try {
   fleet::Request request = fleet_request_in(json_body(asked));
   if (tenant != nullptr && !tenant->may_see(request.need.camera)) {
-    throw Refusal(403, std::format("{} may use only these cameras: {}", tenant->name,
-                                   join({tenant->cameras.begin(), tenant->cameras.end()}, ", ")));
+    throw HttpError(403, std::format("{} may use only these cameras: {}", tenant->name,
+                                     join({tenant->cameras.begin(), tenant->cameras.end()}, ", ")));
   }
   if (tenant != nullptr && request.priority > tenant->most_priority)
-    throw Refusal(403, std::format("{} may ask for a priority of {} at most", tenant->name, tenant->most_priority));
+    throw HttpError(403, std::format("{} may ask for a priority of {} at most", tenant->name, tenant->most_priority));
   return json_response(service.submit(std::move(request), tenant), 201);
 } catch (const fleet::Impossible& impossible) {
   return json_response(json_of(impossible.why), 422);
 } catch (const fleet::OverQuota& over) {
-  throw Refusal(429, over.what());
+  throw HttpError(429, over.what());
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ net::Response post_fleet_request(const net::Request& asked, fleet::Service& serv
 net::Response route_fleet(const net::Request& request, const Settings& settings, fleet::Service* service) {
   const fleet::Tenant* tenant = tenant_of(request, settings);
   if (service == nullptr)
-    throw Refusal(404, "this server has no fleet; add 'fleet' to its settings, and start it again");
+    throw HttpError(404, "this server has no fleet; add 'fleet' to its settings, and start it again");
   const std::string asked = request.method + " " + request.path;
   if (asked == "GET /api/fleet") return json_response(service->status(tenant));
   if (asked == "GET /api/fleet/requests") return json_response(service->requests(tenant));
@@ -75,7 +75,7 @@ net::Response route_fleet(const net::Request& request, const Settings& settings,
   const bool of_results = asked == "GET /api/fleet/results";
   constexpr std::string_view kOne = "/api/fleet/requests/";
   if (!of_results && (!request.path.starts_with(kOne) || (request.method != "GET" && request.method != "DELETE")))
-    throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+    throw HttpError(404, "there is no such route; see /api/openapi.yaml");
   const std::string written = of_results ? text_parameter(request, "request") : request.path.substr(kOne.size());
   const double number = to_number(written).value_or(0);
   const int64_t id =
@@ -84,7 +84,7 @@ net::Response route_fleet(const net::Request& request, const Settings& settings,
       of_results ? service->results(id, whole_parameter(request, "after", 0, kLargestId).value_or(0), tenant)
       : request.method == "GET" ? service->request(id, tenant)
                                 : service->cancel(id, tenant);
-  if (!found) throw Refusal(404, "you have no request " + quote(written));
+  if (!found) throw HttpError(404, "you have no request " + quote(written));
   return json_response(*found);
 }
 

@@ -28,12 +28,12 @@ bool is_ours(const std::string& host, const Settings& settings) {
 void check_origin(const net::Request& request, const Settings& settings) {
   const std::string authority = lower(request.header("host"));
   if (authority.empty() || !is_ours(Address::parse(authority).host, settings))
-    throw Refusal(403, "the server is not known by this name; add it to 'hosts' in the settings");
+    throw HttpError(403, "the server is not known by this name; add it to 'hosts' in the settings");
   const std::string origin = lower(request.header("origin"));
   const std::string site = request.header("sec-fetch-site");
   const bool embedded = (site == "cross-site" || site == "same-site") && request.path != "/";
   if (embedded || (!origin.empty() && origin != "http://" + authority && origin != "https://" + authority))
-    throw Refusal(403, "requests from other sites are refused");
+    throw HttpError(403, "requests from other sites are refused");
 }
 
 bool bears(const net::Request& request, const std::string& token) {
@@ -47,11 +47,11 @@ void check_token(const net::Request& request, const Settings& settings) {
   const auto is_session = [&](std::string_view cookie) { return matches(cookie, cookie_for(settings.token)); };
   if (!settings.token.empty() && !bears(request, settings.token) &&
       std::ranges::none_of(split(cookies, ";"), is_session))
-    throw Refusal(401, "this server needs its token, as 'Authorization: Bearer TOKEN'");
+    throw HttpError(401, "this server needs its token, as 'Authorization: Bearer TOKEN'");
 }
 
 std::string session_cookie(const std::string& offered, const Settings& settings) {
-  if (!settings.token.empty() && !matches(offered, settings.token)) throw Refusal(401, "that is not the token");
+  if (!settings.token.empty() && !matches(offered, settings.token)) throw HttpError(401, "that is not the token");
   return cookie_for(settings.token) + "; Path=/; HttpOnly; SameSite=Strict; Max-Age=31536000";
 }
 

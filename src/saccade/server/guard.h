@@ -7,9 +7,9 @@
 namespace saccade::server {
 
 /// A request that will not be served.
-class Refusal : public Error {
+class HttpError : public Error {
  public:
-  Refusal(int code, const std::string& cause) : Error("{}", cause), status(code) {}
+  HttpError(int code, const std::string& cause) : Error("{}", cause), status(code) {}
   int status;
 };
 

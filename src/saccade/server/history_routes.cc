@@ -100,7 +100,7 @@ net::Response get_counts(const net::Request& request, const Path& database, cons
   History history(database);
   const std::string name = text_parameter(request, "camera");
   const CameraManager::Camera camera = manager.find(name);
-  if (!camera && !history.watched_until(name)) throw Refusal(404, "camera: there is none named " + quote(name));
+  if (!camera && !history.watched_until(name)) throw HttpError(404, "camera: there is none named " + quote(name));
   const Seconds now = unix_time();
   const Seconds to = time_parameter(request, "to").value_or(now);
   std::vector<Bin> bins;
@@ -160,7 +160,7 @@ net::Response get_events_csv(const net::Request& request, const Path& database) 
 net::Response get_snapshot(const std::string& event, const Path& database) {
   std::string jpeg =
       History(database).snapshot(whole_parameter({.query = {{"id", event}}}, "id", 0, kLargestId).value_or(0));
-  if (jpeg.empty()) throw Refusal(404, "there is no such snapshot");
+  if (jpeg.empty()) throw HttpError(404, "there is no such snapshot");
   return {200, "image/jpeg", std::move(jpeg), {{"Cache-Control", "private, max-age=3600"}}};
 }
 

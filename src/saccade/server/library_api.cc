@@ -32,15 +32,16 @@ void LibraryApi::stop() { state_->stop.request(); }
 
 net::Response LibraryApi::route(const net::Request& request, const Settings& settings) {
   if (!settings.shards.empty()) {
-    if (request.path != kUploadPath) throw Refusal(404, "this server only searches its shards; ask them for the rest");
+    if (request.path != kUploadPath)
+      throw HttpError(404, "this server only searches its shards; ask them for the rest");
     return state_->searches.ask_shards(request, settings.shards, settings.token);
   }
   const std::optional<Path>& folder = settings.library;
   if (!folder)
-    throw Refusal(404, "no library is served; start with --library FOLDER, or set 'library' in the settings");
+    throw HttpError(404, "no library is served; start with --library FOLDER, or set 'library' in the settings");
   const auto in_turn = [&](std::mutex& turn, net::Response (*answer)(const net::Request&, library::Library&)) {
     const std::scoped_lock lock(turn);
-    if (state_->stop.requested()) throw Refusal(503, "the server is stopping");
+    if (state_->stop.requested()) throw HttpError(503, "the server is stopping");
     library::Library library = open_library(*folder, state_->stop);
     return answer(request, library);
   };
@@ -57,7 +58,7 @@ net::Response LibraryApi::route(const net::Request& request, const Settings& set
     return in_turn(state_->reviewing, change_not_same);
   if (asked == "POST /api/library/move-aside") return in_turn(state_->reviewing, post_move_aside);
   if (asked == "POST /api/library/undo") return in_turn(state_->reviewing, post_undo);
-  throw Refusal(404, "there is no such route; see /api/openapi.yaml");
+  throw HttpError(404, "there is no such route; see /api/openapi.yaml");
 }
 
 }  // namespace saccade::server

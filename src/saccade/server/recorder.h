@@ -11,7 +11,7 @@ using Log = std::function<void(const std::string& line)>;
 /// a Backlog and tries again.
 class Recorder final : public live::CameraLog {
  public:
-  /// `trace` is a CSV file for each analysed frame, or empty. The bulletin must outlive it.
+  /// `trace` is a CSV file for each analysed frame, or empty. The notifier must outlive it.
   Recorder(const Path& database, const Retention& keep, const Path& trace, Notifier& notifier, Log log);
   /// Stores the rest.
   ~Recorder() override { closing_.request(); }

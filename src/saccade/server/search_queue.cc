@@ -44,7 +44,7 @@ std::shared_ptr<void> SearchQueue::take_seat() {
   const int clients = ++clients_;
   std::shared_ptr<void> seat(&clients_, [](std::atomic<int>* taken) { --*taken; });
   if (clients > kMostSearchClients)
-    throw Refusal(503, std::format("over the limit of {} searches at once; try again soon", kMostSearchClients));
+    throw HttpError(503, std::format("over the limit of {} searches at once; try again soon", kMostSearchClients));
   return seat;
 }
 
@@ -62,7 +62,7 @@ net::Response SearchQueue::ask_shards(const net::Request& request, const std::ve
   try {
     return json_response(cluster::search_shards(urls, search, limit));
   } catch (const Error& error) {
-    throw Refusal(502, error.what());
+    throw HttpError(502, error.what());
   }
 }
 
@@ -74,7 +74,7 @@ net::Response SearchQueue::answer(const net::Request& request, const Path& folde
   StopFlag cancel;
   library::Library library = open_library(folder, cancel);
   if (options.mode == library::Mode::kPeople && library.index_of(library::Library::kFaces) == nullptr)
-    throw Refusal(409, "the library has no faces; 'saccade add --faces' looks for them");
+    throw HttpError(409, "the library has no faces; 'saccade add --faces' looks for them");
   std::optional<Upload> upload;
   if (has_file) upload.emplace(request, stop_);
   const auto search = [&] {
@@ -82,7 +82,7 @@ net::Response SearchQueue::answer(const net::Request& request, const Path& folde
       return library::search(library, upload ? upload->path() : "", options);
     } catch (const std::exception& error) {
       if (!upload || upload->without_path(error.what()) == error.what()) throw;
-      throw Refusal(422, upload->without_path(error.what()));
+      throw HttpError(422, upload->without_path(error.what()));
     }
   };
   const library::Findings findings = run(request, search, cancel);
@@ -95,15 +95,15 @@ net::Response SearchQueue::answer(const net::Request& request, const Path& folde
 }
 
 void SearchQueue::check_wanted(const net::Request& request) const {
-  if (stop_.requested()) throw Refusal(503, "the server is stopping");
-  if (request.abandoned()) throw Refusal(400, "the connection was closed");
+  if (stop_.requested()) throw HttpError(503, "the server is stopping");
+  if (request.abandoned()) throw HttpError(400, "the connection was closed");
 }
 
 std::unique_lock<std::timed_mutex> SearchQueue::await_turn(const net::Request& request) {
   std::unique_lock turn(turn_, std::defer_lock);
   for (auto waited = 0ms; !turn.try_lock_for(kLookUpEvery); waited += kLookUpEvery) {
     check_wanted(request);
-    if (waited >= kLongestWaitForTurn) throw Refusal(503, "another search is still running; try again soon");
+    if (waited >= kLongestWaitForTurn) throw HttpError(503, "another search is still running; try again soon");
   }
   return turn;
 }
@@ -118,7 +118,7 @@ library::Findings SearchQueue::run(const net::Request& request, const std::funct
   });
   try {
     while (findings.wait_for(kLookUpEvery) != std::future_status::ready) check_wanted(request);
-  } catch (const Refusal&) {
+  } catch (const HttpError&) {
     cancel.request();
     findings.wait();
     throw;

@@ -9,7 +9,7 @@ library::Library open_library(const Path& folder, const StopFlag& stop) try {
   const auto download = [&stop](const inference::Model& model) { inference::pull_if_missing(model, &stop); };
   return library::Library(folder, {.threads = 1, .stop = &stop, .install = download});
 } catch (const std::exception& error) {
-  throw Refusal(503, error.what());
+  throw HttpError(503, error.what());
 }
 
 std::string library_problem(const Path& folder) try {
@@ -21,7 +21,7 @@ std::string library_problem(const Path& folder) try {
 
 library::Location file_numbered(library::Library& library, int64_t id) {
   std::optional<library::Location> location = library::location_numbered(library.database(), id);
-  if (!location) throw Refusal(404, std::format("the library has no file with the id {}", id));
+  if (!location) throw HttpError(404, std::format("the library has no file with the id {}", id));
   return std::move(*location);
 }
 

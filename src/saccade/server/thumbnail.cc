@@ -26,7 +26,7 @@ std::optional<std::string> thumbnail_from_file(const library::Location& file, Se
 std::string thumbnail_from_store(store::Database& database, const library::Location& file, Seconds time, int side) {
   const int64_t id = library::main_view_of(database, file.resource);
   const match::View view = id != 0 ? library::read_view(database, id).view : match::View();
-  if (view.strip.count() == 0) throw Refusal(404, "the file cannot be read, and the library has no picture of it");
+  if (view.strip.count() == 0) throw HttpError(404, "the file cannot be read, and the library has no picture of it");
   const Size shape{std::max(1, static_cast<int>(1000 * view.aspect)), 1000};
   const match::Picture grey = view.strip.picture(view.strip.nearest(time)).resampled(fit_within(shape, {side, side}));
   std::vector<uint32_t> pixels(grey.luma.size());

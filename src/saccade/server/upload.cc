@@ -13,7 +13,7 @@ namespace saccade::server {
 namespace {
 
 [[noreturn]] void refuse_to_store(int cause) {
-  throw Refusal(507, std::format("the upload cannot be stored in the temporary folder: {}", std::strerror(cause)));
+  throw HttpError(507, std::format("the upload cannot be stored in the temporary folder: {}", std::strerror(cause)));
 }
 
 std::FILE* nameless_file(int64_t bytes) {
@@ -37,15 +37,15 @@ std::FILE* nameless_file(int64_t bytes) {
 int64_t upload_size(const net::Request& request) {
   if (!request.read_body) return 0;
   if (lower(request.header("content-type")).starts_with("multipart/") || !request.header("content-encoding").empty())
-    throw Refusal(415, "send the file itself as the body, not in a form and not compressed");
+    throw HttpError(415, "send the file itself as the body, not in a form and not compressed");
   const std::string stated = request.header("content-length");
   const std::optional<double> bytes = stated.empty() ? 0 : to_number(stated);
   if (!bytes || *bytes < 0 || !request.header("transfer-encoding").empty())
-    throw Refusal(411, "state the file's size in 'Content-Length'");
+    throw HttpError(411, "state the file's size in 'Content-Length'");
   if (*bytes > kLargestUpload) {
-    throw Refusal(413, std::format("the file is over the limit of {} GB; search with a part of it, or with 'saccade "
-                                   "search'",
-                                   kLargestUpload / 1'000'000'000));
+    throw HttpError(413, std::format("the file is over the limit of {} GB; search with a part of it, or with 'saccade "
+                                     "search'",
+                                     kLargestUpload / 1'000'000'000));
   }
   return static_cast<int64_t>(*bytes);
 }
@@ -59,12 +59,12 @@ Upload::Upload(const net::Request& request, const StopFlag& stop)
     if (failure == 0 && std::fwrite(piece.data(), 1, piece.size(), file_.get()) != piece.size()) failure = errno;
     return !stop.requested();
   });
-  if (stop.requested()) throw Refusal(503, "the server is stopping");
-  if (!whole) throw Refusal(400, "the upload was cut short");
+  if (stop.requested()) throw HttpError(503, "the server is stopping");
+  if (!whole) throw HttpError(400, "the upload was cut short");
   if (failure != 0) refuse_to_store(failure);
   if (std::fflush(file_.get()) != 0) refuse_to_store(errno);
   if (!media::is_self_contained(path_))
-    throw Refusal(415, "the uploaded file is not a video or picture in a known format; playlists are not read");
+    throw HttpError(415, "the uploaded file is not a video or picture in a known format; playlists are not read");
 }
 
 std::string Upload::without_path(std::string message) const {

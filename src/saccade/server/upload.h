@@ -16,7 +16,7 @@ int64_t upload_size(const net::Request& request);
 /// A request's body, in a temporary file. That has no name in any folder, so not even a crash leaves it behind.
 class Upload {
  public:
-  /// Reads the body. Throws Refusal if it is cut short, cannot be stored, or is no video or picture.
+  /// Reads the body. Throws HttpError if it is cut short, cannot be stored, or is no video or picture.
   Upload(const net::Request& request, const StopFlag& stop);
 
   /// Good only in this process.

@@ -16,9 +16,9 @@ class BlobTracker {
  public:
   BlobTracker(const Site& site, Size frame);
 
-  /// `objects` and `events` are the detector's own results for this frame, for every class, if it `looked`.
+  /// `objects` and `events` are the detector's own results for this frame, for every class, if it was `analysed`.
   std::vector<Event> update(std::span<const Detection> blobs, const tracking::TrackUpdate& objects,
-                            std::span<const Event> events, bool looked);
+                            std::span<const Event> events, bool analysed);
   std::vector<Event> finish(std::span<const Event> events);
 
  private:
@@ -26,13 +26,13 @@ class BlobTracker {
     std::vector<Event> events;
     std::set<tracking::TrackId> companions;  ///< Objects that it overlapped.
     int observations = 0;
-    int looked_at = 0;  ///< Sightings in frames that the detector saw.
+    int analysed = 0;   ///< Sightings in frames that the detector saw.
     int as_a_part = 0;  ///< Of those, as a small part of an object, such as a truck's roof.
     Box first_box;
     double travel = 0;  ///< In its own sizes.
     std::optional<Seconds> ended;
   };
-  struct Look {
+  struct AnalysedFrame {
     Seconds time{};
     std::vector<tracking::Observation> objects;
   };
@@ -47,7 +47,7 @@ class BlobTracker {
 
   tracking::Tracker tracker_;
   EventDetector event_detector_;
-  std::map<int64_t, Look> looks_;  ///< The recent ones, by frame.
+  std::map<int64_t, AnalysedFrame> analysed_frames_;  ///< The recent ones, by frame.
   std::map<tracking::TrackId, Object> objects_;
   std::map<tracking::TrackId, Blob> blobs_;
 };

@@ -14,9 +14,9 @@ class CoarseCheck {
  public:
   CoarseCheck(const std::vector<Line>& lines, Size frame) : lines_(lines), frame_(frame) {}
 
-  /// `usual` are the sure objects of an ordinary look.
+  /// `usual` are the confident boxes of the ordinary detection.
   [[nodiscard]] bool is_due(Seconds now, std::span<const Box> usual) const;
-  /// True once the coarser looks have found nearly all of enough objects. If they have not, it pauses.
+  /// True once the coarser detections have found nearly all of enough objects. If they have not, it pauses.
   bool compare(Seconds now, std::span<const Box> usual, std::span<const Box> coarser);
 
  private:

@@ -12,15 +12,16 @@
 namespace saccade::events {
 
 /// Catches objects that are too small for the resolution in use. In dense traffic they hide inside the blobs of
-/// their neighbours, where the BlobTracker cannot see them; a closer look at a stretch of the line finds them.
+/// their neighbours, where the BlobTracker cannot see them; running the detector on an enlarged stretch of the line
+/// finds them.
 class SpotCheck {
  public:
   SpotCheck(const std::vector<Line>& lines, Size frame) : lines_(lines), frame_(frame) {}
 
   /// The window to look at, if a check is due and something moves at a line. It has the shape of `view`, in which
-  /// `shrink` source pixels made one analysed pixel. Near 1, no closer look is possible.
+  /// `shrink` source pixels made one analysed pixel. Near 1, there is no more detail to enlarge.
   std::optional<Box> plan(Seconds now, std::span<const Detection> blobs, const Box& view, double shrink);
-  /// `closer` was found in the window, and `known` by the ordinary look, at resolution `side`.
+  /// `closer` was found in the window, and `known` by the ordinary detection, at resolution `side`.
   void compare(const Box& window, std::span<const Detection> closer, std::span<const Box> known,
                std::span<const Detection> blobs, int side);
 

@@ -23,7 +23,7 @@ class Camera {
   void stop() { stop_.request(); }
   /// Under overload: see sampling::Configuration::effort().
   void limit_effort(double most) { most_effort_ = most; }
-  /// Ready once it has stopped and told the journal all.
+  /// Ready once it has stopped and written all to the log.
   [[nodiscard]] const std::shared_future<void>& done() const { return done_; }
   [[nodiscard]] const CameraSpec& spec() const { return spec_; }
   [[nodiscard]] CameraStatus status() const;

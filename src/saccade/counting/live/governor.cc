@@ -20,14 +20,14 @@ constexpr int kMeasuringSeconds = 5;
 
 void Governor::update(std::span<const Load> live_cameras, double busy, bool dropped) {
   Seconds delay{};
-  double dearest = 0;
+  double costliest = 0;
   for (const Load& camera : live_cameras) {
     delay += camera.standing_delay / live_cameras.size();
-    dearest = std::max(dearest, camera.effort);
+    costliest = std::max(costliest, camera.effort);
   }
   strained_ = delay > kBehind || dropped ? strained_ + 1 : 0;
   // One bad second may be a model being compiled.
-  if (strained_ > 1) most_effort_ = std::max(kCut * std::min(most_effort_, dearest), kLeastEffort);
+  if (strained_ > 1) most_effort_ = std::max(kCut * std::min(most_effort_, costliest), kLeastEffort);
   if (strained_ == 0) most_effort_ = most_effort_ < kFullEffort ? kRelief * most_effort_ : HUGE_VAL;
   lowering_ = strained_ > 1 ? kToldFor : std::max(lowering_ - 1, 0);
   dropping_ = dropped ? kToldFor : std::max(dropping_ - 1, 0);

@@ -9,7 +9,7 @@
 
 namespace saccade::live {
 
-/// Keeps the cameras within what the machine can do. It sets one limit on the effort of each, so the dearest are
+/// Keeps the cameras within what the machine can do. It sets one limit on the effort of each, so the costliest are
 /// lowered first and the cheap ones not at all.
 class Governor {
  public:
@@ -19,7 +19,7 @@ class Governor {
     Seconds standing_delay{};
     double effort = 0;
   };
-  /// Once a second. `busy` is the share of the CPUs, or of the engine if that is more, which was in use.
+  /// Once a second. `busy` is the share of the CPUs, or of the inference workers if that is more, which was in use.
   void update(std::span<const Load> live_cameras, double busy, bool dropped);
 
   [[nodiscard]] double most_effort() const { return most_effort_; }

@@ -14,12 +14,12 @@ using ::testing::ElementsAre;
 
 TEST(Governor, LowersTheDearestFirstAndRelentsWhenTheDelayIsGone) {
   const double cheap = sampling::Configuration{240, 5}.effort();
-  const double dear = sampling::Configuration{720, 15}.effort();
+  const double costly = sampling::Configuration{720, 15}.effort();
   Governor governor;
   const auto run = [&](int seconds, Seconds delay, bool dropped) {
     for (int i = 0; i < seconds; ++i) {
-      governor.update(std::vector<Governor::Load>{{delay, cheap}, {delay, std::min(dear, governor.most_effort())}}, 0.2,
-                      dropped);
+      governor.update(std::vector<Governor::Load>{{delay, cheap}, {delay, std::min(costly, governor.most_effort())}},
+                      0.2, dropped);
     }
   };
   run(1, 1s, false);
@@ -28,7 +28,7 @@ TEST(Governor, LowersTheDearestFirstAndRelentsWhenTheDelayIsGone) {
   EXPECT_NEAR(governor.room().value(), 5, 1);
   run(4, 1s, false);
   EXPECT_EQ(governor.state(), Governor::State::kLowering);
-  EXPECT_THAT(governor.most_effort(), ::testing::AllOf(::testing::Gt(cheap), ::testing::Lt(dear / 2)));
+  EXPECT_THAT(governor.most_effort(), ::testing::AllOf(::testing::Gt(cheap), ::testing::Lt(costly / 2)));
   EXPECT_EQ(governor.room(), 0);
   run(100, 3s, true);
   EXPECT_EQ(governor.state(), Governor::State::kDropping);

@@ -9,7 +9,7 @@ namespace saccade::sampling {
 namespace {
 
 constexpr std::array kThresholds{0.97, 0.95, 0.92, 0.9, 0.87, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5};
-// A threshold that the best choice barely meets is met by the dearest alone, at many times the cost of the next.
+// A threshold that the best choice barely meets is met by the costliest alone, at many times the cost of the next.
 constexpr double kLeeway = 0.02;
 constexpr double kDoubt = 0.3;  // of the best choice's own error: the harder a scene, the less sure its predictions
 

@@ -7,7 +7,7 @@
 
 namespace saccade::sampling {
 
-/// How closely a video is looked at. The source's own size and rate cap both.
+/// The resolution and the frame rate at which a video is analysed. The source's own size and rate cap both.
 struct Configuration {
   int shorter_side = 0;
   double frames_per_second = 0;

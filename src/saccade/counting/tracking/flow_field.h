@@ -9,7 +9,7 @@
 namespace saccade::tracking {
 
 /// Remembers how objects lately moved in each part of the picture. At a low frame rate, that is the only hint
-/// of where a newcomer will be next.
+/// of where a new object will be next.
 class FlowField {
  public:
   explicit FlowField(Size frame);

@@ -20,7 +20,7 @@ constexpr double kLookPenalty = 28;  // per unit of colour difference
 constexpr double kLookNoise = 0.02;
 
 // Birth.
-constexpr double kUnknownPace = 5;     // how fast a newcomer may be, in its own sizes a second
+constexpr double kUnknownPace = 5;     // how fast a new object may be, in its own sizes a second
 constexpr double kWeakestStart = 0.4;  // of the confidence
 
 constexpr double kPartNesting = 0.6;      // a track this far inside another may be a part of it
@@ -210,7 +210,7 @@ void Tracker::confirm_tracks() {
   }
 }
 
-// Detectors often give a vehicle a second box, on its cab or its rear half. So a newcomer that clings to a known
+// Detectors often give a vehicle a second box, on its cab or its rear half. So a new object that clings to a known
 // object must first be seen apart from it. Until then it can only take over when the other is missed.
 Tracker::Track* Tracker::consider_confirming(Track& track, std::span<Track* const> neighbours) {
   const Box& box = track.latest.box;

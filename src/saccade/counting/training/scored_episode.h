@@ -46,7 +46,7 @@ class ScoredEpisode {
 
   Episode episode_;
   sampling::Candidates candidates_;
-  std::vector<tracking::TrackUpdate> reference_;  ///< For poses: of the dearest configuration.
+  std::vector<tracking::TrackUpdate> reference_;  ///< For poses: of the costliest configuration.
   std::vector<Grade> steady_;                     ///< For each choice of the candidates.
   std::vector<size_t> stand_ins_;  ///< For each configuration of the grid, the choice that it is capped to.
 };
