@@ -102,6 +102,9 @@ def test_a_master_is_kept_before_its_enlargement(collection):
     collection.make("master.mp4", 1, FINE_DETAIL)
     aged(collection.make("large.mp4", 1, f"{FINE_DETAIL},scale=320:240"))
     assert left_for_review(collection) == ("master.mp4", "has more pixels, but seems to be an enlargement")
+    collection.make("soft.mp4", 1, f"{FINE_DETAIL},gblur=1")
+    collection.add()
+    assert collection.dupes()["groups"][0]["keep"] != str(collection.videos / "large.mp4")
 
 
 @pytest.mark.parametrize(

@@ -62,15 +62,19 @@ class GroupReview {
   void gather_evidence() {
     if (std::ranges::all_of(members, [&](const Member& member) { return member.twin == &members.front(); })) return;
     for (Member& member : members) attempt(member, [&] { member.evidence.take_from(member.file.inventory()); });
-    // Each size is held against the largest one below it that is no enlargement itself.
+    constexpr int kMostReferences = 3;  // the next smaller file may be a soft copy itself
     std::ranges::stable_sort(order_, {}, [](const Member* member) { return member->file.entry().number("clarity"); });
-    const Member* reference = nullptr;
+    std::vector<const Entry*> smaller;
     for (Member* member : order_) {
+      const Entry& file = member->file.entry();
+      const auto is_its_source = [&](const Entry* other) {
+        return is_enlargement(file, *other, library_.means().stop);
+      };
       member->evidence.enlarged =
-          member->twin != member ? member->twin->evidence.enlarged
-                                 : reference != nullptr && is_enlargement(member->file.entry(), reference->file.entry(),
-                                                                          library_.means().stop);
-      if (!member->evidence.enlarged) reference = member;
+          member->twin != member
+              ? member->twin->evidence.enlarged
+              : std::ranges::any_of(smaller | std::views::reverse | std::views::take(kMostReferences), is_its_source);
+      if (member->twin == member && !member->evidence.enlarged) smaller.push_back(&file);
     }
   }
 

@@ -42,25 +42,23 @@ std::vector<std::vector<int64_t>> choices_in(const Json& body) {
   return choices;
 }
 
-/// Refuses all of it unless each choice lies within a group of its own, so that every group keeps a file.
+/// The group of each choice. Refuses all of it unless each lies within a group of its own, so that every group keeps a
+/// file.
 std::vector<DuplicateGroup> chosen_groups(const std::vector<std::vector<int64_t>>& choices,
                                           const std::vector<DuplicateGroup>& groups) {
-  std::map<int64_t, std::pair<const DuplicateGroup*, const library::Entry*>> members;
+  std::map<int64_t, const DuplicateGroup*> group_of;
   for (const DuplicateGroup& group : groups) {
-    for (const library::Entry& file : group.files) members[file.location.id] = {&group, &file};
+    for (const library::Entry& file : group.files) group_of[file.location.id] = &group;
   }
   std::set<const DuplicateGroup*> taken;
   std::vector<DuplicateGroup> chosen;
   for (const std::vector<int64_t>& ids : choices) {
     if (std::set(ids.begin(), ids.end()).size() != ids.size()) throw UsageError("a file is named twice in a group");
-    const DuplicateGroup* const group = members[ids.front()].first;
-    chosen.emplace_back();
-    for (const int64_t id : ids) {
-      if (group == nullptr || members[id].first != group)
-        throw HttpError(409, "the files are not, or no longer, duplicates of each other. Nothing was moved");
-      chosen.back().files.push_back(*members[id].second);
-    }
+    const DuplicateGroup* const group = group_of[ids.front()];
+    if (group == nullptr || std::ranges::any_of(ids, [&](int64_t id) { return group_of[id] != group; }))
+      throw HttpError(409, "the files are not, or no longer, duplicates of each other. Nothing was moved");
     if (!taken.insert(group).second) throw UsageError("a group is named twice");
+    chosen.push_back(*group);
   }
   return chosen;
 }
@@ -134,12 +132,17 @@ net::Response post_move_aside(const net::Request& request, library::Library& lib
   library::Reviewer reviewer(library, linked);
   std::vector<std::string> refusals;
   for (size_t index = 0; DuplicateGroup& group : groups) {
-    reviewer.review(group, group.files.front().location.id);
+    const std::vector<int64_t>& ids = choices[index];
+    reviewer.review(group, ids.front());
     if (body.at("groups").at(index++).value("reviewed", Json()) == true) accept_differences(group);
     for (size_t file = 1; file < group.files.size(); ++file) {
-      if (const library::Verdict& verdict = group.verdicts[file]; !verdict.holder)
-        refusals.push_back(
-            std::format("{}: was not moved: {}", group.files[file].location.path.string(), verdict.reasons()));
+      const library::Location& location = group.files[file].location;
+      library::Verdict& verdict = group.verdicts[file];
+      if (std::ranges::count(ids, location.id) == 0) {
+        verdict.action = library::Verdict::Action::kKeep;
+      } else if (!verdict.holder) {
+        refusals.push_back(std::format("{}: was not moved: {}", location.path.string(), verdict.reasons()));
+      }
     }
   }
   return moves_response("moved", [&] {

@@ -9,7 +9,7 @@ import { bytes, capital, day, plural } from "./format.js";
 
 /** Only the files that are proved spare. @type {(review: object) => Plan} */
 export const safePlan = ({ files, safe_bytes: gain }) =>
-  ({ keep: files[0], move: files.filter((file) => file.held_by === files[0].path), gain, reviewed: false });
+  ({ keep: files[0], move: files.filter((file) => file.action === "spare"), gain, reviewed: false });
 
 /** All that nothing holds in place. @type {(review: object) => Plan} */
 function wholePlan({ files: [keep, ...others], spare_bytes: spare }) {
@@ -21,7 +21,7 @@ function wholePlan({ files: [keep, ...others], spare_bytes: spare }) {
 /** @type {(file: object, review: object) => import("./dom.js").Child} */
 function verdict(file, review) {
   const [kept] = review.files;
-  if (file === kept) return h("p.advice", {}, h("b", {}, "Kept. "), capital(review.reason));
+  if (file === kept) return h("p.advice", {}, h("b", {}, "To keep. "), capital(review.reason));
   const named = (path) => (path === kept.path ? "the kept file" : fileName({ path }));
   const reasons = [...file.obstacles, ...file.differences];
   return [
