@@ -15,6 +15,8 @@ import pytest
 from footage import Collection
 from playwright.sync_api import sync_playwright
 from serving import Served, launched
+from tiny_models import write_vehicle_detector
+from traffic import ROAD
 
 BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
 
@@ -72,22 +74,31 @@ def data(saccade):
 
 
 @pytest.fixture
-def models(saccade, data, tmp_path):
-    """Gives the program those of the user's cache and of the test data, and skips the test if one is missing."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "saccade/models"
+def models(saccade, tmp_path):
+    """Gives the program real models, from the test data or the user's cache, and skips the test if one is missing."""
+    places = [Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "saccade/models"]
+    if test_data := os.environ.get("SACCADE_TEST_DATA"):
+        places.insert(0, Path(test_data) / "models")
     folder = tmp_path / "models"
     folder.mkdir()
-    saccade.env["SACCADE_MODELS"] = str(folder)
 
     def provide(*names):
+        saccade.env["SACCADE_MODELS"] = str(folder)
         for name in names:
-            if not (
-                found := next((top / name for top in (data.parent / "models", cache) if (top / name).exists()), None)
-            ):
+            if not (found := next((place / name for place in places if (place / name).exists()), None)):
                 pytest.skip(f"run 'saccade models pull {name}' first")
             (folder / name).symlink_to(found)
 
     return provide
+
+
+@pytest.fixture
+def detector(saccade, tmp_path):
+    """Puts a tiny detector of drawn vehicles in the place of the default one."""
+    folder = tmp_path / ".tiny-models/yolox-nano"
+    folder.mkdir(parents=True)
+    write_vehicle_detector(folder / "model.onnx")
+    saccade.env["SACCADE_MODELS"] = str(folder.parent)
 
 
 @pytest.fixture
@@ -148,12 +159,9 @@ def launch(tmp_path):
 
 
 @pytest.fixture
-def road(data, ffmpeg):
-    """Six seconds of a busy motorway, small and with a keyframe each half second."""
-    clip = data / "traffic/motorway_two_way_trucks_720p.mp4"
-    return ffmpeg(
-        "-i", clip, "-t", 6, "-an", "-s", "640x360", "-c:v", "libopenh264", "-b:v", "2M", "-g", 12, "road.mp4"
-    )
+def road(detector, tmp_path):
+    """A video of `traffic.ROAD`: six seconds of drawn vehicles, which the default detector then finds."""
+    return ROAD.write(tmp_path / "road.mp4")
 
 
 @pytest.fixture(scope="module")

@@ -50,7 +50,7 @@ def test_a_wrong_change_is_explained_and_changes_nothing(serve):
     assert server.settings.read_text() == text + "    pose: true\n"
 
 
-def test_a_source_from_the_api_reads_no_file_and_no_secret(saccade, serve, server, ffmpeg, data):
+def test_a_source_from_the_api_reads_no_file_and_no_secret(saccade, serve, server, ffmpeg, detector):
     clip = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=160x90:r=10:d=3", "-c:v", "mpeg2video", "private.ts")
     saccade.env["PRIVATE"] = "not-for-others"
     ours = serve()

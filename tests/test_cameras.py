@@ -9,6 +9,7 @@ import time
 
 import pytest
 from serving import LINE, free_port, is_listening, until
+from traffic import Road
 
 PASSWORD = "p@ss/w:o#r?d&=%41 '\"$+"
 RTSP_PASSWORD = PASSWORD.replace(":", "")  # mediamtx refuses any with a colon
@@ -89,7 +90,7 @@ cameras:
     assert not any(piece in told for piece in ("p@ss", "p%40ss", "wo#r", "n0t", "t#one", "viewer"))
 
 
-def test_stops_at_once_though_a_read_never_returns(serve, data):
+def test_stops_at_once_though_a_read_never_returns(serve, detector):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         server = serve(f"cameras: {{a: {{source: 'rtsp://127.0.0.1:{silent.getsockname()[1]}/a', timeout: 1h}}}}")
         silent.settimeout(60)
@@ -141,16 +142,17 @@ cameras:
 
 
 @pytest.mark.slow
-def test_infrared_is_no_tampering_but_a_turn_or_a_cover_is(serve, data, ffmpeg):
+def test_infrared_is_no_tampering_but_a_turn_or_a_cover_is(serve, detector, ffmpeg, tmp_path):
     changes = {"night": "hue=s=0:b=-1:enable='gt(t,4)'", "turned": "vflip=enable='gt(t,4)'"}
     changes["covered"] = "drawbox=t=fill:c=gray:enable='gt(t,4)'"
-    clip = data / "traffic/motorway_two_way_trucks_720p.mp4"
+    traffic = Road(seconds=18)
+    clip = traffic.write(tmp_path / "road.mp4")
     settings = "engine: {overload: wait}\ncameras:\n"
     for name, change in changes.items():
-        ffmpeg("-i", clip, "-t", 18, "-an", "-vf", f"scale=640:360,{change}", "-c:v", "mpeg4", "-q:v", 3, name + ".mp4")
+        ffmpeg("-i", clip, "-vf", change, "-c:v", "mpeg4", "-q:v", 3, name + ".mp4")
         settings += f"  {name}: {{source: {name}.mp4, loop: false, alerts: {{tamper: true}}, {LINE}}}\n"
     server = serve(settings)
     server.await_state("night", "ended")
     until(lambda: len(server.events("alerts")) >= 2)
     assert {(e["camera"], e["event"]) for e in server.events("alerts")} == {("turned", "moved"), ("covered", "blinded")}
-    assert server.total("night") > 30
+    until(lambda: server.total("night") == traffic.total > 30, 10)

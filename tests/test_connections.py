@@ -185,7 +185,7 @@ def test_a_401_says_whether_the_digest_is_to_blame(saccade, rtsp_stub, server, a
 
 
 @pytest.mark.parametrize("scheme", ["rtsp", "rtsps"])
-def test_a_camera_is_pinned_and_each_session_is_torn_down(saccade, serve, launch, data, ffmpeg, tmp_path, scheme):
+def test_a_camera_is_pinned_and_each_session_is_torn_down(saccade, serve, launch, detector, ffmpeg, tmp_path, scheme):
     clip = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=160x90:r=10:d=3", "-c:v", "libopenh264", "-g", 3, "clip.mp4")
     certificate, ports = Certificate(tmp_path, "camera"), {"rtsp": free_port(), "rtsps": free_port()}
     settings = {protocol: False for protocol in ("rtmp", "hls", "webrtc", "srt")} | {

@@ -3,10 +3,10 @@ import json
 import signal
 import socket
 import threading
+from collections import Counter
 
 import pytest
-
-HIGHWAY = ["--line", "0,0.75,1,0.75", "--classes", "vehicle"]
+from traffic import COUNTED, ROAD, Road
 
 
 def read_csv(path, **options):
@@ -27,48 +27,61 @@ def test_real_clips_are_counted_right_or_warned_of(saccade, data):
     assert wrong <= 0.06 * labelled
 
 
+@pytest.mark.parametrize("options", [[], ["--fixed", "240p@5"], ["--adapt", "profile"]])
+def test_a_drawn_road_is_counted_exactly(saccade, road, options):
+    result = saccade.ask("count", road, *COUNTED, *options)
+    [line] = result["lines"]
+    assert (line["total"], line["forward"], result["warnings"]) == (ROAD.total, ROAD.forward, [])
+    assert {name: each["total"] for name, each in line["classes"].items()} == Counter(v.kind for v in ROAD.vehicles)
+
+
 def test_overhead_vehicles_can_be_counted_as_unknown(saccade, data):
     video = data / "traffic/overhead_sparse_cars_intel.mp4"
     result = saccade.ask("count", video, "--line", "0,0.5,1,0.5", "--classes", "vehicle,unknown")
     assert (result["lines"][0]["total"], result["warnings"]) == (4, [])
 
 
-def test_unknown_traffic_is_in_zones_and_movements_too(saccade, data):
-    site = ["--line", "0,0.35,1,0.35", "--line", "0,0.65,1,0.65", "--zone", "0,0.45,1,0.45,1,0.55,0,0.55"]
-    video = data / "traffic/overhead_sparse_cars_intel.mp4"
+def test_unknown_traffic_is_in_zones_and_movements_too(saccade, detector, ffmpeg, tmp_path):
+    site = ["--line", "0,0.65,1,0.65", "--line", "0,0.85,1,0.85", "--zone", "0,0.7,1,0.7,1,0.8,0,0.8"]
+    traffic = Road(seconds=10, lanes=2, headway=4)
+    too_dark_to_detect = "lutyuv=y=val*0.6"
+    video = ffmpeg("-i", traffic.write(tmp_path / "road.mp4"), "-vf", too_dark_to_detect, "-q:v", 3, "dark.avi")
     result = saccade.ask("count", video, *site, "--classes", "vehicle,unknown")
-    assert result["zones"][0]["entries"] == 4
+    assert result["zones"][0]["entries"] == traffic.total == 4
     assert sum(movement["total"] for movement in result["movements"]) >= 4
     assert list(saccade.ask("count", video, *site, "--classes", "unknown")["lines"][0]["classes"]) == ["unknown"]
 
 
-def test_a_track_has_one_class_in_all_its_events(saccade, data, tmp_path):
-    video = data / "traffic/motorway_two_way_trucks_720p.mp4"
-    saccade.run("count", video, *HIGHWAY, "--zone", "0,0.5,1,0.5,1,1,0,1", "--events", "e.csv")
+def test_a_track_has_one_class_in_all_its_events(saccade, detector, ffmpeg, tmp_path):
+    cars_turn_into_trucks_and_back = "swapuv=enable='lt(mod(t,1.4),0.7)'"
+    road = Road(seconds=24).write(tmp_path / "road.mp4")
+    video = ffmpeg("-i", road, "-vf", cars_turn_into_trucks_and_back, "-q:v", 3, "v.avi")
+    saccade.run("count", video, *COUNTED, "--zone", "0,0.5,1,0.5,1,1,0,1", "--events", "e.csv")
     labels = {(row["track"], row["class"]) for row in read_csv(tmp_path / "e.csv")}
     assert len(labels) == len(dict(labels)) > 70
 
 
 def test_small_motorbikes_in_dense_traffic_are_warned_of(saccade, data):
-    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *HIGHWAY, "--fixed", "240p@5")
+    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *COUNTED, "--fixed", "240p@5")
     assert "Try --fixed 480p@5" in result["warnings"][0]
 
 
-def test_counts_do_not_depend_on_outputs_or_threads(saccade, data, tmp_path):
-    video = data / "traffic/highway_curve_720p.mp4"
-    job = ["count", video, *HIGHWAY, "--fixed", "240p@5"]
+def test_counts_do_not_depend_on_outputs_or_threads(saccade, road, ffmpeg, tmp_path):
+    video = ffmpeg("-i", road, "-c:v", "mpeg4", "-q:v", 3, "-bf", 2, "v.mp4")  # B-frames need not be decoded
+    job = ["count", video, *COUNTED, "--fixed", "240p@5"]
     plain = saccade.ask(*job, "--threads", 1, "--events", "a.jsonl")
     assert plain["decoded_frames"] < 0.7 * plain["frames"]
     saccade.run(*job, "--threads", 4, "--events", "b.csv", "--annotate", "seen.mp4")
     as_json = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text().splitlines()]
     assert [event["time"] for event in as_json] == [float(row["time"]) for row in read_csv(tmp_path / "b.csv")]
-    assert len(as_json) == plain["lines"][0]["total"]
+    assert len(as_json) == plain["lines"][0]["total"] == ROAD.total
     seen = saccade.ask("probe", "seen.mp4")
     assert (seen["codec"], seen["frames"], seen["warnings"]) == ("h264", plain["frames"], [])
 
 
-def test_ctrl_c_on_a_live_stream_leaves_whole_outputs(saccade, data, ffmpeg, server, tmp_path):
-    stream = ffmpeg("-stream_loop", 3, "-i", data / "traffic/highway_curve_720p.mp4", "-an", "-c", "copy", "live.ts")
+def test_ctrl_c_on_a_live_stream_leaves_whole_outputs(saccade, road, ffmpeg, server, tmp_path):
+    much_more_than_sockets_hold = ["-muxrate", "20M"]
+    stream = ffmpeg("-stream_loop", 1, "-i", road, "-c", "copy", *much_more_than_sockets_hold, "live.ts")
     sent, done = threading.Event(), threading.Event()
 
     def send_then_hang(request):
@@ -81,7 +94,7 @@ def test_ctrl_c_on_a_live_stream_leaves_whole_outputs(saccade, data, ffmpeg, ser
 
     server.answer = send_then_hang
     with saccade.start(
-        "count", server.url, *HIGHWAY, "--json", "--events", "e.csv", "--annotate", "seen.mp4"
+        "count", server.url, *COUNTED, "--json", "--events", "e.csv", "--annotate", "seen.mp4"
     ) as process:
         sent.wait(120)
         process.send_signal(signal.SIGINT)
@@ -115,7 +128,7 @@ def test_wrong_usage_is_explained_before_any_work(saccade, clip, options, messag
     assert clip.read_bytes() == before
 
 
-def test_a_failure_keeps_the_old_outputs(saccade, data, clip, tmp_path):
+def test_a_failure_keeps_the_old_outputs(saccade, detector, clip, tmp_path):
     (tmp_path / "e.csv").write_text("old")
     assert "no/seen.mp4" in saccade.run("count", clip, "--events", "e.csv", "--annotate", "no/seen.mp4", status=1)
     assert (tmp_path / "e.csv").read_text() == "old"
@@ -123,36 +136,36 @@ def test_a_failure_keeps_the_old_outputs(saccade, data, clip, tmp_path):
 
 
 @pytest.mark.parametrize("size", ["2x2", "4000x2", "90x160"])
-def test_extreme_shapes_work(saccade, data, ffmpeg, size):
+def test_extreme_shapes_work(saccade, detector, ffmpeg, size):
     video = ffmpeg("-f", "lavfi", "-i", "testsrc2=r=10:d=1", "-s", size, "-c:v", "ffv1", "v.mkv")
     assert saccade.ask("count", video, "--line", "0,0,1,1", "--annotate", "seen.mp4")["frames"] == 10
     assert saccade.ask("probe", "seen.mp4")["frames"] == 10
 
 
 @pytest.mark.slow
-def test_a_survey_of_over_an_hour_finds_its_peak(saccade, data, ffmpeg, tmp_path):
-    small = ffmpeg(
-        "-i", data / "traffic/highway_curve_720p.mp4", "-an", "-vf", "scale=426:240,fps=2", "-q:v", 3, "s.avi"
-    )
+def test_a_survey_of_over_an_hour_finds_its_peak(saccade, road, ffmpeg, tmp_path):
+    small = ffmpeg("-i", road, "-vf", "scale=284:160,fps=2", "-q:v", 3, "s.avi")
     video = ffmpeg("-stream_loop", -1, "-i", small, "-t", 70 * 60, "-c", "copy", "long.avi")
-    lines = ["--line", "far=0,0.6,0.75,0.6", "--line", "near=0,0.8,1,0.8", "--classes", "vehicle"]
+    lines = ["--line", "far=0,0.6,1,0.6", "--line", "near=0,0.8,1,0.8", "--classes", "vehicle"]
     result = saccade.ask("count", video, *lines, "--start-time", "2026-05-12 06:55+02:00", "--survey", "survey.csv")
     assert result["peak_hour"]["start_clock"] == "2026-05-12T07:00:00+02:00"
     peak_rows = [r for r in read_csv(tmp_path / "survey.csv") if (r["peak_hour"], r["kind"]) == ("yes", "movement")]
     assert sum(int(row["total"]) for row in peak_rows) == result["peak_hour"]["volume"] > 4000
 
 
-def test_many_files_give_what_each_gives_alone_and_a_bad_one_stops_none(saccade, data, road):
-    videos = [road, data / "traffic/highway_curve_720p.mp4"]
-    alone = [saccade.ask("count", video, *HIGHWAY, "--threads", 1)["lines"] for video in videos]
-    together = saccade.ask("count", *videos, *HIGHWAY, "--threads", 2, "--events", "{name}.csv")["videos"]
+def test_many_files_give_what_each_gives_alone_and_a_bad_one_stops_none(saccade, road):
+    quiet = Road(lanes=2)
+    videos = [road, quiet.write(saccade.folder / "quiet.mp4")]
+    alone = [saccade.ask("count", video, *COUNTED, "--threads", 1)["lines"] for video in videos]
+    together = saccade.ask("count", *videos, *COUNTED, "--threads", 2, "--events", "{name}.csv")["videos"]
     assert [each["lines"] for each in together] == alone
+    assert [lines[0]["total"] for lines in alone] == [ROAD.total, quiet.total]
     assert len(read_csv(saccade.folder / "road.csv")) == alone[0][0]["total"]
     assert "{name}" in saccade.run("count", *videos, "--events", "all.csv", status=2)
     assert "1 of 2 videos" in saccade.run("count", "lost.mp4", road, "--mot", "{name}.txt", status=1)
     assert (saccade.folder / "road.txt").exists()
 
 
-def test_warns_when_vehicles_leap_between_looks(saccade, data):
-    result = saccade.ask("count", data / "traffic/highway_curve_720p.mp4", *HIGHWAY, "--fixed", "240p@1")
+def test_warns_when_vehicles_leap_between_looks(saccade, road):
+    result = saccade.ask("count", road, *COUNTED, "--fixed", "240p@1")
     assert "Try --fixed 240p@3" in result["warnings"][0]

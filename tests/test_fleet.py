@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 from serving import LINE, free_port, is_listening, until
 from tiny_models import write_lopsided_model
+from traffic import ROAD
 
 OWN, ACME, ZETA, KEY = "the-operators-token", "the-token-of-acme", "the-token-of-zeta", "a-key-of-sixteen-letters"
 
@@ -170,7 +171,7 @@ def test_a_camera_counts_the_same_on_the_fleet(control, road):
     for name in ("here", "there"):
         server.await_state(name, "ended")
     until(lambda: server.camera("here")["today"] == server.camera("there")["today"], 10)
-    assert server.total("here") > 0
+    until(lambda: server.total("here") == server.total("there") == ROAD.total, 10)
 
 
 def test_the_scene_network_tells_a_road_from_a_person(saccade, control, data, models):
@@ -211,7 +212,7 @@ def test_refuses_wrong_settings(saccade, tmp_path, fleet, cause):
 
 
 @pytest.mark.slow
-def test_recovers_from_a_cut_and_moves_without_loss_between_namespaces(saccade, models):
+def test_recovers_from_a_cut_and_moves_without_loss_between_namespaces(saccade, data, models):
     models("scene-10")
     alone = ["unshare", "--map-root-user", "--net", "--time"]
     if not shutil.which("tc") or subprocess.run([*alone, "true"]).returncode:

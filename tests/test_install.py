@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from traffic import COUNTED, ROAD
 
 ROOT = Path(__file__).parent.parent
 BUILD = ROOT / "build/release"
@@ -66,8 +67,8 @@ def test_the_examples_find_shots_and_sources(examples, collection, saccade):
 
 
 def test_the_example_counts_as_the_program_does(examples, saccade, road):
-    [line] = saccade.ask("count", road, "--line", "0,0.75,1,0.75", "--classes", "vehicle")["lines"]
-    assert line["total"] > 0
+    [line] = saccade.ask("count", road, *COUNTED)["lines"]
+    assert (line["total"], line["forward"]) == (ROAD.total, ROAD.forward)
     assert run(examples / "count_vehicles", road, env=saccade.env) == f"{line['forward']} down, {line['backward']} up\n"
 
 

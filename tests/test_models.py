@@ -63,8 +63,10 @@ def test_the_hubs_detector_counts_a_real_clip(saccade, data, ffmpeg):
     assert line["classes"]["person"]["total"] == pytest.approx(5, abs=1)  # by the published tracks
 
 
-def test_a_users_model_runs_from_a_one_line_manifest(saccade, data, clip, tmp_path):
-    (tmp_path / "mine.onnx").symlink_to(data.parent / "models/yolox-nano/model.onnx")
+def test_a_users_model_runs_from_a_one_line_manifest(saccade, ffmpeg, tmp_path):
+    clip = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x64:r=10:d=1", "-c:v", "mpeg4", "clip.mkv")
+    write_fixed_detector(tmp_path / "mine.onnx", "", {"output": [[0] * 85] * 84})  # YOLOX's cells at 64x64
+    (tmp_path / "mine.yaml").unlink()
     assert "needs a manifest" in saccade.run("count", clip, "--model", "mine.onnx", status=1)
     (tmp_path / "mine.yaml").write_text("head: yolox\n")
     assert saccade.ask("count", clip, "--model", "mine.yaml")["model"] == "mine"

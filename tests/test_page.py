@@ -7,6 +7,7 @@ import pytest
 from certificates import Certificate
 from playwright.sync_api import expect
 from serving import LINE, until
+from traffic import ROAD
 
 NOWHERE = "rtsp://127.0.0.1:1/stream"  # nothing listens on port 1
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -142,7 +143,7 @@ def test_traffic_shows_in_events_and_charts_with_names_as_text(serve, visit, roa
     assert "crossing" in Path(download.value.path()).read_text()
 
 
-def test_no_traffic_differs_from_no_data(serve, visit, data, clip):
+def test_no_traffic_differs_from_no_data(serve, visit, detector, clip):
     served = serve(f"{DOWN}  quiet:\n    source: {clip}\n    classes: [bus]\n    {LINE}\n")
     page = visit(served, "cameras/quiet")
     counts = page.get_by_role("figure").filter(has_text="Counts")
@@ -157,6 +158,9 @@ def test_each_line_and_zone_has_a_chart_of_its_own(serve, visit, road):
     served = serve(f"engine: {{overload: wait}}\ncameras: {{road: {{source: {road}, loop: false, {LINE}, {ZONE}}}}}")
     served.await_state("road", "ended")
     until(lambda: sum(each["watched"] for each in served.ask("/api/counts?camera=road")["bins"]) > 5.5)
+    until(
+        lambda: sum(each["count"] for each in served.camera("road")["today"] if each["place"] == "main") == ROAD.total
+    )
     page = visit(served, "cameras/road")
     for span in ("5 minutes", "Day"):
         button(page, span).click()
@@ -184,7 +188,7 @@ def test_a_limit_in_mph_stays_in_mph(serve, visit):
     assert "speeder: 60mph" in served.settings.read_text() and "volume: true" in served.settings.read_text()
 
 
-def test_a_refused_certificate_is_pinned_with_a_button(serve, visit, server, data, clip, tmp_path):
+def test_a_refused_certificate_is_pinned_with_a_button(serve, visit, server, detector, clip, tmp_path):
     certificate = Certificate(tmp_path, "camera")
     context, accept = certificate.context(), server.get_request
     server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))

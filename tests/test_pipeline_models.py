@@ -7,23 +7,24 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from test_pipeline import pipeline, tagged
+from traffic import ROAD
 
 SPOKEN = Path(__file__).parent / "data/spoken_city.opus"
 FONT = Path(sys.prefix) / "fonts/DejaVuSans.ttf"
 
 
-def captioned(collection, ffmpeg, data, name, text, *sound):
+def captioned(collection, ffmpeg, name, text, *sound):
     collection.videos.mkdir(exist_ok=True)
     caption = f"drawtext={FONT}:text={text}:fontsize=26:fontcolor=white:borderw=2:x=40:y=290:enable=gte(t\\,2)"
-    footage = ["-i", data / "traffic/cctv_tunnel_mouth.mp4", *sound]
+    footage = ["-i", ROAD.write(collection.root / "road.mp4"), *sound]
     return ffmpeg(*footage, "-t", 4, "-vf", caption, "-c:v", "mpeg4", "-q:v", 4, f"videos/{name}.mkv")
 
 
-def test_cities_that_are_written_or_spoken_are_found(collection, data, ffmpeg, models):
+def test_cities_that_are_written_or_spoken_are_found(collection, ffmpeg, models):
     models("whisper-base", "bert-ner")
-    written = captioned(collection, ffmpeg, data, "written", "LIVE FROM SAO PAULO")
-    captioned(collection, ffmpeg, data, "spoken", "Traffic news", "-i", SPOKEN)
-    captioned(collection, ffmpeg, data, "neither", "Reading is nice")
+    written = captioned(collection, ffmpeg, "written", "LIVE FROM SAO PAULO")
+    captioned(collection, ffmpeg, "spoken", "Traffic news", "-i", SPOKEN)
+    captioned(collection, ffmpeg, "neither", "Reading is nice")
     collection.add()
     report = pipeline(collection, "publish", "cities", "speech")
     assert {frozenset(pair["steps"]) for pair in report["published"][0]["profile"]["sharing"]} >= {
@@ -36,9 +37,9 @@ def test_cities_that_are_written_or_spoken_are_found(collection, data, ffmpeg, m
     assert "speech" in {quote["feature"] for quote in match["quotes"]}
 
 
-def test_the_page_finds_text_and_tags(collection, data, ffmpeg, serve, visit):
-    captioned(collection, ffmpeg, data, "roadworks", "Roadworks until Friday")
-    captioned(collection, ffmpeg, data, "weather", "Sunny mid-day on Friday")
+def test_the_page_finds_text_and_tags(collection, ffmpeg, serve, visit):
+    captioned(collection, ffmpeg, "roadworks", "Roadworks until Friday")
+    captioned(collection, ffmpeg, "weather", "Sunny mid-day on Friday")
     collection.add()
     pipeline(collection, "publish", "text", "layout")
     assert collection.found("--text", 'friday" OR sunny') == []
@@ -54,12 +55,12 @@ def test_the_page_finds_text_and_tags(collection, data, ffmpeg, serve, visit):
     expect(page.get_by_role("article")).to_have_count(2)
 
 
-def test_a_users_logo_is_found(collection, data, ffmpeg):
+def test_a_users_logo_is_found(collection, ffmpeg):
     (collection.root / "logos").mkdir()
     for name, letters in [("Acme", "A@7"), ("Zenith", "Z#q")]:
         drawn = f"color=red:s=150x90,drawtext={FONT}:text={letters}:fontsize=56:fontcolor=white:x=12:y=20"
         ffmpeg("-f", "lavfi", "-i", drawn, "-frames", 1, f"logos/{name}.png")
-    plain = captioned(collection, ffmpeg, data, "plain", "Traffic news")
+    plain = captioned(collection, ffmpeg, "plain", "Traffic news")
     ffmpeg(
         "-i",
         plain,

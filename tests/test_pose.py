@@ -1,5 +1,7 @@
 import json
 
+from tiny_models import write_fixed_detector
+
 
 def read_keypoints(path):
     return json.loads(path.read_text())
@@ -25,6 +27,8 @@ def test_a_picture_has_poses_too(saccade, data, ffmpeg, tmp_path):
     assert len(read_keypoints(tmp_path / "k.json")["annotations"]) == 2
 
 
-def test_no_people_is_a_warning_and_a_valid_file(saccade, data, clip, tmp_path):
-    assert "no person" in saccade.ask("pose", clip, "--keypoints", "k.json", "--report", "r.html")["warnings"][0]
+def test_no_people_is_a_warning_and_a_valid_file(saccade, road, tmp_path):
+    model = write_fixed_detector(tmp_path / "pose.onnx", "head: movenet", {"joints": [[[0, 0, 0]] * 17]})
+    result = saccade.ask("pose", road, "--pose-model", model, "--keypoints", "k.json", "--report", "r.html")
+    assert "no person" in result["warnings"][0]
     assert read_keypoints(tmp_path / "k.json")["annotations"] == []

@@ -9,6 +9,7 @@ import time
 
 import pytest
 from serving import LINE, messages, until
+from traffic import COUNTED, ROAD
 
 
 def replay(road, *more):
@@ -16,7 +17,8 @@ def replay(road, *more):
 
 
 def test_counts_a_replayed_file_as_count_does(saccade, serve, road):
-    offline = saccade.ask("count", road, "--line", "0,0.75,1,0.75", "--classes", "vehicle")["lines"][0]
+    offline = saccade.ask("count", road, *COUNTED)["lines"][0]
+    assert (offline["total"], offline["forward"]) == (ROAD.total, ROAD.forward)
     server = serve("engine: {overload: wait}\n" + replay(road, "loop: false"), "--trace", "trace.csv")
     server.await_state("road", "ended")
     until(lambda: server.total("road") == offline["total"] > 5)
@@ -56,8 +58,7 @@ def test_what_was_reported_survives_a_kill_and_leaves_a_gap(serve, road):
     until(lambda: [g for g in server.ask("/api/counts?camera=road")["gaps"] if "server was not running" in g["reason"]])
 
 
-def test_a_full_disk_is_an_alert_and_loses_nothing(saccade, serve, road):
-    offline = saccade.ask("count", road, "--line", "0,0.75,1,0.75", "--classes", "vehicle")["lines"][0]["total"]
+def test_a_full_disk_is_an_alert_and_loses_nothing(serve, road):
     server = serve("engine: {overload: wait}\n" + replay(road, "loop: false"))
     with server.open("/api/stream") as stream:
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
@@ -65,10 +66,10 @@ def test_a_full_disk_is_an_alert_and_loses_nothing(saccade, serve, road):
     assert "disk full" in alert["message"]
     assert server.ask("/healthz", status=503) == {"ok": False}
     server.await_state("road", "ended")
-    assert server.total("road") < offline
+    assert server.total("road") < ROAD.total
 
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    until(lambda: server.total("road") == offline)
+    until(lambda: server.total("road") == ROAD.total)
     assert "0 events were lost" in until(lambda: server.events("storage"))[0]["message"]
     assert server.ask("/healthz") == {"ok": True}
 

@@ -46,9 +46,13 @@ def test_real_clips_reach_the_bars(data, check):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_threads_change_nothing(saccade, data):
-    video = data / "shots/sintel_trailer.mp4"
-    assert saccade.ask("shots", video, "--threads", 1) == saccade.ask("shots", video, "--threads", 4)
+def test_threads_change_nothing(saccade, ffmpeg):
+    shots = "".join(f"{source}=s=160x90:r=25:d=12,format=yuv420p[{source}];" for source in SOURCES)
+    joined = "[testsrc2][smptehdbars]xfade=duration=2:offset=10,fade=out:st=21:d=1[first];[first][rgbtestsrc]concat"
+    video = ffmpeg("-f", "lavfi", "-i", shots + joined, "-c:v", "mpeg4", "-q:v", 3, "-bf", 2, "-g", 20, "film.mp4")
+    alone = saccade.ask("shots", video, "--threads", 1)
+    assert len(alone["shots"]) >= 3 and alone["shots"][1]["transition"]["kind"] == "dissolve"
+    assert alone == saccade.ask("shots", video, "--threads", 4)
 
 
 def test_shots_lie_end_to_end_by_either_method(saccade, film):

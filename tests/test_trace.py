@@ -1,6 +1,7 @@
 import json
 from collections import defaultdict
 
+from traffic import COUNTED
 from xray import dicom, sequence
 
 
@@ -25,8 +26,10 @@ def test_enhance_and_shots_are_traced(saccade, clip, tmp_path):
 
 
 def test_counting_is_traced_and_its_report_has_forecasts(saccade, road, tmp_path):
-    saccade.run("count", road, "--perfetto", "t.json", "--report", "r.html")
-    assert {("count", "decode"), ("count", "detect")} <= steps_in(tmp_path / "t.json")
+    result = saccade.ask("count", road, *COUNTED, "--perfetto", "t.json", "--report", "r.html")
+    stages = ["decode", "sense", "plan", "detect", "track", "count", "check", "write"]
+    assert list(result["busy_seconds"]) == stages
+    assert {("count", stage) for stage in stages} <= steps_in(tmp_path / "t.json")
     assert "forecast before each frame" in (tmp_path / "r.html").read_text()
 
 

@@ -97,3 +97,59 @@ def write_lopsided_model(file, detector=False):
         "head: yolov8\nclasses: [thing]\n" if detector else f"head: tasks\ntasks:\n{tasks}"
     )
     return file
+
+
+def write_vehicle_detector(file):
+    """Finds the bright rectangles of `traffic.Road`, at any input size. Reddish ones are cars and bluish ones trucks.
+
+    Every fourth pixel that lies well inside one proposes a box, which ends at the nearest dark pixel on each side.
+    """
+    longest, car, truck = 80, 2, 7  # in pixels; COCO's class numbers
+    nodes = []
+
+    def node(operator, *inputs, **attributes):
+        nodes.append(helper.make_node(operator, inputs, [f"t{len(nodes)}"], **attributes))
+        return nodes[-1].output[0]
+
+    def most(image, above=0, left=0, below=0, right=0):
+        """The greatest value within so many pixels, for every fourth pixel."""
+        window = [above + below + 1, left + right + 1]
+        return node("MaxPool", image, kernel_shape=window, pads=[above, left, below, right], strides=[4, 4])
+
+    def flag(greater, lesser):
+        return node("Cast", node("Greater", greater, lesser), to=TensorProto.FLOAT)
+
+    dark = flag("threshold", node("Conv", "picture", "brightness", pads=[1] * 4))
+    ones = node("Add", node("Mul", dark, "zero"), "one")
+
+    def edges(axis, before, after):
+        rising, falling = node("CumSum", ones, axis), node("CumSum", ones, axis, reverse=1)
+        length = most(node("Add", rising, node("Sub", falling, "one")))
+        start = most(node("Mul", dark, rising), **{before: longest})
+        return start, node("Sub", length, most(node("Mul", dark, falling), **{after: longest}))
+
+    (left, right), (top, bottom) = edges("across", "left", "right"), edges("down", "above", "below")
+    score = node("Mul", node("Sub", "one", most(dark, 2, 2, 2, 2)), "confidence")
+    is_blue = flag(node("Conv", "picture", "blueness", strides=[4, 4]), "zero")
+    label = node("Add", node("Mul", is_blue, "car to truck"), "car")
+    columns = node("Reshape", node("Concat", left, top, right, bottom, score, label, axis=1), "shape")
+    rows = node("Transpose", columns, perm=[0, 2, 1])
+
+    numbers = {"zero": 0, "one": 1, "threshold": 0.58, "confidence": 0.9, "car": car, "car to truck": truck - car}
+    constants = {name: np.float32(value) for name, value in numbers.items()} | {
+        "brightness": np.full((1, 3, 3, 3), 1 / 27, np.float32),
+        "blueness": np.float32([-1, 0, 1]).reshape(1, 3, 1, 1),
+        "down": np.int64(2),
+        "across": np.int64(3),
+        "shape": np.int64([1, 6, -1]),
+    }
+    graph = helper.make_graph(
+        nodes,
+        "vehicles",
+        [helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, "height", "width"])],
+        [helper.make_tensor_value_info(rows, TensorProto.FLOAT, None)],
+        [numpy_helper.from_array(np.asarray(values), name) for name, values in constants.items()],
+    )
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8), file)
+    file.with_suffix(".yaml").write_text("head: yolov10\ninput: {size: any}\n")
+    return file
