@@ -15,11 +15,10 @@ constexpr int kWrongUsage = 2;
 void add_models(CLI::App& app, std::vector<std::string>& names, bool& json) {
   CLI::App& models = *app.add_subcommand("models", "List or download models")->require_subcommand(1);
   models.footer("Examples:\n  saccade models list\n  saccade models pull yolox-s");
-  add_command(models, "list", "Show the known models", "  saccade models list", json).callback([&] {
-    list_models(json);
-  });
+  add_command(models, "list", "List the known models, and which are downloaded", "  saccade models list", json)
+      .callback([&] { list_models(json); });
   CLI::App& pull = add_command(models, "pull", "Download models into the cache", "  saccade models pull yolox-s", json);
-  pull.add_option("NAME", names, "From 'saccade models list' [yolox-nano]")->type_name("");
+  pull.add_option("NAME", names, "Names from 'saccade models list' [yolox-nano]")->type_name("");
   pull.callback([&] { pull_models(names, json); });
 }
 
@@ -67,7 +66,7 @@ int run(int argc, char** argv) try {
   add_enhance(app, enhance_arguments, json);
   add_fleet(app, fleet_arguments, json);
   add_preview(app, preview_arguments, json);
-  CLI::App& probe_command = add_command(app, "probe", "Read a video through and report its size, length and damage",
+  CLI::App& probe_command = add_command(app, "probe", "Decode a whole video and report its size, length and damage",
                                         "  saccade probe road.mp4", json);
   add_input(probe_command, probe_arguments);
   probe_command.callback([&] { probe(probe_arguments, json); });

@@ -12,16 +12,19 @@ CLI::App& add_library_command(CLI::App& parent, const char* name, const char* pu
 }
 
 void add_aggregation_switch(CLI::App& command, LibraryArguments& arguments) {
-  command.add_flag("--no-aggregation", arguments.no_aggregation, "Do not follow links from copy to copy")
+  command
+      .add_flag("--no-aggregation", arguments.no_aggregation,
+                "Judge each file alone, without the dates and likes of its copies")
       ->group("What");
 }
 
 void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
-  CLI::App& command = add_library_command(app, "add", "Add videos and pictures to a library, which is made if need be",
-                                          "  saccade add library ~/Videos ~/Pictures\n"
-                                          "  saccade add library downloads --tag news\n"
-                                          "  saccade add library",
-                                          arguments, json);
+  CLI::App& command =
+      add_library_command(app, "add", "Index videos and pictures in a library, creating it if necessary",
+                          "  saccade add library ~/Videos ~/Pictures\n"
+                          "  saccade add library downloads --tag news\n"
+                          "  saccade add library",
+                          arguments, json);
   const auto add = adder(command);
   command.add_option("PATH", arguments.paths, "Files and folders [all that were added before]")->type_name("");
   add("What", "--tag", arguments.tags, "TAG", "Tag these files; may be repeated");
@@ -29,12 +32,15 @@ void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
       ->group("What");
   CLI::Option* faces =
       command.add_flag("--faces", arguments.faces, "Also index faces, for 'search --mode people'")->group("What");
-  add("What", "--face-model", arguments.face_model, "MODEL", "Describes the faces [dinov2-small]")->needs(faces);
+  add("What", "--face-model", arguments.face_model, "MODEL", "The embedding model that compares faces [dinov2-small]")
+      ->needs(faces);
   add("What", "--descriptor", arguments.descriptor, "NAME",
-      "For a new library: sift, or a model such as dinov2-small [sift]");
-  add("What", "--shard", arguments.shard, "I/N", "For a new library: take only this share of the files; I is from 0");
+      "For a new library, how frames are indexed: sift, or a model such as dinov2-small [sift]");
+  add("What", "--shard", arguments.shard, "I/N",
+      "For a new library: make it shard I of N, counted from 0, and add only that shard's files");
   add("Speed", "--passes", arguments.passes, "",
-      "A quick pass skims the videos first; auto makes one if there is much to read [auto]")
+      "quick indexes only 12 frames of each video; both does that first, and then the rest; auto is both for "
+      "large collections [auto]")
       ->transform(one_of({"auto", "both", "quick"}));
   add_all_threads(command, arguments.input);
   run_traced(command, [&] { add_to_library(arguments, json); });
@@ -48,17 +54,18 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
                                           "  saccade search library --tag dog --text 'happy birthday'",
                                           arguments, json);
   const auto add = adder(command);
-  command.get_option("LIBRARY")->description("The library's folder; or its servers' URLs, with commas between");
+  command.get_option("LIBRARY")->description("The library's folder, or its servers' URLs separated by commas");
   command
       .add_option("QUERY", arguments.input.video,
-                  "A video, a picture or a URL; without one, all that has the tags and the text")
+                  "A video, a picture or a URL; leave it out to search by --tag or --text alone")
       ->type_name("");
   add("What", "--mode", arguments.mode, "",
-      "Any shared footage; only whole copies; the same scene too; the same faces; or a 360-degree query [copy]")
+      "copy finds any shared footage, duplicate only whole copies, similar also the same scene, and people the "
+      "same faces; 360 takes a 360-degree query [copy]")
       ->transform(one_of({library::kModeNames.begin(), library::kModeNames.end()}));
   add("What", "--tag", arguments.tags, "TAG", "Only files with this tag, from you or a pipeline; may be repeated");
   add("What", "--text", arguments.text, "WORDS", "Only files in which pipelines read or heard all these words");
-  add("What", "--by", arguments.by, "PIPELINE", "Rank by likeness to QUERY, with a pipeline that gives vectors")
+  add("What", "--by", arguments.by, "PIPELINE", "Rank by similarity to QUERY, using this pipeline's embeddings")
       ->needs("QUERY")
       ->excludes("--mode");
   add("What", "--limit", arguments.limit, "N", "The most matches to list [20]")->check(between(1, 100'000));
@@ -77,18 +84,18 @@ void add_duplicates(CLI::App& app, LibraryArguments& arguments, bool& json) {
   CLI::Option* csv = adder(command)(kFiles, "--csv", arguments.csv, "FILE.csv", "A row for each file of each group");
   CLI::Option* move = command
                           .add_flag("--move-aside", arguments.move_aside,
-                                    "Move the files that are proved spare into a folder .saccade-aside")
+                                    "Move copies that provably hold nothing of their own into a folder .saccade-aside")
                           ->group("Clean up");
   const auto add = adder(command);
   add("Clean up", "--choose", arguments.chosen, "FILE...",
-      "After your own review: keep this file, and move the rest of its group though they differ")
+      "With --move-aside: keep this file, and move the rest of its group even if they differ from it")
       ->allow_extra_args()
       ->needs(move);
   const char* const kRemembered = "Folders, which the library remembers";
   add(kRemembered, "--prefer", arguments.preferred, "FOLDER",
-      "Keep the copy that is here; may be repeated, best first");
-  add(kRemembered, "--protect", arguments.protect, "FOLDER", "Never move a file from here; may be repeated");
-  add(kRemembered, "--forget", arguments.forget, "FOLDER", "No longer prefer or protect it");
+      "Of equal copies, keep the one in this folder; may be repeated, best first");
+  add(kRemembered, "--protect", arguments.protect, "FOLDER", "Never move a file out of this folder; may be repeated");
+  add(kRemembered, "--forget", arguments.forget, "FOLDER", "No longer prefer or protect this folder");
   add_all_threads(command, arguments.input);
   command.add_flag("--undo", arguments.undo, "Bring back what was last moved aside")
       ->excludes(csv, move)
@@ -108,21 +115,22 @@ void add_upkeep(CLI::App& app, LibraryArguments& arguments, bool& json) {
       "  saccade library info library\n  saccade library info library ~/Videos/film.mp4", describe_library)
       .add_option("FILE", arguments.input.video, "One of its files")
       ->type_name("");
-  add("check", "Read a library through, rebuild a damaged index, and list missing files",
-      "  saccade library check library", check_library);
+  add("check", "Verify a library, rebuild a damaged index, and list missing files", "  saccade library check library",
+      check_library);
 
-  CLI::App& remove = add("remove", "Forget files, and leave them on the disk",
+  CLI::App& remove = add("remove", "Remove files from a library, but not from the disk",
                          "  saccade library remove library ~/Videos/old\n  saccade library remove library --missing",
                          remove_from_library);
   remove.add_option("PATH", arguments.paths, "Files and folders")->type_name("");
-  remove.add_flag("--missing", arguments.missing, "Only those that have vanished, or are offline and in a PATH");
+  remove.add_flag("--missing", arguments.missing,
+                  "Remove only files that no longer exist, or that are under a PATH on an unmounted drive");
 
   CLI::App& mark = add("not-same", "Mark two files as different, however alike they look",
                        "  saccade library not-same library a.mp4 b.mp4", mark_in_library);
   mark.add_option("FILES", arguments.paths, "The two files")->required()->expected(2)->type_name("");
-  mark.add_flag("--undo", arguments.undo, "Take the mark away");
+  mark.add_flag("--undo", arguments.undo, "Remove the mark");
 
-  add_aggregation_switch(add("plagiarism", "List later uploads of others' videos, by the dates in their sidecar files",
+  add_aggregation_switch(add("plagiarism", "List reposts of others' videos, by the upload dates in their sidecar files",
                              "  saccade library plagiarism library", list_plagiarism),
                          arguments);
 }

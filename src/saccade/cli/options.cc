@@ -51,7 +51,7 @@ CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, c
 }
 
 void add_threads(CLI::App& command, InputArguments& input) {
-  command.add_option("--threads", input.threads, "Threads to keep busy in all [half the CPUs]")
+  command.add_option("--threads", input.threads, "How many threads to use in all [half the CPUs]")
       ->type_name("N")
       ->check(between(1, 1024))
       ->group("Speed");
@@ -59,18 +59,20 @@ void add_threads(CLI::App& command, InputArguments& input) {
 
 void add_all_threads(CLI::App& command, InputArguments& input) {
   add_threads(command, input);
-  command.get_option("--threads")->description("Threads to keep busy in all [one for each core]");
+  command.get_option("--threads")->description("How many threads to use in all [one for each core]");
 }
 
 void add_fingerprint(CLI::App& command, InputArguments& input) {
   adder(command)("Cameras", "--fingerprint", input.fingerprints, "SHA256",
-                 "Trust this certificate alone for https or rtsps; may be repeated")
+                 "For https or rtsps, trust only the certificate with this fingerprint; may be repeated")
       ->delimiter(',');
 }
 
 void add_input(CLI::App& command, InputArguments& input) {
   command.add_option("VIDEO", input.video, "A video, an image, a URL or a V4L2 device")->required()->type_name("");
-  command.add_option("--fps", input.fps, "The frame rate of a raw stream that states none, or to ask of a camera")
+  command
+      .add_option("--fps", input.fps,
+                  "The frame rate of a stream that states none, or the rate to request from a V4L2 camera")
       ->type_name("RATE")
       ->transform(frame_rate_up_to(999));
   command.add_option("--hwaccel", input.hwaccel, "Decode in hardware: auto, vaapi, cuda, ...")
@@ -79,15 +81,16 @@ void add_input(CLI::App& command, InputArguments& input) {
   add_threads(command, input);
   add_fingerprint(command, input);
   const auto add = adder(command);
-  add("Cameras", "--capture-format", input.capture_format, "FORMAT", "To ask of a V4L2 camera: mjpeg, yuyv422, ...");
-  add("Cameras", "--capture-size", input.capture_size, "WxH", "To ask of a V4L2 camera");
+  add("Cameras", "--capture-format", input.capture_format, "FORMAT",
+      "A V4L2 camera's pixel format: mjpeg, yuyv422, ...");
+  add("Cameras", "--capture-size", input.capture_size, "WxH", "A V4L2 camera's frame size, such as 1280x720");
 }
 
 void add_runtime_options(CLI::App& command, ModelArguments& models) {
   const auto add = adder(command);
-  add("Speed", "--runtime", models.runtime, "", "What runs the model")
+  add("Speed", "--runtime", models.runtime, "", "The inference runtime [auto: the first that can run the model]")
       ->transform(one_of({"auto", "native", "openvino", "onnxruntime", "cuda"}));
-  add("Speed", "--precision", models.precision, "", "auto takes 16 bits where that is faster")
+  add("Speed", "--precision", models.precision, "", "auto computes in 16 bits where that is faster [auto]")
       ->transform(one_of({"auto", "f32"}));
 }
 
@@ -98,15 +101,16 @@ void add_cluster_options(CLI::App& command, ClusterArguments& cluster, bool with
                ? ""
                : std::string(net::kLabelRule) + " and a letter first";
   };
-  add(kOnKubernetes, "--kubeconfig", cluster.kubeconfig, "FILE", "[$KUBECONFIG, the pod's account, or ~/.kube/config]");
-  add(kOnKubernetes, "--namespace", cluster.space, "NAME", "[that of the kubeconfig]");
-  add(kOnKubernetes, "--name", cluster.name, "NAME", "Begins the names of its objects")
+  add(kOnKubernetes, "--kubeconfig", cluster.kubeconfig, "FILE",
+      "The cluster's credentials [$KUBECONFIG, the pod's account, or ~/.kube/config]");
+  add(kOnKubernetes, "--namespace", cluster.space, "NAME", "The namespace to work in [that of the kubeconfig]");
+  add(kOnKubernetes, "--name", cluster.name, "NAME", "The prefix of the Kubernetes objects' names")
       ->check(CLI::Validator(check_name, ""));
   if (!with_pods) return;
-  add(kOnKubernetes, "--image", cluster.site.image, "IMAGE", "Built from the Containerfile");
+  add(kOnKubernetes, "--image", cluster.site.image, "IMAGE", "The pods' image, built from Saccade's Containerfile");
   add(kOnKubernetes, "--claim", cluster.site.claim, "NAME",
       "A volume claim with the files, which every node can mount");
-  add(kOnKubernetes, "--mount", cluster.site.mount, "FOLDER", "Where pods see that volume [/data]");
+  add(kOnKubernetes, "--mount", cluster.site.mount, "FOLDER", "Where pods mount that volume [/data]");
 }
 
 CLI::Validator one_of(const std::vector<std::string>& names) { return CLI::IsMember(names, CLI::ignore_case); }
@@ -120,7 +124,7 @@ std::vector<std::string> choices_of(const CLI::Option& option) {
 
 void run_traced(CLI::App& command, std::function<void()> action) {
   const auto file = std::make_shared<std::string>();
-  adder(command)("Speed", "--perfetto", *file, "FILE.json", "Write a trace of every step, for ui.perfetto.dev");
+  adder(command)("Speed", "--perfetto", *file, "FILE.json", "Write a timing trace, to open at ui.perfetto.dev");
   command.callback([file, action = std::move(action)] { traced(*file, action); });
 }
 

@@ -43,7 +43,8 @@ struct PipelineGrammar {
   }
 
   void no_run(CLI::App& to) const {
-    to.add_flag("--no-run", arguments.no_run, "Leave the features to the next 'add' or 'pipeline run'")->group("What");
+    to.add_flag("--no-run", arguments.no_run, "Do not process the files now; the next 'add' or 'pipeline run' will")
+        ->group("What");
   }
 
   void replicas(CLI::App& to) const {
@@ -51,7 +52,8 @@ struct PipelineGrammar {
     CLI::Option* count =
         add(kOnKubernetes, "--replicas", arguments.replicas, "N", "Run the steps in about this many pods")
             ->check(between(1, 256));
-    add(kOnKubernetes, "--listen", arguments.address, "HOST[:PORT]", "Where those pods reach this command")
+    add(kOnKubernetes, "--listen", arguments.address, "HOST[:PORT]",
+        "The address at which those pods reach this command")
         ->needs(count);
     add_cluster_options(to, arguments.cluster);
     count->needs("--listen", "--image", "--claim");
@@ -61,7 +63,7 @@ struct PipelineGrammar {
     library(command("list", "List the built-in pipelines, and those of a library",
                     "  saccade pipeline list\n  saccade pipeline list library", list_pipelines))
         ->required(false);
-    command("operators", "List the operators that a pipeline can use, or one's parameters",
+    command("operators", "List the operators that a pipeline can use, or one operator's parameters",
             "  saccade pipeline operators\n  saccade pipeline operators objects", list_operators)
         .add_option("NAME", arguments.name, "An operator")
         ->type_name("");
@@ -71,17 +73,20 @@ struct PipelineGrammar {
                              "  saccade pipeline show library --dot | dot -Tsvg > graph.svg\n"
                              "  saccade pipeline show cities --yaml > mine.yaml",
                              show_pipelines);
-    pipelines(show, "A library, for all that it has published; then any names, YAML files or models");
-    CLI::Option* dot = show.add_flag("--dot", arguments.dot, "For Graphviz")->excludes("--json")->group("What");
-    show.add_flag("--yaml", arguments.yaml, "One pipeline's text instead")
+    pipelines(show,
+              "Pipelines' names, YAML files or models. A library may come first, to include its published pipelines");
+    CLI::Option* dot = show.add_flag("--dot", arguments.dot, "Print the graph in Graphviz's format")
+                           ->excludes("--json")
+                           ->group("What");
+    show.add_flag("--yaml", arguments.yaml, "Print one pipeline's YAML instead")
         ->excludes(dot, "--json", "--set")
         ->group("What");
-    published_name(command("info", "Show a pipeline's versions, its profile, and the files that it set aside",
+    published_name(command("info", "Show a pipeline's versions and cost, and the files on which it failed",
                            "  saccade pipeline info library cities", describe_pipeline));
   }
 
   void add_trying() const {
-    CLI::App& trying = work("try", "Run a pipeline on a sample, beside the published version, and change no feature",
+    CLI::App& trying = work("try", "Try a pipeline on a sample of a library, without changing search results",
                             "  saccade pipeline try library birds.onnx\n"
                             "  saccade pipeline try library objects --set objects.lines=256 --share 20%\n"
                             "  saccade pipeline try library dogs.yaml --arriving --share 50%\n"
@@ -89,13 +94,18 @@ struct PipelineGrammar {
                             try_pipeline);
     library(trying);
     pipelines(trying, "A name, a YAML file or a model")->expected(1);
-    CLI::Option* share = adder(trying)("What", "--share", arguments.share, "SHARE",
-                                       "Of the files, such as 20% [a tenth, but from 10 to 100 files]");
-    CLI::Option* arriving =
-        trying.add_flag("--arriving", arguments.arriving, "On a share of what is added from now on")->group("Trials");
-    CLI::Option* report = trying.add_flag("--report", arguments.report, "Compare on what has arrived so far")
-                              ->excludes(share, arriving, "--set")
-                              ->group("Trials");
+    CLI::Option* share =
+        adder(trying)("What", "--share", arguments.share, "SHARE",
+                      "The share of the files to try it on, such as 20% [a tenth, but from 10 to 100 files]");
+    CLI::Option* arriving = trying
+                                .add_flag("--arriving", arguments.arriving,
+                                          "Start a trial on a share of the files that are added from now on")
+                                ->group("Trials");
+    CLI::Option* report =
+        trying
+            .add_flag("--report", arguments.report, "Compare the trial's results so far with the published version's")
+            ->excludes(share, arriving, "--set")
+            ->group("Trials");
     trying.add_flag("--stop", arguments.stop, "End the trial")
         ->excludes(share, arriving, report, "--set")
         ->group("Trials");
@@ -104,25 +114,28 @@ struct PipelineGrammar {
                           "  saccade pipeline tune dogs.yaml --examples labels.csv\n"
                           "  saccade pipeline tune library objects --examples sorted --vary objects.lines=192,256",
                           tune_pipeline);
-    pipelines(tune, "A name, a YAML file or a model; after a library, if it is or uses a published one");
+    pipelines(tune, "A name, a YAML file or a model. Name a library first if that is, or uses, a published pipeline");
     const auto add = adder(tune);
     add("What", "--examples", arguments.examples, "PATH", "A table of files and labels, or a folder for each label")
         ->required();
-    add("What", "--vary", arguments.vary, "STEP.PARAMETER=A,B", "Try only these; may be repeated [all that matter]");
-    add("What", "--tolerance", arguments.tolerance, "SCORE", "May be given up for speed [0.01]")
+    add("What", "--vary", arguments.vary, "STEP.PARAMETER=A,B",
+        "Try only these values; may be repeated [thresholds, input sizes, sampling and precision]");
+    add("What", "--tolerance", arguments.tolerance, "SCORE",
+        "Choose the fastest variant whose score is at most this far below the best [0.01]")
         ->transform(share_from(0));
     add("What", "--rounds", arguments.rounds, "N", "The most parameters to change [3]")->check(between(1, 100));
   }
 
   void add_changing() const {
-    CLI::App& publish = work("publish", "Give a library's files a feature, now and whenever more are added",
+    CLI::App& publish = work("publish", "Run pipelines on a library's files, now and whenever more are added",
                              "  saccade pipeline publish library objects text cities\n"
                              "  saccade pipeline publish library logo --set logo.pictures=my-logos\n"
                              "  saccade pipeline publish library birds.onnx",
                              publish_pipelines);
     library(publish);
     pipelines(publish, "Names, YAML files or models");
-    publish.add_flag("--trial", arguments.trial, "The version of that name that is on trial")->group("What");
+    publish.add_flag("--trial", arguments.trial, "Publish the version that 'pipeline try --arriving' is testing")
+        ->group("What");
     no_run(publish);
     replicas(publish);
 
@@ -132,23 +145,24 @@ struct PipelineGrammar {
     adder(back)("What", "--to", arguments.version, "N", "The version's number [the one before]");
     no_run(back);
 
-    published_name(command("remove", "Take a pipeline out of a library, with its versions and features",
+    published_name(command("remove", "Remove a pipeline from a library, with its versions and results",
                            "  saccade pipeline remove library objects", remove_pipeline));
 
-    CLI::App& run = work("run", "Make the features that are missing or stale",
+    CLI::App& run = work("run", "Compute the published pipelines' missing or outdated results",
                          "  saccade pipeline run library\n  saccade pipeline run library --retry", run_pipelines);
     library(run);
-    run.add_flag("--retry", arguments.retry, "Also for the files that were set aside")->group("What");
-    adder(run)("Speed", "--allocation", arguments.allocation, "", "Of workers; fixed quotas are a baseline [adaptive]")
+    run.add_flag("--retry", arguments.retry, "Also try again the files on which a step failed")->group("What");
+    adder(run)("Speed", "--allocation", arguments.allocation, "",
+               "How workers are divided among the steps; fixed is a baseline for comparison [adaptive]")
         ->transform(one_of({pipeline::kAllocationNames.begin(), pipeline::kAllocationNames.end()}));
     replicas(run);
 
     CLI::App& worker =
-        command("work", "Be one of the workers that --replicas starts",
+        command("work", "Run as a worker pod; --replicas starts these for you",
                 "  saccade pipeline work --coordinator 10.0.0.7:8753 --step 5c1f09e2", work_for_pipeline);
     adder(worker)(kGeneral, "--coordinator", arguments.address, "HOST:PORT", "Where 'pipeline run' listens")
         ->required();
-    adder(worker)(kGeneral, "--step", arguments.step, "SIGNATURE", "The step to serve")->required();
+    adder(worker)(kGeneral, "--step", arguments.step, "SIGNATURE", "The step to run")->required();
   }
 };
 

@@ -5,7 +5,7 @@
 namespace saccade::cli {
 namespace {
 
-constexpr const char* kCloseness = "Resolution and frame rate";
+constexpr const char* kAdaptation = "Resolution and frame rate";
 
 void add_site(CLI::App& command, events::SiteText& site) {
   constexpr const char* kGroup = "Where (x and y run from 0 to 1, from the top left)";
@@ -22,7 +22,9 @@ void add_site(CLI::App& command, events::SiteText& site) {
           ->type_name("X1,Y1,...,X4,Y4")
           ->group(kGroup);
   CLI::Option* size =
-      command.add_option("--ground-size", site.ground_size, "Its sides 1-2 and 2-3 in metres, or as 24x100ft")
+      command
+          .add_option("--ground-size", site.ground_size,
+                      "That rectangle's sides, from corner 1 to 2 and from 2 to 3: 11x48 in metres, or 24x100ft")
           ->type_name("AxB")
           ->group(kGroup);
   ground->needs(size);
@@ -32,33 +34,38 @@ void add_site(CLI::App& command, events::SiteText& site) {
 void add_detector(CLI::App& command, ModelArguments& models) {
   const auto add = adder(command);
   add("Models", "--model", models.detector, "NAME",
-      "The detector: from 'saccade models list', or your own manifest [yolox-nano]");
-  add("Models", "--confidence", models.confidence, "SCORE", "The least score that starts a track [the model's]")
+      "The detector: a name from 'saccade models list', or your own ONNX file or manifest [yolox-nano]");
+  add("Models", "--confidence", models.confidence, "SCORE",
+      "The lowest detection score that starts a track [set by the model]")
       ->transform(share_from(0.01));
   add_runtime_options(command, models);
 }
 
 void add_pose_model(CLI::App& command, ModelArguments& models) {
   adder(command)("Models", "--pose-model", models.pose_model, "NAME",
-                 "What reads each person's pose [movenet-lightning]");
+                 "The model that finds each person's keypoints [movenet-lightning]");
 }
 
 void add_watch(CLI::App& command, VideoArguments& watch) {
   const auto add = adder(command);
   add(kFiles, "--annotate", watch.annotate, "FILE.mp4", "The video with the results drawn in");
-  add(kFiles, "--report", watch.report, "FILE.html", "A page with the results, the choices and the work over time");
-  add(kFiles, "--timeline", watch.timeline, "FILE.csv", "The choice and the work in each second");
+  add(kFiles, "--report", watch.report, "FILE.html",
+      "A page with the results, and charts of resolution, frame rate and cost");
+  add(kFiles, "--timeline", watch.timeline, "FILE.csv", "The resolution, frame rate and GFLOPs of each second");
   add(kFiles, "--mot", watch.mot, "FILE.txt", "Tracks in MOTChallenge format");
   const std::array adapting{
-      add(kCloseness, "--adapt", watch.adapt, "",
-          "Choose them each second from how things move, or by trying them all every 30 s [predict]")
+      add(kAdaptation, "--adapt", watch.adapt, "",
+          "predict chooses both each second, from how objects move; profile tries out settings every 30 s [predict]")
           ->transform(one_of({"predict", "profile"})),
-      add(kCloseness, "--accuracy", watch.accuracy, "SHARE",
-          "What to aim for, from 0.5 to 1; more costs more [0.9; for poses 0.93]")
+      add(kAdaptation, "--accuracy", watch.accuracy, "SHARE",
+          "The accuracy to aim for, from 0.5 to 1; higher takes more CPU time [0.9; for poses 0.93]")
           ->transform(share_from(0.5)),
-      add(kCloseness, "--grid", watch.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]"),
-      add(kCloseness, "--predictor", watch.predictor, "FILE.json", "One from 'saccade train' [the built-in one]")};
-  CLI::Option* fixed = add(kCloseness, "--fixed", watch.fixed, "360p@5", "Keep to one resolution and rate");
+      add(kAdaptation, "--grid", watch.grid, "SIDES@RATES",
+          "The resolutions and frame rates to choose from [240p,360p,480p,720p@1,2,5,10,15,30]"),
+      add(kAdaptation, "--predictor", watch.predictor, "FILE.json",
+          "Choose with a predictor from 'saccade train' [the built-in one]")};
+  CLI::Option* fixed =
+      add(kAdaptation, "--fixed", watch.fixed, "360p@5", "Do not adapt: use this resolution and frame rate throughout");
   for (CLI::Option* option : adapting) fixed->excludes(option);
   add_detector(command, watch.models);
   add_input(command, watch.input);
@@ -67,7 +74,7 @@ void add_watch(CLI::App& command, VideoArguments& watch) {
 }  // namespace
 
 void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
-  CLI::App& command = add_command(app, "count", "Count what crosses lines, stays in zones or just moves",
+  CLI::App& command = add_command(app, "count", "Count vehicles or people that cross lines, enter zones or move",
                                   "  saccade count road.mp4 --line 0,0.75,1,0.75 --classes vehicle\n"
                                   "  saccade count shop.mp4 --line door=0.5,1,0.5,0 --annotate seen.mp4\n"
                                   "  saccade count day/*.mp4 --line 0,0.75,1,0.75 --events {name}.csv",
@@ -75,27 +82,31 @@ void add_count(CLI::App& app, CountArguments& arguments, bool& json) {
   add_site(command, arguments.site);
   const auto add = adder(command);
   add("What", "--classes", arguments.watch.models.classes, "A,B",
-      "The model's class names, vehicle, all, or unknown for undetected motion [person,bicycle,vehicle]")
+      "What to count: the model's classes, vehicle, all, or unknown for moving things that the detector misses "
+      "[person,bicycle,vehicle]")
       ->delimiter(',');
-  add("What", "--speed-limit", arguments.site.speed_limit, "SPEED", "List speeders: 50 (km/h) or 30mph")
+  add("What", "--speed-limit", arguments.site.speed_limit, "SPEED",
+      "List objects that are faster than this: 50 (km/h) or 30mph")
       ->needs("--ground");
-  add("What", "--interval", arguments.interval, "TIME", "Give totals for each 30s, 15m, 1h, ... [15m]");
+  add("What", "--interval", arguments.interval, "TIME", "Also give totals for each interval, such as 30s or 1h [15m]");
   add("What", "--start-time", arguments.start_time, "DATE",
       "When the recording began, such as '2026-05-12 07:30' in local time");
   add(kFiles, "--events", arguments.events, "FILE", "Every event, as .csv or .jsonl");
   add(kFiles, "--survey", arguments.survey, "FILE.csv", "Crossings and turning movements by class, per 15 minutes");
   add_watch(command, arguments.watch);
-  command.add_option("MORE", arguments.more_videos, "More videos to count alike; put {name} in each output's name")
+  command
+      .add_option("MORE", arguments.more_videos,
+                  "More videos to count with the same options; put {name} in each output's name")
       ->type_name("");
   command
       .add_flag("--whole-frame", arguments.watch.whole_frame,
-                "Look at all of the frame, not only around the lines and zones")
-      ->group(kCloseness);
+                "Analyse the whole frame, not only the region around the lines and zones")
+      ->group(kAdaptation);
   run_traced(command, [&] { count(arguments, json); });
 }
 
 void add_pose(CLI::App& app, PoseArguments& arguments, bool& json) {
-  CLI::App& command = add_command(app, "pose", "Track people and read 17 keypoints of each",
+  CLI::App& command = add_command(app, "pose", "Track people and find 17 body keypoints of each",
                                   "  saccade pose dance.mp4 --keypoints poses.json --annotate seen.mp4", json);
   adder(command)(kFiles, "--keypoints", arguments.keypoints, "FILE.json",
                  "Each person's pose in every frame, in COCO's format");
@@ -106,22 +117,25 @@ void add_pose(CLI::App& app, PoseArguments& arguments, bool& json) {
 
 void add_serve(CLI::App& app, ServeArguments& arguments, bool& json) {
   CLI::App& command =
-      add_command(app, "serve", "Watch live cameras and browse a library, with a web page, an API and MQTT",
+      add_command(app, "serve", "Count on live cameras and browse a library, with a web page, an API and MQTT",
                   "  saccade serve\n  saccade serve cameras.yaml --check\n  saccade serve --library videos.lib", json);
   command.add_option("SETTINGS", arguments.settings, "A YAML file [saccade.yaml, which need not exist]")->type_name("");
-  command.add_flag("--check", arguments.check, "Only check the settings");
+  command.add_flag("--check", arguments.check, "Check the settings and exit");
   const auto add = adder(command);
-  add(kGeneral, "--listen", arguments.listen, "HOST:PORT", "Beyond loopback it needs a token [127.0.0.1:8750]");
-  add(kGeneral, "--library", arguments.library, "FOLDER", "A library to search and tidy in the page");
-  add(kGeneral, "--shard", arguments.shards, "URL", "Another server to search in its place; may be repeated")
+  add(kGeneral, "--listen", arguments.listen, "HOST:PORT",
+      "The address of the page and the API. Any but loopback needs SACCADE_TOKEN [127.0.0.1:8750]");
+  add(kGeneral, "--library", arguments.library, "FOLDER",
+      "A library to search, and to clear of duplicates, in the page");
+  add(kGeneral, "--shard", arguments.shards, "URL",
+      "Instead of --library, search the server of one shard of a library; may be repeated")
       ->excludes("--library");
-  add("Speed", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and work");
+  add("Speed", "--trace", arguments.trace, "FILE.csv", "Log each analysed frame's latency and cost");
   run_traced(command, [&] { serve(arguments, json); });
 }
 
 void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
   CLI::App& command =
-      add_command(app, "train", "Learn from your own videos which resolution and frame rate suffice",
+      add_command(app, "train", "Train the choice of resolution and frame rate on your own videos",
                   "  saccade train monday.mp4 tuesday.mp4 --classes vehicle -o road.json\n"
                   "  saccade train monday.mp4 --truth monday.mp4 0,0.75,1,0.75 112 --hold-out friday.mp4",
                   json);
@@ -132,21 +146,24 @@ void add_train(CLI::App& app, TrainArguments& arguments, bool& json) {
   add(kFiles, "-o,--output", arguments.output, "FILE.json", "The predictor to write, for --predictor [predictor.json]");
   add("What", "--task", arguments.task, "", "The command that will use it [count]")
       ->transform(one_of({"count", "pose"}));
-  add("What", "--classes", arguments.models.classes, "A,B", "What is counted [person,bicycle,vehicle]")->delimiter(',');
+  add("What", "--classes", arguments.models.classes, "A,B", "What you will count [person,bicycle,vehicle]")
+      ->delimiter(',');
   add("What", "--line", arguments.lines, "X1,Y1,X2,Y2",
-      "Where it is counted; may be repeated [wherever traffic is found]");
+      "The line that you will count at; may be repeated [wherever traffic is found]");
   add("What", "--truth", arguments.truths, "VIDEO LINE COUNT",
-      "How many truly cross a line, both ways, in one of the videos; may be repeated");
-  add("What", "--grid", arguments.grid, "SIDES@RATES", "What may be chosen [240p,360p,480p,720p@1,2,5,10,15,30]");
+      "The true count at a line in one of the videos, both directions together; may be repeated");
+  add("What", "--grid", arguments.grid, "SIDES@RATES",
+      "The resolutions and frame rates to choose from [240p,360p,480p,720p@1,2,5,10,15,30]");
   add("What", "--accuracy", arguments.accuracy, "SHARE",
-      "The target to train around and to test at [0.9; for poses 0.93]")
+      "The target accuracy to train for and test at [0.9; for poses 0.93]")
       ->transform(share_from(0.5));
   add("How", "--hold-out", arguments.held_out, "VIDEO",
-      "A video to test on instead; may be repeated [the last third of each]");
-  add("How", "--episodes", arguments.episodes, "N", "Replays of each scene at other paces and scales [24]")
+      "A video to test on and not learn from; may be repeated [the last third of each video]");
+  add("How", "--episodes", arguments.episodes, "N", "How often to replay each scene, at other speeds and sizes [24]")
       ->check(between(1, 500));
-  add("How", "--synthetic", arguments.synthetic, "N", "Made-up scenes to learn from too [6]")->check(between(0, 100));
-  command.add_flag("--ablate", arguments.ablate, "Also report what each group of features is worth")->group("How");
+  add("How", "--synthetic", arguments.synthetic, "N", "How many synthetic scenes to add [6]")->check(between(0, 100));
+  command.add_flag("--ablate", arguments.ablate, "Also train without each group of input features, and compare")
+      ->group("How");
   add_detector(command, arguments.models);
   add_pose_model(command, arguments.models);
   add_threads(command, arguments.input);
@@ -158,7 +175,7 @@ void add_preview(CLI::App& app, PreviewArguments& arguments, bool& json) {
   CLI::App& command = add_command(app, "preview", "Save a frame under a coordinate grid, for placing lines",
                                   "  saccade preview road.mp4 --line 0,0.75,1,0.75 --at 10 -o grid.png", json);
   add_site(command, arguments.site);
-  adder(command)("What", "--at", arguments.at, "TIME", "Which moment, such as 90 or 1:30 [0]");
+  adder(command)("What", "--at", arguments.at, "TIME", "The frame's time, such as 90 or 1:30 [0]");
   adder(command)(kFiles, "-o,--output", arguments.output, "FILE", "A .png or .jpg [preview.png]");
   add_input(command, arguments.input);
   command.callback([&] { preview(arguments, json); });
@@ -176,7 +193,7 @@ void add_track(CLI::App& app, TrackArguments& arguments, bool& json) {
       ->transform(frame_rate_up_to(1000));
   command.add_option("--size", arguments.size, "The video's size in pixels")->required()->type_name("WxH");
   command
-      .add_option("--confidence", arguments.confidence, "The least score that starts a track [chosen from the scores]")
+      .add_option("--confidence", arguments.confidence, "The lowest score that starts a track [chosen from the scores]")
       ->type_name("SCORE")
       ->check(between(-1e6, 1e6));
   adder(command)(kFiles, "--mot", arguments.mot, "FILE.txt", "Tracks in MOTChallenge format");
