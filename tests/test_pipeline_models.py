@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from test_pipeline import pipeline, tagged
-from traffic import ROAD
+from traffic import Road
 
 SPOKEN = Path(__file__).parent / "data/spoken_city.opus"
 FONT = Path(sys.prefix) / "fonts/DejaVuSans.ttf"
@@ -16,7 +16,7 @@ FONT = Path(sys.prefix) / "fonts/DejaVuSans.ttf"
 def captioned(collection, ffmpeg, name, text, *sound):
     collection.videos.mkdir(exist_ok=True)
     caption = f"drawtext={FONT}:text={text}:fontsize=26:fontcolor=white:borderw=2:x=40:y=290:enable=gte(t\\,2)"
-    footage = ["-i", ROAD.write(collection.root / "road.mp4"), *sound]
+    footage = ["-i", Road(lanes=0).write(collection.root / "road.mp4"), *sound]
     return ffmpeg(*footage, "-t", 4, "-vf", caption, "-c:v", "mpeg4", "-q:v", 4, f"videos/{name}.mkv")
 
 

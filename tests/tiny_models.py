@@ -120,7 +120,9 @@ def write_vehicle_detector(file):
         return node("Cast", node("Greater", greater, lesser), to=TensorProto.FLOAT)
 
     dark = flag("threshold", node("Conv", "picture", "brightness", pads=[1] * 4))
-    ones = node("Add", node("Mul", dark, "zero"), "one")
+    # OpenVINO has no determinant, so ONNX Runtime runs this, in float32. In bf16, pixels could not be counted past 256.
+    one = node("Det", node("Add", node("Mul", node("GlobalMaxPool", dark), "zero"), "one"))
+    ones = node("Add", node("Mul", dark, "zero"), one)
 
     def edges(axis, before, after):
         rising, falling = node("CumSum", ones, axis), node("CumSum", ones, axis, reverse=1)
