@@ -4,7 +4,6 @@
 #include "saccade/base/thread_budget.h"
 #include "saccade/counting/count.h"
 #include "saccade/inference/pose_detector.h"
-#include "saccade/inference/pull.h"
 
 namespace saccade {
 
@@ -22,8 +21,7 @@ Crossings count_crossings(const std::string& video, const std::vector<CountingLi
   const inference::Model model = inference::find_model(options.model);
   inference::require_detector(model);
   media::VideoReader reader(video, {.threads = budget.decoding});
-  const auto detector = inference::load_models(model, std::nullopt, detecting,
-                                               [](const inference::Model& each) { inference::pull_if_missing(each); });
+  const auto detector = inference::load_models(model, std::nullopt, detecting, {});
   const counting::CountResult result = counting::count(reader, *detector, counting);
 
   Crossings crossings{.warnings = result.run.warnings};

@@ -1,5 +1,3 @@
-#include <iostream>
-
 #include "saccade/base/error.h"
 #include "saccade/base/printable.h"
 #include "saccade/base/text.h"
@@ -51,8 +49,8 @@ void add_features(library::Library& library, const LibraryArguments& arguments, 
         std::format("{}; 'saccade pipeline run' makes the new files' features later", error.what()));
     return;
   }
-  for (std::string& fault : PipelineWork(arguments).update(library, {}, result))
-    result.warnings.push_back(std::move(fault));
+  pipeline::Runner runner = runner_for(arguments);
+  for (std::string& fault : update_features(library, runner, {}, result)) result.warnings.push_back(std::move(fault));
 }
 
 }  // namespace
@@ -60,7 +58,7 @@ void add_features(library::Library& library, const LibraryArguments& arguments, 
 void add_to_library(const LibraryArguments& arguments, bool json) {
   using enum library::AddOptions::QuickPass;
   const std::vector<Path> paths(arguments.paths.begin(), arguments.paths.end());
-  const library::Means means = means_for(arguments);
+  const Context context = context_for(arguments);
   library::AddOptions options{.tags = tags_in(arguments),
                               .panorama = arguments.panorama,
                               .faces = arguments.faces,
@@ -74,34 +72,28 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
   // A mistyped path should not leave a library behind.
   if (std::ranges::any_of(paths, [](const Path& path) { return library::facts_of(path).has_value(); }) ||
       (paths.empty() && !arguments.descriptor.empty())) {
-    library::Library::create(arguments.library, arguments.descriptor, means);
+    library::Library::create(arguments.library, arguments.descriptor, context);
   } else if (!paths.empty() && !library::facts_of(arguments.library)) {
     throw Error("{}: no such file or folder", paths.front().string());
   } else if (paths.empty() && !library::facts_of(Path(arguments.library) / library::Library::kDatabaseName)) {
     throw Error("{}: is not a library; to make one, name its folder first, and then what to add", arguments.library);
   }
-  library::Library library(arguments.library, means);
+  library::Library library(arguments.library, context);
   if (shard) shard->assign_to(library);
 
-  ProgressBar bar;
-  options.progress = [&](const std::string& stage, double share, const std::string& detail) {
-    bar.show({stage, share, detail});
-  };
-  options.skimmed = [&](Seconds left) {
-    bar.clear();
-    if (options.quick_pass != kOnly)
-      std::cerr << std::format("The library can be searched now. Reading it in full takes about {} more.\n",
-                               clock_text(left));
-  };
+  if (options.quick_pass != kOnly) {
+    options.skimmed = [](Seconds left) {
+      say(std::format("The library can be searched now. Reading it in full takes about {} more.", clock_text(left)));
+    };
+  }
   const library::AddReport report = library::add(library, paths, options);
-  bar.clear();
 
   Result result = result_of(report, printable_line(arguments.library));
-  if (options.quick_pass != kOnly && !means.stopped() && !pipeline::Registry(library).versions().empty())
+  if (options.quick_pass != kOnly && !context.stopped() && !pipeline::Registry(library).versions().empty())
     add_features(library, arguments, result);
   const int seen = report.added + report.duplicates + report.unchanged + report.moved + report.pending +
                    report.vanished + report.offline;
-  if (seen + report.failed == 0 && !means.stopped()) result.warnings.emplace_back("no videos or pictures were found");
+  if (seen + report.failed == 0 && !context.stopped()) result.warnings.emplace_back("no videos or pictures were found");
   print(std::move(result), json);
   if (!report.unknown.empty()) throw Error("{}: no such file or folder", shown(report.unknown.front()));
   if (seen == 0 && report.failed > 0) throw Error("nothing could be added");

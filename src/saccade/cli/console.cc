@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <mutex>
 #include <syncstream>
 
 #include "saccade/base/calendar.h"
@@ -14,6 +15,7 @@
 #include "saccade/base/text.h"
 #include "saccade/base/trace.h"
 #include "saccade/cli/outputs.h"
+#include "saccade/inference/pull.h"
 
 namespace saccade::cli {
 namespace {
@@ -21,6 +23,15 @@ namespace {
 constexpr const char* kClearLine = "\r\033[K";
 
 StopFlag interrupted;
+
+// All progress bars share the terminal's last line.
+std::mutex bar_mutex;
+bool bar_on_screen = false;
+
+void wipe_bar() {
+  const std::scoped_lock lock(bar_mutex);
+  if (std::exchange(bar_on_screen, false)) std::cerr << kClearLine;
+}
 
 }  // namespace
 
@@ -37,32 +48,35 @@ const StopFlag& interruption() {
 void print(Result result, bool json) {
   if (interrupted.requested()) result.warnings.emplace_back("interrupted: the results cover only what was read");
   result.json["warnings"] = result.warnings;
+  wipe_bar();
   std::cout << (json ? output::json_line(result.json) : printable_lines(result.summary)) << std::flush;
   for (const std::string& warning : result.warnings) say("warning: " + warning);
   if (!std::cout) throw Error("cannot write to standard output");
 }
 
-void say(std::string_view line) { std::osyncstream(std::cerr) << printable_line(line) << '\n'; }
+void say(std::string_view line) {
+  wipe_bar();
+  std::osyncstream(std::cerr) << printable_line(line) << '\n';
+}
 
 void log_line(const std::string& line) { say(Calendar::of_unix_time().text(unix_time()) + ' ' + line); }
 
 ProgressBar::ProgressBar() : visible_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
 Context ProgressBar::context(int threads) {
-  Context context{threads, &interruption()};
-  if (visible_) context.on_progress = [this](const Progress& progress) { show(progress); };
-  return context;
+  return {threads, &interruption(), [this](const Progress& progress) { show(progress); }};
 }
 
 void ProgressBar::clear() {
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(on_screen_, false)) std::cerr << kClearLine;
+  wipe_bar();
+  const std::scoped_lock lock(bar_mutex);
   stage_.clear();
 }
 
 void ProgressBar::show(const Progress& progress) {
+  if (progress.stage == inference::kDownloadNotice) return say(std::format("{} {}", progress.stage, progress.detail));
   if (!visible_) return;
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(bar_mutex);
   const auto now = std::chrono::steady_clock::now();
   if (std::exchange(stage_, progress.stage) != progress.stage) start_ = drawn_ = now;
   if (now - drawn_ < 100ms) return;
@@ -75,7 +89,7 @@ void ProgressBar::show(const Progress& progress) {
                         100 * done, clock_text((now - start_) * (1 - done) / done));
   }
   std::cerr << line;
-  on_screen_ = true;
+  bar_on_screen = true;
 }
 
 void traced(const std::string& file, const std::function<void()>& command) {

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,8 +29,8 @@ void say(std::string_view line);
 /// The same, after the time.
 void log_line(const std::string& line);
 
-/// A line on standard error that redraws itself, and starts afresh for each stage. Silent unless that is a terminal.
-/// For any thread.
+/// A line on standard error that redraws itself, and starts afresh for each stage. Silent unless that is a terminal,
+/// but for the notice of a download. print() and say() wipe it first. For any thread.
 class ProgressBar {
  public:
   ProgressBar();
@@ -47,10 +46,8 @@ class ProgressBar {
 
  private:
   bool visible_;
-  std::mutex mutex_;
   std::string stage_;
   std::chrono::steady_clock::time_point start_, drawn_;
-  bool on_screen_ = false;
 };
 
 /// Runs `command`, and writes a trace of its steps unless `file` is empty.

@@ -117,9 +117,7 @@ library::Duplicates reviewed_duplicates(library::Library& library, const Library
   library::Duplicates duplicates = library::find_duplicates(library);
   if (!arguments.chosen.empty()) return {chosen_groups(library, arguments.chosen, duplicates.groups)};
   if (duplicates.groups.empty()) return duplicates;
-  ProgressBar bar;
-  review_all(library, duplicates.groups, library::linked_files(library),
-             [&](double share) { bar.show({"Comparing", share}); });
+  review_all(library, duplicates.groups, library::linked_files(library));
   std::erase_if(duplicates.groups, [](const library::DuplicateGroup& group) { return group.verdicts.empty(); });
   return duplicates;
 }
@@ -142,7 +140,7 @@ std::string folders_of(const library::Moves& moves) {
 }  // namespace
 
 void list_duplicates(const LibraryArguments& arguments, bool json) {
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   claim_output(arguments.csv, FileKind::kText);
   if (arguments.undo) {
     const library::Moves moves = library::undo_moving_aside(library);

@@ -41,9 +41,8 @@ enhance::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   options.strict = !arguments.no_checks;
   options.side = arguments.size;
   if (arguments.window) options.memory = *arguments.window;
-  options.threads = all_threads_for(arguments.input);
-  options.reading =
-      reader_options(arguments.input, arguments.live ? 1 : ThreadBudget::in_turn(options.threads).decoding);
+  const int threads = all_threads_for(arguments.input);
+  options.reading = reader_options(arguments.input, arguments.live ? 1 : ThreadBudget::in_turn(threads).decoding);
   if (const auto budget = required_quantity(arguments.budget, "ms", "8")) options.budget = *budget * 1ms;
   options.live = arguments.live || options.budget;
   options.pictures.assign(arguments.pictures.begin(), arguments.pictures.end());
@@ -78,9 +77,8 @@ void enhance(const EnhanceArguments& arguments, bool json) {
   if (!arguments.save_forecast.empty()) saved.emplace(arguments.save_forecast);
 
   ProgressBar bar;
-  options.progress = [&](Seconds done, std::optional<Seconds> all) { bar.show(Progress::at("Enhancing", done, all)); };
-  const enhance::Enhancement result = enhance::enhance(arguments.input.video, options, forecaster);
-  bar.clear();
+  const Context context = bar.context(all_threads_for(arguments.input));
+  const enhance::Enhancement result = enhance::enhance(arguments.input.video, options, forecaster, context);
   if (page) {
     page->write(enhance::enhancement_page(result, forecaster));
     page->commit();

@@ -42,27 +42,9 @@ TimeSpan parse_range(const std::string& start, const std::string& end) {
   return {range.start - kRounding, range.end - kRounding};
 }
 
-std::string download(const inference::Model& model) {
-  const inference::Manifest& manifest = model.manifest;
-  const double size = manifest.source ? manifest.source->bytes : 0;
-  if (manifest.source) say(std::format("Downloading {} ({:.1f} MB, {})", manifest.name, size / 1e6, manifest.licence));
-  const bool quiet = inference::hub_switch("HF_HUB_DISABLE_PROGRESS_BARS");
-  ProgressBar bar;
-  const auto progress = [&](size_t bytes) {
-    if (!quiet) bar.show({manifest.name, bytes / size, std::format("{:.1f} MB", bytes / 1e6)});
-  };
-  return inference::fetch_weights(model, progress, &interruption());
-}
+std::string download(const inference::Model& model) { return fetch_weights(model, ProgressBar().context(1)); }
 
-void install_all(std::span<const inference::Model> all) {
-  std::string weights;
-  for (const inference::Model& model : all) {
-    if (model.installed()) continue;
-    const std::optional<inference::Source>& source = model.manifest.source;
-    if (!source || sha256(weights) != source->sha256) weights = download(model);
-    inference::install_weights(model, weights, &interruption());
-  }
-}
+void install_all(std::span<const inference::Model> all) { pull_if_missing(all, ProgressBar().context(1)); }
 
 void install(const inference::Model& model) { install_all({&model, 1}); }
 
@@ -99,7 +81,7 @@ std::unique_ptr<inference::Detector> ModelChoice::load(int threads, const infere
   inference::DetectorOptions options = options_;
   options.threads = threads;
   options.inference = inference;
-  return inference::load_models(detector_, pose_model_, options, install);
+  return inference::load_models(detector_, pose_model_, options, ProgressBar().context(threads));
 }
 
 std::vector<std::string> ModelChoice::files() const {

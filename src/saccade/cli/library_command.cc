@@ -66,7 +66,7 @@ std::string summary_of(const library::Summary& summary, const std::string& folde
 }  // namespace
 
 void describe_library(const LibraryArguments& arguments, bool json) {
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   if (!arguments.input.video.empty()) return print(description_of(library, arguments.input.video), json);
   const library::Summary summary = library::summarise(library);
   print({json_of(summary), summary_of(summary, printable_line(arguments.library))}, json);
@@ -74,7 +74,7 @@ void describe_library(const LibraryArguments& arguments, bool json) {
 
 void check_library(const LibraryArguments& arguments, bool json) {
   using enum library::Presence;
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   library::CheckReport report = library::check(library);
   Result result{
       {{"ok", report.faults.empty()}, {"files", report.files}, {"mended", report.mended}, {"faults", report.faults}}};
@@ -97,7 +97,7 @@ void check_library(const LibraryArguments& arguments, bool json) {
 void remove_from_library(const LibraryArguments& arguments, bool json) {
   if (arguments.paths.empty() && !arguments.missing)
     throw UsageError("name the files or folders to forget, or give --missing");
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   const int removed =
       library::remove_files(library, {arguments.paths.begin(), arguments.paths.end()}, arguments.missing);
   print({{{"removed", removed}},
@@ -107,7 +107,7 @@ void remove_from_library(const LibraryArguments& arguments, bool json) {
 }
 
 void mark_in_library(const LibraryArguments& arguments, bool json) {
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   library::mark_not_same(library, arguments.paths.at(0), arguments.paths.at(1), !arguments.undo);
   print({{{"not_same", !arguments.undo}},
          arguments.undo ? "The two may match again\n" : "The two will not match again\n"},

@@ -10,9 +10,10 @@
 
 namespace saccade::cli {
 
-library::Means means_for(const LibraryArguments& arguments) {
+Context context_for(const LibraryArguments& arguments) {
+  static ProgressBar bar;
   output_guard().add_library(arguments.library);
-  return {all_threads_for(arguments.input), &interruption(), install};
+  return bar.context(all_threads_for(arguments.input));
 }
 
 library::Tags tags_in(const LibraryArguments& arguments) {

@@ -7,8 +7,8 @@
 // What the library's commands share.
 namespace saccade::cli {
 
-/// Also keeps outputs away from the library's files.
-library::Means means_for(const LibraryArguments& arguments);
+/// Shows progress, and is stopped by Ctrl-C. Also keeps outputs away from the library's files.
+Context context_for(const LibraryArguments& arguments);
 /// Throws UsageError for an empty one.
 library::Tags tags_in(const LibraryArguments& arguments);
 

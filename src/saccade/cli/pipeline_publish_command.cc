@@ -27,7 +27,7 @@ std::unique_ptr<cluster::PodFarm> farm_for(const PipelineArguments& arguments) {
 class LockedLibrary {
  public:
   explicit LockedLibrary(const PipelineArguments& arguments)
-      : library(arguments.library, means_for(arguments)), work(arguments), arguments_(arguments) {}
+      : library(arguments.library, context_for(arguments)), runner(runner_for(arguments)), arguments_(arguments) {}
 
   /// Brings the features up to date, unless --no-run was given.
   void finish(Result result, bool json) {
@@ -39,16 +39,15 @@ class LockedLibrary {
       options.farm = farm_.get();
       options.workers = arguments_.replicas;
     }
-    if (!arguments_.no_run) faults = work.update(library, options, result);
+    if (!arguments_.no_run) faults = update_features(library, runner, options, result);
     if (farm_) result.json["replicas"] = farm_->most_replicas();
-    work.clear_progress();
     print(std::move(result), json);
     if (!faults.empty()) throw Error("{}", join(faults, "; "));
   }
 
   library::Library library;
   pipeline::Registry registry{library};
-  PipelineWork work;
+  pipeline::Runner runner;
 
  private:
   const PipelineArguments& arguments_;
@@ -94,7 +93,7 @@ void publish_pipelines(const PipelineArguments& arguments, bool json) {
       sources_in(arguments, locked.registry.shelf(arguments.trial ? State::kTrial : State::kPublished));
   while (!left.empty()) try {
       const pipeline::Source source = take_ready(left, locked.registry.shelf());
-      const pipeline::Publication publication = publish(locked.library, locked.work.runner(), source);
+      const pipeline::Publication publication = publish(locked.library, locked.runner, source);
       result.json["published"].push_back({{"name", source.name},
                                           {"version", publication.version.number},
                                           {"changed", publication.fresh},
@@ -104,7 +103,6 @@ void publish_pipelines(const PipelineArguments& arguments, bool json) {
       if (!publication.fresh && has_files && source.place.root == publication.version.source.place.root)
         result.warnings.push_back(frozen_warning(source.name));
     } catch (const Error&) {
-      locked.work.clear_progress();
       if (!result.summary.empty()) print(std::move(result), json);  // those before it stay published
       throw;
     }
@@ -127,9 +125,9 @@ void remove_pipeline(const PipelineArguments& arguments, bool json) {
 }
 
 void work_for_pipeline(const PipelineArguments& arguments, bool json) {
-  library::Means means = means_for(arguments);
-  means.threads = 1;
-  const int errands = cluster::work_for(net::Address::parse(arguments.address), fleet_key(), arguments.step, means);
+  Context context = context_for(arguments);
+  context.threads = 1;
+  const int errands = cluster::work_for(net::Address::parse(arguments.address), fleet_key(), arguments.step, context);
   print({{{"errands", errands}}, std::format("Ran its step on {}\n", count_text(errands, "file"))}, json);
 }
 

@@ -116,7 +116,7 @@ std::string parameters_text(const operators::Kind& kind) {
 void list_pipelines(const PipelineArguments& arguments, bool json) {
   Result result;
   if (!arguments.library.empty()) {
-    library::Library library(arguments.library, means_for(arguments));
+    library::Library library(arguments.library, context_for(arguments));
     list_published(library, result);
   }
   std::vector<output::Row> rows{{"built in", ""}};
@@ -130,7 +130,7 @@ void list_pipelines(const PipelineArguments& arguments, bool json) {
 
 void describe_pipeline(const PipelineArguments& arguments, bool json) {
   using State = pipeline::Version::State;
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   pipeline::Registry registry(library);
   const std::string name = lower(arguments.name);
   if (!registry.find(name, State::kTrial)) version_in(registry, name, State::kPublished);

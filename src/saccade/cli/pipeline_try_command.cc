@@ -86,7 +86,7 @@ Result result_of_comparison(const pipeline::Comparison& comparison, const std::s
 void try_pipeline(const PipelineArguments& arguments, bool json) {
   constexpr double kUsualShare = 0.1;
   const std::optional<double> share = share_in(arguments);
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   pipeline::Registry registry(library);
   if (arguments.report || arguments.stop) {
     const pipeline::Version trial = version_in(registry, arguments.pipelines.front(), pipeline::Version::State::kTrial);
@@ -107,13 +107,12 @@ void try_pipeline(const PipelineArguments& arguments, bool json) {
                               source.name, 100 * trial.share, arguments.library)},
                  json);
   }
-  PipelineWork work(arguments);
-  const pipeline::Comparison comparison = try_on_library(library, work.runner(), source, share);
-  work.clear_progress();
+  pipeline::Runner runner = runner_for(arguments);
+  const pipeline::Comparison comparison = try_on_library(library, runner, source, share);
   if (!comparison.faults.empty()) throw Error("{}", join(comparison.faults, "; "));
   if (comparison.files.empty() && comparison.library_files > 0)
-    throw Error("{}", work.runner().stopped() ? "interrupted"
-                                              : "the files are offline, or have changed since 'saccade add' saw them");
+    throw Error(
+        "{}", runner.stopped() ? "interrupted" : "the files are offline, or have changed since 'saccade add' saw them");
   Result result = result_of_comparison(comparison, source.name);
   if (!source.place.root.empty() && arguments.settings.empty()) result.warnings.push_back(frozen_warning(source.name));
   const bool all_failed = !comparison.files.empty() && result.json.at("failed") == comparison.files.size();

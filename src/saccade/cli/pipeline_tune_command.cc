@@ -64,9 +64,8 @@ void tune_pipeline(const PipelineArguments& arguments, bool json) {
   const pipeline::TuningOptions options = tuning_options_in(arguments);
   const pipeline::Source source = sources_in(rest, shelf).front();
   const pipeline::Examples examples = pipeline::read_examples(arguments.examples);
-  PipelineWork work(arguments);
-  const pipeline::Tuning tuning = tune(work.runner(), shelf, source, examples, options);
-  work.clear_progress();
+  pipeline::Runner runner = runner_for(arguments);
+  const pipeline::Tuning tuning = tune(runner, shelf, source, examples, options);
 
   const pipeline::Variant& best = tuning.variants[tuning.best];
   Result result{{{"name", source.name}, {"examples", examples.size()}, {"best", json_of_variant(best)}},

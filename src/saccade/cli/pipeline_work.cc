@@ -50,24 +50,21 @@ std::string summary_of_update(const pipeline::UpdateReport& report, bool stopped
 
 }  // namespace
 
-PipelineWork::PipelineWork(const LibraryArguments& arguments)
-    : runner_(means_for(arguments), arguments.input.threads == 0,
-              [this](const std::string& stage, double share, const std::string& detail) {
-                bar_.show({stage, share, detail});
-              }) {}
+pipeline::Runner runner_for(const LibraryArguments& arguments) {
+  return pipeline::Runner(context_for(arguments), arguments.input.threads == 0);
+}
 
-std::vector<std::string> PipelineWork::update(library::Library& library, const pipeline::UpdateOptions& options,
-                                              Result& result) {
-  const pipeline::UpdateReport report = pipeline::update(library, runner_, options);
-  clear_progress();
+std::vector<std::string> update_features(library::Library& library, pipeline::Runner& runner,
+                                         const pipeline::UpdateOptions& options, Result& result) {
+  const pipeline::UpdateReport report = pipeline::update(library, runner, options);
   result.json["pipelines"] = json_of_update(report);
-  result.summary += summary_of_update(report, runner_.stopped());
+  result.summary += summary_of_update(report, runner.stopped());
   std::ranges::copy(report.warnings, std::back_inserter(result.warnings));
   const bool left =
       std::ranges::any_of(report.features, [](const auto& feature) { return feature.second.pending > 0; });
   if (left && report.faults.empty()) {
-    result.summary += runner_.stopped() ? "'saccade pipeline run' does the rest\n"
-                                        : "Those files are offline, or have changed since 'saccade add' saw them\n";
+    result.summary += runner.stopped() ? "'saccade pipeline run' does the rest\n"
+                                       : "Those files are offline, or have changed since 'saccade add' saw them\n";
   }
   return report.faults;
 }
@@ -89,7 +86,7 @@ pipeline::Shelf take_library(PipelineArguments& arguments) {
   if (!library::facts_of(Path(arguments.pipelines.front()) / library::Library::kDatabaseName)) return {};
   arguments.library = arguments.pipelines.front();
   arguments.pipelines.erase(arguments.pipelines.begin());
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   return pipeline::Registry(library).shelf();
 }
 

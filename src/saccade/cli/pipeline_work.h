@@ -7,22 +7,13 @@
 // What the commands that use pipelines share.
 namespace saccade::cli {
 
-/// A runner that shows its progress.
-class PipelineWork {
- public:
-  explicit PipelineWork(const LibraryArguments& arguments);
+/// It shows its progress. Without --threads, its workers follow the cores that the process may use.
+pipeline::Runner runner_for(const LibraryArguments& arguments);
 
-  pipeline::Runner& runner() { return runner_; }
-  void clear_progress() { bar_.clear(); }
-
-  /// Makes what the library lacks, and adds the outcome to `result`, in JSON under "pipelines".
-  /// Gives the faults that kept whole pipelines from running. The caller holds the registry's lock.
-  std::vector<std::string> update(library::Library& library, const pipeline::UpdateOptions& options, Result& result);
-
- private:
-  ProgressBar bar_;
-  pipeline::Runner runner_;
-};
+/// Makes what the library lacks, and adds the outcome to `result`, in JSON under "pipelines".
+/// Gives the faults that kept whole pipelines from running. The caller holds the registry's lock.
+std::vector<std::string> update_features(library::Library& library, pipeline::Runner& runner,
+                                         const pipeline::UpdateOptions& options, Result& result);
 
 /// The pipelines that were typed, with --set applied. Throws UsageError if that cannot tell which one it is for.
 std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::Shelf& shelf);

@@ -86,17 +86,18 @@ void search_library(const LibraryArguments& arguments, bool json) {
   library::SearchOptions options{
       static_cast<library::Mode>(std::ranges::find(library::kModeNames, arguments.mode) - library::kModeNames.begin()),
       tags_in(arguments), static_cast<size_t>(arguments.limit), !arguments.no_aggregation, arguments.text};
-  library::Library library(arguments.library, means_for(arguments));
-  if (!arguments.by.empty())
-    options.likeness =
-        pipeline::likeness_by(library, PipelineWork(arguments).runner(), arguments.by, arguments.input.video);
+  library::Library library(arguments.library, context_for(arguments));
+  if (!arguments.by.empty()) {
+    pipeline::Runner runner = runner_for(arguments);
+    options.likeness = pipeline::likeness_by(library, runner, arguments.by, arguments.input.video);
+  }
   const std::string query = options.likeness ? "" : arguments.input.video;
   const library::Findings findings = library::search(library, query, options);
   print({json_of(findings), summary_of(findings, !query.empty()), findings.warnings}, json);
 }
 
 void list_plagiarism(const LibraryArguments& arguments, bool json) {
-  library::Library library(arguments.library, means_for(arguments));
+  library::Library library(arguments.library, context_for(arguments));
   const std::vector<library::Plagiarism> pairs = library::find_plagiarism(library, !arguments.no_aggregation);
   std::vector<output::Row> rows{{"score", "original", "by", "on", "copy", "by", "on"}};
   for (const auto& [original, copy, score] : pairs) {

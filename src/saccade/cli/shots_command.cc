@@ -155,16 +155,10 @@ class ShotWriter {
   std::optional<AtomicFile> page_;
 };
 
-Result split_one(const std::string& video, shots::SplitOptions options, ShotWriter writer, bool show_progress) {
-  ProgressBar bar;
-  if (show_progress)
-    options.progress = [&](Seconds done, std::optional<Seconds> all) {
-      bar.show(Progress::at("Finding shots", done, all));
-    };
-  shots::ShotList list = shots::split(video, options);
-  writer.write(list, {video, options.reading, [&](Seconds done) {
-                        if (show_progress) bar.show(Progress::at("Writing", done, list.shots.back().span.end));
-                      }});
+Result split_one(const std::string& video, const shots::SplitOptions& options, ShotWriter writer,
+                 const Context& context) {
+  shots::ShotList list = shots::split(video, options, context);
+  writer.write(list, {video, options.reading, context});
   return {shots::shots_json(list), shots::shots_summary(list) + writer.summary(), list.warnings};
 }
 
@@ -182,7 +176,10 @@ void find_shots(const ShotsArguments& arguments, bool json) {
   const int threads = all_threads_for(arguments.input);
   const int at_once = static_cast<int>(std::min<size_t>(threads, videos.size()));
   options.reading = reader_options(arguments.input, threads / at_once);
-  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i]}, !many); };
+  ProgressBar bar;
+  Context context = bar.context(threads / at_once);
+  if (many) context.on_progress = nullptr;  // run_many() counts the videos instead
+  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i]}, context); };
   many ? run_many(videos, at_once, work, "Finding shots", "split", json) : print(work(0), json);
 }
 

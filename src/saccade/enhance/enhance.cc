@@ -19,12 +19,12 @@ Sizes sizes_for(const Sequence& sequence, Sizes sizes) {
 }
 
 graph::RunOptions run_options(const EnhanceOptions& options, const Enhancement& result,
-                              forecast::Forecaster& forecaster) {
+                              forecast::Forecaster& forecaster, const Context& context) {
   // A camera's frame that was read ahead would wait unmeasured.
-  const int readers = options.threads > 1 && !result.video.live ? 1 : 0;
+  const int readers = context.threads > 1 && !result.video.live ? 1 : 0;
   return {.readers = readers,
           .forecaster = &forecaster,
-          .manager = {.cores = result.live ? options.threads : options.threads - readers,
+          .manager = {.cores = result.live ? context.threads : context.threads - readers,
                       .thrifty = result.live,
                       .delay = result.live,
                       .budget = options.budget,
@@ -64,7 +64,7 @@ void warn_of_doubts(Enhancement& result, const EnhanceOptions& options, Seconds 
 }
 
 Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptions& options,
-                       forecast::Forecaster& forecaster) {
+                       forecast::Forecaster& forecaster, const Context& context) {
   const media::VideoInfo& video = sequence.info();
   if (video.size.shorter() < EnhancerOptions::kLeastFrameSide)
     throw Error("{}: at {}x{} it is too small to show a stent", video.name, video.size.width, video.size.height);
@@ -77,8 +77,8 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
     throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes", video.name,
                 result.gauge.diameter);
   result.machine = forecast::Machine::detect();
-  if (result.live && options.threads > 1)
-    result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);
+  if (result.live && context.threads > 1)
+    result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, context.threads);
   constexpr int kGrain = EnhancerOptions::kSideGrain;
   const int side = (options.side.value_or(std::clamp(video.size.shorter(), kUsualSide / 2, kUsualSide)) + kGrain / 2) /
                    kGrain * kGrain;
@@ -92,19 +92,18 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                       return Exposure{*std::move(frame)};
                     });
   graph::Graph<Exposure>::Hooks hooks;
-  if (options.live && !video.live) hooks.await = pacer(options.reading.stop);
+  if (options.live && !video.live) hooks.await = pacer(context.stop);
   Seconds end{};
   hooks.receive = [&, shown = false](const Exposure& exposure, const graph::ItemCost& cost) mutable {
     result.costs.add(cost, enhancer.graph().layout());
     end = exposure.frame.time;
     shown = shown || exposure.registered;
     if (shown) files.add(enhancer.picture(), exposure.frame);
-    if (options.progress) options.progress(exposure.frame.time, video.header_duration);
+    context.report(Progress::at("Enhancing", exposure.frame.time, video.header_duration));
   };
-  enhancer.graph().run(run_options(options, result, forecaster), hooks);
+  enhancer.graph().run(run_options(options, result, forecaster, context), hooks);
   if (result.frames() == 0) {
-    if (options.reading.stop != nullptr && options.reading.stop->requested())
-      throw Error("{}: interrupted", video.name);
+    if (context.stopped()) throw Error("{}: interrupted", video.name);
     throw Error("{}: no frame begins between --start and the end", video.name);
   }
 
@@ -123,10 +122,11 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
 
 }  // namespace
 
-Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster) {
+Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster,
+                    const Context& context) {
   Sequence sequence(location, options.reading);
   const bool bright = options.bright_metal.value_or(sequence.dicom() != nullptr && sequence.dicom()->info().inverted);
-  Enhancement result = enhance_as(sequence, bright, options, forecaster);
+  Enhancement result = enhance_as(sequence, bright, options, forecaster, context);
   std::error_code is_a_url;
   if (result.integrated_frames() > 0 || result.live || !std::filesystem::is_regular_file(location, is_a_url))
     return result;
@@ -134,11 +134,9 @@ Enhancement enhance(const std::string& location, const EnhanceOptions& options, 
     EnhanceOptions changed = options;
     if (larger) changed.sizes.marker_diameter = Length{2 * result.gauge.diameter, true};
     const bool fits = !options.sizes.marker_diameter && result.gauge.farthest > 8 * result.gauge.ring();
-    if ((inverse && options.bright_metal) || (larger && !fits) ||
-        (options.reading.stop != nullptr && options.reading.stop->requested()))
-      continue;
+    if ((inverse && options.bright_metal) || (larger && !fits) || context.stopped()) continue;
     Sequence again(location, options.reading);
-    Enhancement other = enhance_as(again, bright != inverse, changed, forecaster);
+    Enhancement other = enhance_as(again, bright != inverse, changed, forecaster, context);
     if (other.integrated_frames() > 0) return other;
     result.doubts.near_miss = result.doubts.near_miss || other.doubts.near_miss;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/base/context.h"
 #include "saccade/enhance/cost_log.h"
 #include "saccade/enhance/enhancer.h"
 #include "saccade/media/video_reader.h"
@@ -14,11 +15,9 @@ struct EnhanceOptions {
   bool strict = true;
   std::optional<int> side;  ///< None: the frame's, up to 1024.
   float memory = EnhancerOptions().memory;
-  int threads = 1;
   bool live = false;  ///< Keep the latency flat, and play a file at its own pace.
   std::optional<Seconds> budget;
   std::vector<Path> pictures;
-  std::function<void(Seconds, std::optional<Seconds>)> progress;
 };
 
 struct Enhancement {
@@ -40,6 +39,7 @@ struct Enhancement {
 
 /// Until the sequence ends or its reader is stopped. A file in which nothing is found is read again for the other
 /// polarity and for larger markers, unless those were given. The forecaster goes on learning.
-Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster);
+Enhancement enhance(const std::string& location, const EnhanceOptions& options, forecast::Forecaster& forecaster,
+                    const Context& context);
 
 }  // namespace saccade::enhance

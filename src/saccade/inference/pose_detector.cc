@@ -6,6 +6,7 @@
 #include "saccade/image/frame_scaler.h"
 #include "saccade/inference/heads.h"
 #include "saccade/inference/network.h"
+#include "saccade/inference/pull.h"
 
 namespace saccade::inference {
 namespace {
@@ -181,10 +182,10 @@ std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, c
 }
 
 std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
-                                      DetectorOptions options, const std::function<void(const Model&)>& install) {
-  install(detector);
+                                      DetectorOptions options, const Context& context) {
+  pull_if_missing(detector, context);
   if (!pose_model) return load_detector(detector, options);
-  install(*pose_model);
+  pull_if_missing(*pose_model, context);
   options.classes = {"person"};
   return load_pose_detector(load_detector(detector, options), *pose_model, options.runtime, options.inference);
 }

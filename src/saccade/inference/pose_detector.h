@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/base/context.h"
 #include "saccade/inference/detector.h"
 
 namespace saccade::inference {
@@ -11,8 +12,8 @@ inline constexpr const char* kDefaultPoseModel = "movenet-lightning";
 std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, const Model& model,
                                              const RuntimeOptions& runtime, const InferenceClient& inference = {});
 
-/// The detector or, with a `pose_model`, a reader of people's poses. Each model goes to `install` first.
+/// The detector or, with a `pose_model`, a reader of people's poses. Downloads the models that are missing.
 std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
-                                      DetectorOptions options, const std::function<void(const Model&)>& install);
+                                      DetectorOptions options, const Context& context);
 
 }  // namespace saccade::inference

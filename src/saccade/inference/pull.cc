@@ -1,5 +1,6 @@
 #include "saccade/inference/pull.h"
 
+#include <algorithm>
 #include <mutex>
 
 #include "saccade/base/error.h"
@@ -22,6 +23,12 @@ Path hub_home() { return environment("HF_HOME").value_or((cache_folder().parent_
 std::string under(std::string base, const std::string& path) {
   while (base.ends_with('/')) base.pop_back();
   return base + "/" + path;
+}
+
+/// Whether one of Hugging Face's switches, such as HF_HUB_OFFLINE, is on.
+bool hub_switch(const char* variable) {
+  const std::string value = lower(environment(variable).value_or(""));
+  return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 
 Seconds hub_timeout(const char* variable, Seconds otherwise) {
@@ -58,13 +65,12 @@ net::Download plan_download(const Source& source) {
   return download;
 }
 
-std::string fetch_checked(const Model& model, const Source& source, const Progress& progress,
-                          const StopFlag* stop) try {
+std::string fetch_checked(const Model& model, const Source& source, Context context) try {
   if (std::optional<std::string> cached = from_hub_cache(source)) return std::move(*cached);
   net::Download download = plan_download(source);
-  download.progress = progress;
-  download.stop = stop;
-  std::string bytes = net::fetch(download);
+  download.stage = model.manifest.name;
+  if (hub_switch("HF_HUB_DISABLE_PROGRESS_BARS")) context.on_progress = nullptr;
+  std::string bytes = net::fetch(download, context);
   if (sha256(bytes) != source.sha256) throw Error("{}: its checksum is wrong", without_secrets(download.url));
   return bytes;
 } catch (const Error& error) {
@@ -92,37 +98,41 @@ std::string export_onnx(const Manifest& manifest, std::string_view weights) {
   throw Error("{}: no export is named {}", manifest.name, quote(exporter));
 }
 
-}  // namespace
-
-bool hub_switch(const char* variable) {
-  const std::string value = lower(environment(variable).value_or(""));
-  return value == "1" || value == "on" || value == "yes" || value == "true";
-}
-
-std::string fetch_weights(const Model& model, const Progress& progress, const StopFlag* stop) {
-  if (!model.manifest.source) throw Error("{}: no such file", model.file.string());
-  return fetch_checked(model, *model.manifest.source, progress, stop);
-}
-
-void install_weights(const Model& model, std::string weights, const StopFlag* stop) {
+void install_weights(const Model& model, std::string_view weights, const Context& context) {
   const Source& source = *model.manifest.source;
   std::vector<std::pair<Path, std::string>> files;
   if (source.vocabulary_bytes > 0)
-    files.emplace_back(model.vocabulary_file(), fetch_checked(model, vocabulary_source(model.manifest), {}, stop));
+    files.emplace_back(model.vocabulary_file(), fetch_checked(model, vocabulary_source(model.manifest), context));
   if (source.exporter == "whisper")
     files.emplace_back(model.file.parent_path() / kWhisperDecoderFile, export_whisper_decoder(weights));
   // This one comes last, since a model that has it counts as installed.
-  files.emplace_back(model.file, source.exporter.empty() ? std::move(weights) : export_onnx(model.manifest, weights));
+  files.emplace_back(model.file, source.exporter.empty() ? std::string(weights) : export_onnx(model.manifest, weights));
   std::error_code reported_by_the_write;
   fs::create_directories(model.file.parent_path(), reported_by_the_write);
   for (const auto& [file, bytes] : files) write_file(file, bytes);
 }
 
-void pull_if_missing(const Model& model, const StopFlag* stop) {
+}  // namespace
+
+std::string fetch_weights(const Model& model, const Context& context) {
+  const Manifest& manifest = model.manifest;
+  if (!manifest.source) throw Error("{}: no such file", model.file.string());
+  const double megabytes = manifest.source->bytes / 1e6;
+  context.report({kDownloadNotice, {}, std::format("{} ({:.1f} MB, {})", manifest.name, megabytes, manifest.licence)});
+  return fetch_checked(model, *manifest.source, context);
+}
+
+void pull_if_missing(std::span<const Model> models, const Context& context) {
   static std::mutex one_download;
-  if (model.installed()) return;
+  if (std::ranges::all_of(models, &Model::installed)) return;
   const std::scoped_lock lock(one_download);
-  if (!model.installed()) pull(model, [](size_t) {}, stop);
+  std::string weights;
+  for (const Model& model : models) {
+    if (model.installed()) continue;
+    const std::optional<Source>& source = model.manifest.source;
+    if (!source || sha256(weights) != source->sha256) weights = fetch_weights(model, context);
+    install_weights(model, weights, context);
+  }
 }
 
 }  // namespace saccade::inference

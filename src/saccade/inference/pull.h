@@ -1,28 +1,23 @@
 #pragma once
 
-#include <functional>
+#include <span>
 
-#include "saccade/base/stop.h"
+#include "saccade/base/context.h"
 #include "saccade/inference/catalogue.h"
 
 namespace saccade::inference {
 
-using Progress = std::function<void(size_t bytes_so_far)>;
+/// The stage of the one report that announces a download, with the model's name, size and licence as its detail.
+/// The reports that follow have the model's name as their stage.
+inline constexpr std::string_view kDownloadNotice = "Downloading";
 
-// The two halves of pull(), for models that are made from the same download.
-std::string fetch_weights(const Model& model, const Progress& progress, const StopFlag* stop);
-void install_weights(const Model& model, std::string weights, const StopFlag* stop);
+/// Downloads each catalogue model that is not installed, checks its checksum, converts it if need be, and installs it
+/// at `model.file`. Neighbours that are made from one download share it. A failed download leaves nothing behind. For
+/// any thread: downloads take turns, so none is made twice. docs/models.md lists the environment variables that apply.
+void pull_if_missing(std::span<const Model> models, const Context& context);
+inline void pull_if_missing(const Model& model, const Context& context) { pull_if_missing({&model, 1}, context); }
 
-/// Downloads a catalogue model, checks its checksum, converts it if need be, and installs it at `model.file`.
-/// A failed download leaves nothing behind. docs/models.md lists the environment variables that apply.
-inline void pull(const Model& model, const Progress& progress, const StopFlag* stop) {
-  install_weights(model, fetch_weights(model, progress, stop), stop);
-}
-
-/// For any thread, and without progress. Downloads take turns, so that none is made twice.
-void pull_if_missing(const Model& model, const StopFlag* stop = nullptr);
-
-/// Whether one of Hugging Face's switches, such as HF_HUB_OFFLINE, is on.
-bool hub_switch(const char* variable);
+/// Only the download: the checked file that a catalogue model is made from.
+std::string fetch_weights(const Model& model, const Context& context);
 
 }  // namespace saccade::inference

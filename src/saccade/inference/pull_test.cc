@@ -36,24 +36,26 @@ class PullTest : public ::testing::Test {
   std::jthread thread_;
 };
 
-TEST_F(PullTest, FollowsRedirectsAndReportsProgress) {
-  std::vector<size_t> progress;
-  pull(
-      model_,
-      [&](size_t bytes) {
-        EXPECT_FALSE(model_.installed());
-        progress.push_back(bytes);
-      },
-      nullptr);
+TEST_F(PullTest, FollowsRedirectsAndReportsItsOneDownload) {
+  const testing::ScopedVariable bars("HF_HUB_DISABLE_PROGRESS_BARS", "0");
+  std::vector<std::string> notices;
+  std::vector<double> shares;
+  const Context context{.on_progress = [&](const Progress& progress) {
+    EXPECT_FALSE(model_.installed());
+    progress.stage == kDownloadNotice ? notices.push_back(progress.detail) : shares.push_back(progress.share.value());
+  }};
+  pull_if_missing(model_, context);
+  pull_if_missing(model_, context);
   EXPECT_EQ(testing::text_of(model_.file), weights_);
-  EXPECT_GT(progress.size(), 1U);
-  EXPECT_EQ(progress.back(), weights_.size());
+  EXPECT_THAT(notices, ::testing::ElementsAre(HasSubstr("m (0.3 MB")));
+  ASSERT_GT(shares.size(), 1U);
+  EXPECT_EQ(shares.back(), 1);
 }
 
 TEST_F(PullTest, AnInterruptionLeavesNothing) {
   StopFlag stop;
   stop.request();
-  EXPECT_THAT(testing::error_of([&] { pull(model_, {}, &stop); }), HasSubstr("interrupted"));
+  EXPECT_THAT(testing::error_of([&] { pull_if_missing(model_, {.stop = &stop}); }), HasSubstr("interrupted"));
   EXPECT_EQ(scratch_.file_count(), 0U);
 }
 
@@ -64,7 +66,7 @@ TEST_F(PullTest, UsesHuggingFacesOwnCacheOffline) {
       .hub = "a/b", .revision = "r", .file = "f", .sha256 = sha256(weights_), .bytes = weights_.size()};
   std::filesystem::create_directories(scratch_ / "hub/models--a--b/snapshots/r");
   write_file(scratch_ / "hub/models--a--b/snapshots/r/f", weights_);
-  pull(model_, {}, nullptr);
+  pull_if_missing(model_, {});
   EXPECT_EQ(testing::text_of(model_.file), weights_);
 }
 

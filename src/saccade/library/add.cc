@@ -51,15 +51,14 @@ Seconds time_to_read(Library& library, std::span<const Job> videos) {
     const Entry entry = Entry::of(library.database(), *location);
     pixel_seconds += location->duration.count() * entry.number("width") * entry.number("height");
   }
-  return kOverDecoding * pixel_seconds * reading_pace(videos) / library.means().threads;
+  return kOverDecoding * pixel_seconds * reading_pace(videos) / library.context().threads;
 }
 
 void add_faces(Library& library, std::span<const Path> files, const AddOptions& options, AddReport& report,
                Merger& merger) {
   People people(library, options.face_model);
-  for (size_t done = 0; done < files.size() && !library.means().stopped(); ++done) {
-    if (options.progress)
-      options.progress("Finding faces", 1.0 * done / files.size(), std::format("{} of {}", done, files.size()));
+  for (size_t done = 0; done < files.size() && !library.context().stopped(); ++done) {
+    library.context().report({"Finding faces", 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
     const std::optional<Location> location = location_at(library.database(), files[done]);
     if (!location || !location->finished || location->presence() != Presence::kPresent ||
         people.has_stored(location->resource))
@@ -68,7 +67,7 @@ void add_faces(Library& library, std::span<const Path> files, const AddOptions& 
     try {
       sightings = people.watch(location->path);
     } catch (const Error& error) {
-      if (!library.means().stopped()) report.warnings.emplace_back(error.what());
+      if (!library.context().stopped()) report.warnings.emplace_back(error.what());
     }
     if (sightings) people.store(location->resource, *sightings);
     merger.attend();
@@ -87,21 +86,21 @@ AddReport add(Library& library, const std::vector<Path>& paths, const AddOptions
   const auto attend = [&] { merger.attend(); };
 
   const bool only_quick = options.quick_pass == kOnly;
-  if (options.quick_pass != kIfLarge || is_large(found.jobs, library.means().threads)) {
+  if (options.quick_pass != kIfLarge || is_large(found.jobs, library.context().threads)) {
     std::vector<Job> videos, unskimmed;
     std::ranges::copy_if(found.jobs, std::back_inserter(videos), is_video);
     std::ranges::copy_if(videos, std::back_inserter(unskimmed),
                          [&](const Job& job) { return !job.skimmed && (only_quick || job.twin.empty()); });
     AddReport told_by_full_pass;
     take_in(library, unskimmed, true, options, only_quick ? report : told_by_full_pass, attend);
-    if (!library.means().stopped() && !videos.empty()) report.estimate = time_to_read(library, videos);
+    if (!library.context().stopped() && !videos.empty()) report.estimate = time_to_read(library, videos);
     if (report.estimate && options.skimmed) options.skimmed(*report.estimate);
     if (only_quick) std::erase_if(found.jobs, is_video);
   }
   take_in(library, found.jobs, false, options, report, attend);
   if (only_quick) report.pending = std::max<int>(report.pending, count_unfinished(library.database()));
   if (report.pending == 0) report.estimate.reset();
-  if (!found.with_faces.empty() && !only_quick && !library.means().stopped())
+  if (!found.with_faces.empty() && !only_quick && !library.context().stopped())
     add_faces(library, found.with_faces, options, report, merger);
 
   note_missing(library, named, report);

@@ -14,8 +14,6 @@ struct AddOptions {
   enum class QuickPass { kIfLarge, kAlways, kOnly };
   QuickPass quick_pass = QuickPass::kIfLarge;
 
-  /// Called by one thread at a time, with what is being done and the share of it that is done.
-  std::function<void(const std::string& stage, double share, const std::string& detail)> progress;
   /// Called after the quick pass, with the time that the rest should take.
   std::function<void(Seconds)> skimmed;
 };

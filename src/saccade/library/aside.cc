@@ -80,7 +80,7 @@ Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
   Moves moves;
   for (const DuplicateGroup& group : groups) {
     for (size_t index = 0; index < group.verdicts.size(); ++index) {
-      if (library.means().stopped()) return moves;
+      if (library.context().stopped()) return moves;
       if (group.verdicts[index].action != Verdict::Action::kSpare) continue;
       const Entry& file = group.files[index];
       const Path& path = file.location.path;

@@ -36,14 +36,15 @@ class Intake {
         options_(options),
         report_(report),
         colour_(library.descriptor().traits().colour),
-        readers_(std::min<int>(library.means().threads, jobs.size())) {
+        readers_(std::min<int>(library.context().threads, jobs.size())) {
     for (const Job& job : jobs) all_work_ += work_in(job);
   }
 
   void run(const std::function<void()>& committed) {
     size_t next = 0;
     const auto list = [&] {
-      return next < jobs_.size() && !library_.means().stopped() ? std::optional(Arrival{&jobs_[next++]}) : std::nullopt;
+      return next < jobs_.size() && !library_.context().stopped() ? std::optional(Arrival{&jobs_[next++]})
+                                                                  : std::nullopt;
     };
     LookAhead<Arrival> arrivals(readers_ > 1 ? readers_ : 0, list,
                                 [&](Arrival& arrival) { traced("read", &Intake::read, arrival); });
@@ -51,7 +52,7 @@ class Intake {
       traced("recognise", &Intake::recognise_copy, *arrival);
       if (arrival->fresh) traced("describe", &Intake::describe, *arrival);
       if (arrival->fresh && !quick_) traced("link", &Intake::link, *arrival);
-      if (library_.means().stopped()) return;  // its links may be incomplete
+      if (library_.context().stopped()) return;  // its links may be incomplete
       traced("commit", &Intake::commit, *arrival);
       arrival.reset();  // before a merge of the index begins
       committed();
@@ -77,19 +78,17 @@ class Intake {
     const std::scoped_lock lock(progress_mutex_);
     done_work_ += work;
     done_files_ += files;
-    if (options_.progress)
-      options_.progress(quick_ ? "Skimming" : "Adding", done_work_ / all_work_,
-                        std::format("{} of {}", done_files_, jobs_.size()));
+    library_.context().report(
+        {quick_ ? "Skimming" : "Adding", done_work_ / all_work_, std::format("{} of {}", done_files_, jobs_.size())});
   }
 
-  void decode(Arrival& arrival, std::function<void(double)> progress = {}) const try {
+  void decode(Arrival& arrival, std::function<void(const Progress&)> on_progress = {}) const try {
     const Location& location = arrival.job->location;
-    const ReadingOptions options{.threads = library_.means().threads / readers_,
-                                 .stop = library_.means().stop,
-                                 .colour = colour_,
-                                 .headings = location.panorama ? cube_headings() : std::vector<image::Heading>(),
-                                 .progress = std::move(progress)};
-    arrival.reading = quick_ ? read_skimming(location.path, options) : read_whole(location.path, options);
+    const Context context{library_.context().threads / readers_, library_.context().stop, std::move(on_progress)};
+    const ReadingOptions options{.colour = colour_,
+                                 .headings = location.panorama ? cube_headings() : std::vector<image::Heading>()};
+    arrival.reading =
+        quick_ ? read_skimming(location.path, options, context) : read_whole(location.path, options, context);
   } catch (const Error& error) {
     arrival.failure = error.what();
   } catch (const std::exception& error) {
@@ -99,9 +98,12 @@ class Intake {
   void read(Arrival& arrival) {
     const Job& job = *arrival.job;
     double done = 0;
-    arrival.identical = !job.twin.empty() && same_bytes(job.location.path, job.twin, library_.means().stop);
-    if (!arrival.identical)
-      decode(arrival, [&](double share) { advance((share - std::exchange(done, share)) * work_in(job), 0); });
+    arrival.identical = !job.twin.empty() && same_bytes(job.location.path, job.twin, library_.context().stop);
+    const auto on_progress = [&](const Progress& progress) {
+      const double before = std::exchange(done, progress.share.value_or(done));
+      advance((done - before) * work_in(job), 0);
+    };
+    if (!arrival.identical) decode(arrival, on_progress);
     advance((1 - done) * work_in(job), 1);
   }
 

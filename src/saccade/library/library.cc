@@ -7,6 +7,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/inference/pull.h"
 
 namespace saccade::library {
 namespace {
@@ -49,13 +50,13 @@ void make_folder(const Path& folder) {
   }
 }
 
-std::unique_ptr<match::Descriptor> load_descriptor(const std::string& name, const Means& means) {
+std::unique_ptr<match::Descriptor> load_descriptor(const std::string& name, const Context& context) {
   if (name.empty() || name == match::kSiftName) return match::sift_descriptor();
   const inference::Model model = inference::find_model(name);
   if (model.manifest.head != inference::Head::kEmbedding)
     throw UsageError("{}: {}, and is no descriptor", name, head_purpose(model.manifest.head));
-  means.install(model);
-  return match::neural_descriptor(model, means.threads);
+  pull_if_missing(model, context);
+  return match::neural_descriptor(model, context.threads);
 }
 
 }  // namespace
@@ -64,23 +65,23 @@ std::string name_to_store(const inference::Model& model) {
   return model.manifest_file.empty() ? model.manifest.name : canonical(model.manifest_file).string();
 }
 
-Library::Library(const Path& folder, Means means)
-    : Library(folder, std::move(means), open_database(existing_library(folder))) {}
+Library::Library(const Path& folder, Context context)
+    : Library(folder, std::move(context), open_database(existing_library(folder))) {}
 
-Library::Library(const Path& folder, Means means, store::Database database)
-    : folder_(canonical(folder)), means_(std::move(means)), database_(std::move(database)) {}
+Library::Library(const Path& folder, Context context, store::Database database)
+    : folder_(canonical(folder)), context_(std::move(context)), database_(std::move(database)) {}
 
-void Library::create(const Path& folder, const std::string& descriptor, const Means& means) {
+void Library::create(const Path& folder, const std::string& descriptor, const Context& context) {
   const bool plain = descriptor.empty() || lower(descriptor) == match::kSiftName;
   const std::string name = plain ? match::kSiftName : name_to_store(inference::find_model(descriptor));
   make_folder(folder);
-  Library library(folder, means, open_database(folder));
+  Library library(folder, context, open_database(folder));
   const std::string settled = library.setting(std::format("{}.model", kKeyframes));
   if (settled == name || (descriptor.empty() && !settled.empty())) return;
   if (!settled.empty())
     throw UsageError("{}: was made with the descriptor {}; make another library for {}", folder.string(), settled,
                      name);
-  const match::Descriptor::Traits traits = load_descriptor(name, means)->traits();
+  const match::Descriptor::Traits traits = load_descriptor(name, context)->traits();
   library.settle_model(kKeyframes, name, traits.version, traits.dimensions);
 }
 
@@ -108,7 +109,7 @@ void Library::settle_model(const std::string& kind, const std::string& model, co
 match::Descriptor& Library::descriptor() {
   if (!descriptor_) {
     const std::string name = setting(std::format("{}.model", kKeyframes));
-    std::unique_ptr<match::Descriptor> loaded = load_descriptor(name, means_);
+    std::unique_ptr<match::Descriptor> loaded = load_descriptor(name, context_);
     // A library whose first add was cut short may have none yet, and the next add chooses it.
     if (!name.empty()) settle_model(kKeyframes, name, loaded->traits().version, loaded->traits().dimensions);
     descriptor_ = std::move(loaded);

@@ -1,34 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
+#include "saccade/base/context.h"
 #include "saccade/library/index/vector_index.h"
 #include "saccade/library/match/descriptor.h"
 
 namespace saccade::library {
 
-/// What the work may use.
-struct Means {
-  int threads = 1;
-  const StopFlag* stop = nullptr;
-  /// Called for a model before it is loaded, to download it if need be.
-  std::function<void(const inference::Model&)> install = [](const inference::Model&) {};
-
-  [[nodiscard]] bool stopped() const { return stop != nullptr && stop->requested(); }
-};
-
 /// An open library folder, for one thread at a time. Any number may be open on one folder, in any processes.
 class Library {
  public:
-  /// Throws if the folder is no library.
-  explicit Library(const Path& folder, Means means = {});
+  /// Throws if the folder is no library. All work on it, and any download of a model that it needs, is done in
+  /// `context`.
+  explicit Library(const Path& folder, Context context = {});
   /// Makes the library if the folder is missing or empty. `descriptor` is "sift" or an embedding model; empty leaves
   /// the choice to the library. Throws UsageError if the library was made with another.
-  static void create(const Path& folder, const std::string& descriptor, const Means& means = {});
+  static void create(const Path& folder, const std::string& descriptor, const Context& context = {});
 
   [[nodiscard]] const Path& folder() const { return folder_; }
-  [[nodiscard]] const Means& means() const { return means_; }
+  [[nodiscard]] const Context& context() const { return context_; }
   store::Database& database() { return database_; }
 
   /// Empty if it is not set.
@@ -48,10 +39,10 @@ class Library {
   index::VectorIndex* index_of(const std::string& kind);
 
  private:
-  Library(const Path& folder, Means means, store::Database database);
+  Library(const Path& folder, Context context, store::Database database);
 
   Path folder_;
-  Means means_;
+  Context context_;
   store::Database database_;
   std::unique_ptr<match::Descriptor> descriptor_;
   std::map<std::string, index::VectorIndex> indexes_;

@@ -9,9 +9,9 @@ namespace {
 
 constexpr std::array kKinds{Library::kKeyframes, Library::kFaces};
 
-std::string merge_apart(const Path& folder, const Means& means) try {
+std::string merge_apart(const Path& folder, const Context& context) try {
   malloc_trim(0);  // what other threads have freed is of no use to this one until then
-  Library library(folder, means);
+  Library library(folder, context);
   merge_indexes(library);
   return "";
 } catch (const std::exception& error) {
@@ -25,7 +25,7 @@ std::vector<std::string> merge_indexes(Library& library, bool thorough) {
   for (const char* kind : kKinds) {
     index::VectorIndex* const index = library.index_of(kind);
     const index::VectorIndex::Status status = index != nullptr ? index->status(thorough) : index::VectorIndex::Status();
-    if (status.merge_due && index->merge(library.means().stop) && !status.problem.empty())
+    if (status.merge_due && index->merge(library.context().stop) && !status.problem.empty())
       mended.push_back(status.problem);
   }
   return mended;
@@ -44,12 +44,12 @@ void Merger::attend() {
     return;
   if (merging_.valid()) failure_ = merging_.get();
   if (failure_.empty() && is_due())
-    merging_ = std::async(std::launch::async, merge_apart, library_.folder(), library_.means());
+    merging_ = std::async(std::launch::async, merge_apart, library_.folder(), library_.context());
 }
 
 std::vector<std::string> Merger::finish() {
   if (merging_.valid()) failure_ = merging_.get();
-  if (!library_.means().stopped() && is_due()) failure_ = merge_apart(library_.folder(), library_.means());
+  if (!library_.context().stopped() && is_due()) failure_ = merge_apart(library_.folder(), library_.context());
   return failure_.empty() ? std::vector<std::string>() : std::vector{failure_};
 }
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "saccade/base/error.h"
+#include "saccade/inference/pull.h"
 #include "saccade/library/fields.h"
 #include "saccade/media/video_reader.h"
 
@@ -14,7 +15,7 @@ constexpr Seconds kGlanceGap = 1s;
 
 inference::Model installed(const std::string& name, const Library& library) {
   inference::Model model = inference::find_model(name);
-  library.means().install(model);
+  pull_if_missing(model, library.context());
   return model;
 }
 
@@ -49,15 +50,15 @@ People::People(Library& library, const std::string& model)
 People::People(Library& library, const inference::Model& model)
     : library_(library),
       version_(inference::version_of(model)),
-      finder_(installed(inference::kDefaultFaceFinder, library), library.means().threads),
-      embedder_(model, library.means().threads) {
+      finder_(installed(inference::kDefaultFaceFinder, library), library.context().threads),
+      embedder_(model, library.context().threads) {
   library.settle_model(Library::kFaces, name_to_store(model), version_, embedder_.dimensions());
 }
 
 Sightings People::watch(const std::string& location) {
   constexpr size_t kMostInFrame = 6;
   constexpr double kSmallestFace = 24;  // pixels
-  media::VideoReader reader(location, {.threads = library_.means().threads, .stop = library_.means().stop});
+  media::VideoReader reader(location, {.threads = library_.context().threads, .stop = library_.context().stop});
   if (reader.info().live) throw Error("{}: is a live source, which has no end", reader.info().name);
   reader.set_demand({1s / kGlanceGap});
   Sightings sightings;
@@ -68,7 +69,7 @@ Sightings People::watch(const std::string& location) {
         note_face(sightings, frame->time, embedder_.embed(aligned_face(*frame, face, size), size));
     }
   }
-  if (library_.means().stopped()) throw Error("{}: interrupted", reader.info().name);
+  if (library_.context().stopped()) throw Error("{}: interrupted", reader.info().name);
   if (const media::ReadTally tally = reader.tally(); tally.frames > 1) sightings.duration = tally.duration;
   return sightings;
 }

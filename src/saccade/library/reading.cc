@@ -41,10 +41,6 @@ void check_promised_length(const std::string& location, const media::Skim& skim,
     check_length(skim.video.name, frame->time);
 }
 
-void check_stop(const std::string& name, const StopFlag* stop) {
-  if (stop != nullptr && stop->requested()) throw Error("{}: interrupted", name);
-}
-
 }  // namespace
 
 std::vector<image::Heading> cube_headings(int turns) {
@@ -55,16 +51,16 @@ std::vector<image::Heading> cube_headings(int turns) {
   return headings;
 }
 
-Reading read_whole(const std::string& location, const ReadingOptions& options) {
+Reading read_whole(const std::string& location, const ReadingOptions& options, const Context& context) {
   constexpr int kFaceSide = 160, kEnoughLines = 128;
   constexpr double kQueryKeyframes = 90;
   constexpr Seconds kThinnedFrom = 20min;
-  media::VideoReader reader(location, {.threads = options.threads, .stop = options.stop});
+  media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop});
   const media::VideoInfo& video = reader.info();
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
   Seconds expected = video.header_duration.value_or(0s);
   if (expected > kLongestVideo) {
-    check_promised_length(location, media::skim(location, kSkimmedFrames, options.stop), options.stop);
+    check_promised_length(location, media::skim(location, kSkimmedFrames, context.stop), context.stop);
     expected = 0s;
   }
 
@@ -83,9 +79,9 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
     viewers.front().add(*frame);
     for (auto viewer = viewers.begin(); const Frame& face : cube ? cube->project(*frame) : std::vector<Frame>())
       (++viewer)->add(face);
-    if (options.progress && expected > 0s) options.progress(std::min(1.0, time / expected));
+    if (expected > 0s) context.report({"Reading", std::min(1.0, time / expected)});
   }
-  check_stop(video.name, options.stop);
+  if (context.stopped()) throw Error("{}: interrupted", video.name);
 
   media::ReadTally tally = reader.tally();
   Reading reading{.warnings = std::move(tally.warnings)};
@@ -95,12 +91,12 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
   return reading;
 }
 
-Reading read_skimming(const Path& file, const ReadingOptions& options) {
-  const media::Skim skim = media::skim(file, kSkimmedFrames, options.stop);
-  check_stop(file, options.stop);
+Reading read_skimming(const Path& file, const ReadingOptions& options, const Context& context) {
+  const media::Skim skim = media::skim(file, kSkimmedFrames, context.stop);
+  if (context.stopped()) throw Error("{}: interrupted", file.string());
   match::Viewer viewer({.longest_stretch = 0s, .colour = options.colour});
   for (const Frame& frame : skim.frames) viewer.add(frame);
-  check_promised_length(file, skim, options.stop);
+  check_promised_length(file, skim, context.stop);
   const Seconds promised = skim.video.header_duration.value_or(0s);
   const Seconds duration = std::max(promised > kLongestVideo ? 0s : promised, skim.frames.back().time);
   Reading reading;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/base/context.h"
 #include "saccade/image/cube_faces.h"
 #include "saccade/library/fields.h"
 #include "saccade/library/match/viewer.h"
@@ -9,13 +10,10 @@ namespace saccade::library {
 inline constexpr Seconds kLongestVideo = 12h;
 
 struct ReadingOptions {
-  int threads = 1;
-  const StopFlag* stop = nullptr;
   bool colour = false;
   bool query = false;  ///< Its keyframes are the denser, the shorter it is.
   /// Further views to cut from a 360-degree picture.
   std::vector<image::Heading> headings;
-  std::function<void(double share)> progress;
 };
 
 /// The six faces of a cube; with `turns` over 1, also those of cubes turned to angles in between.
@@ -31,8 +29,8 @@ struct Reading {
 };
 
 /// Both throw if the file cannot be read, and on a stop.
-Reading read_whole(const std::string& location, const ReadingOptions& options);
+Reading read_whole(const std::string& location, const ReadingOptions& options, const Context& context);
 /// Only a few frames, found by seeking. It has no views but the whole picture.
-Reading read_skimming(const Path& file, const ReadingOptions& options);
+Reading read_skimming(const Path& file, const ReadingOptions& options, const Context& context);
 
 }  // namespace saccade::library

@@ -94,7 +94,7 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::Viewing> view
   database.in_snapshot([&] {
     int failures = 0;
     for (const Candidate& candidate : candidates_for(library, viewings, options)) {
-      if (failures == kPatience || hits.size() == options.enough || library.means().stopped()) break;
+      if (failures == kPatience || hits.size() == options.enough || library.context().stopped()) break;
       const int64_t resource = database.integer("SELECT resource FROM views WHERE id = ?", {candidate.view});
       const auto earlier = std::ranges::find(hits, resource, [](const Hit& hit) { return hit.resource.id; });
       if (resource == options.ignored || (earlier != hits.end() && earlier->comparison.duplicate)) continue;

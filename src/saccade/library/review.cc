@@ -35,7 +35,7 @@ struct Member {
 class GroupReview {
  public:
   GroupReview(Library& library, const std::vector<Entry>& files) : library_(library) {
-    for (const Entry& file : files) members.emplace_back(ComparedFile(file, library.means().stop));
+    for (const Entry& file : files) members.emplace_back(ComparedFile(file, library.context().stop));
     for (Member& member : members) order_.push_back(&member);
   }
 
@@ -44,7 +44,7 @@ class GroupReview {
     for (Member& member : members) {
       std::vector<Member*>& alike = by_sampled_digest[member.file.entry().location.digest];
       const auto twin = std::ranges::find_if(alike, [&](Member* other) {
-        return same_bytes(member.file.path(), other->file.path(), library_.means().stop);
+        return same_bytes(member.file.path(), other->file.path(), library_.context().stop);
       });
       if (twin != alike.end()) {
         member.twin = *twin;
@@ -69,7 +69,7 @@ class GroupReview {
       member->evidence.enlarged =
           member->twin != member ? member->twin->evidence.enlarged
                                  : reference != nullptr && is_enlargement(member->file.entry(), reference->file.entry(),
-                                                                          library_.means().stop);
+                                                                          library_.context().stop);
       if (!member->evidence.enlarged) reference = member;
     }
   }
@@ -186,20 +186,16 @@ void Reviewer::review(DuplicateGroup& group, std::optional<int64_t> chosen) {
   group = review.result(chosen);
 }
 
-void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked,
-                const std::function<void(double)>& progress) {
-  const size_t threads = std::min<size_t>(library.means().threads, groups.size());
-  std::atomic<size_t> next = 0;
-  std::mutex progress_mutex;
-  size_t done = 0;
+void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked) {
+  const size_t threads = std::min<size_t>(library.context().threads, groups.size());
+  std::atomic<size_t> next = 0, done = 0;
   in_parallel(threads, static_cast<int>(threads), [&](size_t /*worker*/) {
-    Library own(library.folder(), library.means());
+    Library own(library.folder(), library.context());
     Reviewer reviewer(own, linked);
-    for (size_t index = next++; index < groups.size() && !own.means().stopped(); index = next++) {
+    for (size_t index = next++; index < groups.size() && !own.context().stopped(); index = next++) {
       reviewer.review(groups[index]);
-      if (own.means().stopped()) groups[index].verdicts.clear();
-      const std::scoped_lock lock(progress_mutex);
-      if (progress) progress(1.0 * ++done / groups.size());
+      if (own.context().stopped()) groups[index].verdicts.clear();
+      own.context().report({"Comparing", 1.0 * ++done / groups.size()});
     }
     return 0;
   });
@@ -214,7 +210,7 @@ void accept_differences(DuplicateGroup& group) {
 }
 
 std::set<Path> linked_files(Library& library) {
-  Walk walk(library.means().stop);
+  Walk walk(library.context().stop);
   library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walk.files_in(row.bytes(0)); });
   return std::move(walk.linked);
 }

@@ -25,8 +25,7 @@ class Reviewer {
 };
 
 /// Reviews them on all the library's threads. Those that a stop leaves out have no verdicts.
-void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked,
-                const std::function<void(double share)>& progress = {});
+void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked);
 
 /// For a group whose differences a person has seen: all but the first become spares, unless they must stay.
 void accept_differences(DuplicateGroup& group);

@@ -58,11 +58,11 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
   constexpr int kCubeTurns = 3;
   match::Descriptor& descriptor = library.descriptor();
   Reading reading = read_whole(
-      query, {.threads = library.means().threads,
-              .stop = library.means().stop,
-              .colour = descriptor.traits().colour,
-              .query = true,
-              .headings = options.mode == Mode::kPanorama ? cube_headings(kCubeTurns) : std::vector<image::Heading>()});
+      query,
+      {.colour = descriptor.traits().colour,
+       .query = true,
+       .headings = options.mode == Mode::kPanorama ? cube_headings(kCubeTurns) : std::vector<image::Heading>()},
+      library.context());
   findings.query_duration = reading.duration();
   findings.warnings = std::move(reading.warnings);
   for (match::Viewing& viewing : reading.viewings) match::describe(viewing, descriptor);

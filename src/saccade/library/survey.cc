@@ -45,7 +45,7 @@ class Surveyor {
 
   Survey run(const std::vector<Path>& paths) {
     const std::optional<Shard> shard = Shard::of(library_);
-    Walk walk(library_.means().stop);
+    Walk walk(library_.context().stop);
     std::vector<std::pair<Path, const Root*>> files;
     const std::vector<Root> roots = roots_for(database_, paths, options_);
     for (const Root& root : roots) {
@@ -60,9 +60,8 @@ class Surveyor {
     }
     report_.warnings = std::move(walk.warnings);
     std::ranges::sort(files);
-    for (size_t done = 0; done < files.size() && !library_.means().stopped(); ++done) {
-      if (options_.progress)
-        options_.progress("Looking", 1.0 * done / files.size(), std::format("{} of {}", done, files.size()));
+    for (size_t done = 0; done < files.size() && !library_.context().stopped(); ++done) {
+      library_.context().report({"Looking", 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
       consider(files[done].first, *files[done].second);
     }
     return std::move(survey_);

@@ -28,7 +28,7 @@ void check_resources(Library& library, CheckReport& report) {
   store::Database& database = library.database();
   const std::string dimensions = library.setting(std::format("{}.dimensions", Library::kKeyframes));
   for (const int64_t resource : numbers_from(database, "SELECT id FROM resources")) {
-    if (library.means().stopped()) return;
+    if (library.context().stopped()) return;
     try {
       database.in_snapshot([&] { read_through(database, resource, dimensions); });
     } catch (const Error& error) {

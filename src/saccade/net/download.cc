@@ -15,30 +15,31 @@ namespace {
 
 struct Transfer {
   const Download& download;
+  const Context& context;
   std::string body;
 };
 
-size_t receive(char* data, size_t /*always_one*/, size_t count, void* context) {
-  auto& [download, body] = *static_cast<Transfer*>(context);
+size_t receive(char* data, size_t /*always_one*/, size_t count, void* transfer) {
+  auto& [download, context, body] = *static_cast<Transfer*>(transfer);
   if (body.size() + count > download.limit_bytes) return CURL_WRITEFUNC_ERROR;
   body.append(data, count);
-  if (download.progress) download.progress(body.size());
+  context.report(
+      {download.stage, 1.0 * body.size() / download.limit_bytes, std::format("{:.1f} MB", body.size() / 1e6)});
   return count;
 }
 
-int poll_stop(void* context, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*upload*/, curl_off_t /*sent*/) {
-  const StopFlag* stop = static_cast<Transfer*>(context)->download.stop;
-  return stop != nullptr && stop->requested() ? 1 : 0;
+int poll_stop(void* transfer, curl_off_t /*total*/, curl_off_t /*now*/, curl_off_t /*upload*/, curl_off_t /*sent*/) {
+  return static_cast<Transfer*>(transfer)->context.stopped() ? 1 : 0;
 }
 
 long whole_seconds(Seconds timeout) { return std::lround(std::clamp<Seconds>(timeout, 1s, 1h).count()); }
 
 }  // namespace
 
-std::string fetch(const Download& download) {
+std::string fetch(const Download& download, const Context& context) {
   const std::unique_ptr<CURL, void (*)(CURL*)> owner(curl_easy_init(), curl_easy_cleanup);
   CURL* curl = owner.get();
-  Transfer transfer{download};
+  Transfer transfer{download, context};
   curl_easy_setopt(curl, CURLOPT_URL, download.url.c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_USERAGENT, std::format("saccade/{}", version()).c_str());

@@ -3,7 +3,6 @@
 #include "saccade/base/cpu_limit.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/inference/pose_detector.h"
-#include "saccade/inference/pull.h"
 
 namespace saccade::server {
 namespace {
@@ -46,8 +45,7 @@ live::DetectorMaker CameraManager::detector_maker(const CameraSettings& camera) 
     if (!client) client.emplace(inference_);
     return inference::load_models(detector_,
                                   spec.task == sampling::Task::kPose ? std::optional(pose_model_) : std::nullopt,
-                                  {.classes = spec.model_classes, .inference = *client},
-                                  [&](const inference::Model& model) { inference::pull_if_missing(model, &stop); });
+                                  {.classes = spec.model_classes, .inference = *client}, {.stop = &stop});
   };
 }
 

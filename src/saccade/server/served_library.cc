@@ -1,13 +1,11 @@
 #include "saccade/server/served_library.h"
 
-#include "saccade/inference/pull.h"
 #include "saccade/server/guard.h"
 
 namespace saccade::server {
 
 library::Library open_library(const Path& folder, const StopFlag& stop) try {
-  const auto download = [&stop](const inference::Model& model) { inference::pull_if_missing(model, &stop); };
-  return library::Library(folder, {.threads = 1, .stop = &stop, .install = download});
+  return library::Library(folder, {.threads = 1, .stop = &stop});
 } catch (const std::exception& error) {
   throw Refusal(503, error.what());
 }

@@ -47,7 +47,7 @@ net::Response get_thumbnail(const net::Request& request, library::Library& libra
   const library::Location file = file_numbered(library, *id);
   // A video's first frame is often black.
   const Seconds time = std::min(wanted.empty() ? file.duration / 3 : Seconds(seconds), file.duration);
-  if (std::optional<std::string> jpeg = thumbnail_from_file(file, time, side, library.means().stop))
+  if (std::optional<std::string> jpeg = thumbnail_from_file(file, time, side, library.context().stop))
     return {200, "image/jpeg", std::move(*jpeg), {{"Cache-Control", "private, max-age=300"}}};
   return {200, "image/jpeg", thumbnail_from_store(library.database(), file, time, side)};
 }

@@ -51,8 +51,8 @@ output::HtmlPage::Card card_of(const Shot& shot, size_t number, std::string jpeg
 }
 
 [[noreturn]] void fail_rereading(const ShotList& list, const Rereading& source) {
-  const bool stopped = source.options.stop != nullptr && source.options.stop->requested();
-  throw Error("{}: {}", list.video.name, stopped ? "interrupted" : "gave other frames when it was read again");
+  throw Error("{}: {}", list.video.name,
+              source.context.stopped() ? "interrupted" : "gave other frames when it was read again");
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ std::string write_keyframes(const ShotList& list, const Rereading& source, const
     if (cards.size() == wanted.size() || std::chrono::abs(still.time - wanted[cards.size()].start) > 0.2ms) return;
     cards.push_back(card_of(list.shots[cards.size()], cards.size() + 1, std::move(still.small)));
     if (name) write_file(name(cards.size(), ".jpg"), still.full);
-    source.progress(still.time);
+    source.context.report(Progress::at("Writing", still.time, list.shots.back().span.end));
   };
   media::Scan(source.location, source.options).run(wanted, [&] {
     return std::make_unique<StillDigest>(name != nullptr, storyboard, take);
@@ -95,7 +95,7 @@ std::vector<std::string> write_clips(const ShotList& list, const Rereading& sour
       if (done < shot.start_frame) continue;
       if (done == shot.start_frame) writer.begin(file, shot.span, *frame);
       writer.write(*frame, done + 1 < shot.end_frame ? frame->duration : shot.span.end - frame->time);
-      source.progress(frame->time);
+      source.context.report(Progress::at("Writing", frame->time, list.shots.back().span.end));
     }
     writer.finish();
   }

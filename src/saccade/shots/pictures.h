@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "saccade/base/context.h"
 #include "saccade/base/files.h"
 #include "saccade/shots/shot.h"
 
@@ -11,7 +12,7 @@ namespace saccade::shots {
 struct Rereading {
   std::string location;
   media::ReaderOptions options;
-  std::function<void(Seconds)> progress;
+  Context context;
 };
 
 /// Gives the file for a shot, numbered from 1, with the ending given.

@@ -106,9 +106,11 @@ class Splitter {
 
 }  // namespace
 
-ShotList split(const std::string& location, const SplitOptions& options) {
+ShotList split(const std::string& location, const SplitOptions& options, const Context& context) {
   const image::HistogramEngine engine(options.device, 1);
   media::ReaderOptions reading = options.reading;
+  reading.threads = context.threads;
+  reading.stop = context.stop;
   reading.rough = !options.by_histogram;
   media::Scan scan(location, reading);
   const media::VideoInfo& video = scan.info();
@@ -119,11 +121,11 @@ ShotList split(const std::string& location, const SplitOptions& options) {
   const DigestPlan plan{engine, options.bins, options.by_histogram, [&](const DigestedRun& run) {
                           if (!splitter) splitter.emplace(options, video, run.first_frame);
                           splitter->add(run);
-                          if (options.progress) options.progress(run.end, video.header_duration);
+                          context.report(Progress::at("Finding shots", run.end, video.header_duration));
                         }};
   ShotList list{.video = video, .warnings = scan.run({options.range}, [&] { return frame_digest(plan); })};
   if (!splitter) {
-    if (reading.stop != nullptr && reading.stop->requested()) throw Error("{}: interrupted", video.name);
+    if (context.stopped()) throw Error("{}: interrupted", video.name);
     throw Error("{}: no frame begins between --start and the end", video.name);
   }
   list.shots = splitter->finish();

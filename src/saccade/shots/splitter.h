@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "saccade/base/context.h"
 #include "saccade/image/histogram_engine.h"
 #include "saccade/shots/shot.h"
 
@@ -22,10 +21,9 @@ struct SplitOptions {
   bool middle_keyframe = false;
   TimeSpan range{0s, Seconds::max()};
   image::Device device = image::Device::kAuto;
-  media::ReaderOptions reading;
-  std::function<void(Seconds done, std::optional<Seconds> all)> progress;
+  media::ReaderOptions reading;  ///< Its threads and stop flag are taken from the context.
 };
 
-ShotList split(const std::string& location, const SplitOptions& options);
+ShotList split(const std::string& location, const SplitOptions& options, const Context& context);
 
 }  // namespace saccade::shots

@@ -16,7 +16,7 @@ Value operate(const std::string& name, const Input& input, Settings settings = {
     const bool none = parameter.form == Parameter::Form::kWords;
     settings.try_emplace(parameter.name, none ? 0 : 1, parameter.usual.value_or(""));
   }
-  return kind.make(settings, {})(input);
+  return kind.make(settings, {}, {})(input);
 }
 
 Input input_of(Value value) { return {.values = {std::make_shared<const Value>(std::move(value))}}; }

@@ -47,7 +47,7 @@ Kind clarity_kind() {
           .takes = {Type::kFrames},
           .gives = Type::kNumber,
           .parameters = {frames_parameter(8)},
-          .make = [](const Settings& settings, const Supplies&) -> Work {
+          .make = [](const Settings& settings, const Context&, const InferenceClient&) -> Work {
             return [most = settings.whole("frames")](const Input& input) -> Value {
               std::vector<double> all;
               for (const Frame& frame : input.reel().spread(most)) {

@@ -121,10 +121,10 @@ size_t coarse_class(const ClassScores& mean, int scenes) {
 }
 
 Kind class_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto classifier = lazy_model<inference::Classifier>(settings, inference::Head::kClassifier, supplies,
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto classifier = lazy_model<inference::Classifier>(settings, inference::Head::kClassifier, context, client,
                                                               picture_options_in(settings));
-    const SharedDetector detector(settings.text("detector"), {"person"}, runtime_in(settings), supplies);
+    const SharedDetector detector(settings.text("detector"), {"person"}, runtime_in(settings), context, client);
     return [=](const Input& input) -> Value {
       constexpr int kLines = 256;
       constexpr double kSureOfPerson = 0.5;

@@ -8,13 +8,14 @@
 namespace saccade::operators {
 
 SharedDetector::SharedDetector(const std::string& model, std::vector<std::string> classes,
-                               const inference::RuntimeOptions& runtime, const Supplies& supplies)
+                               const inference::RuntimeOptions& runtime, const Context& context,
+                               const InferenceClient& client)
     : model_([=] {
         inference::Model found = inference::find_model(model);
-        supplies.install(found);
+        pull_if_missing(found, context);
         return found;
       }),
-      options_{.classes = std::move(classes), .runtime = runtime, .inference = supplies.inference} {
+      options_{.classes = std::move(classes), .runtime = runtime, .inference = client} {
   if (options_.classes.empty()) options_.classes = {"all"};
   const inference::Model found = inference::find_model(model);
   require_detector(found);
@@ -36,8 +37,9 @@ std::vector<SharedDetector::Sighting> SharedDetector::find(const Frame& frame, i
 
 Kind objects_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const SharedDetector detector(settings.text("model"), settings.at("classes"), runtime_in(settings), supplies);
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const SharedDetector detector(settings.text("model"), settings.at("classes"), runtime_in(settings), context,
+                                  client);
     return [=](const Input& input) -> Value {
       constexpr size_t kManyFrames = 8;
       constexpr double kSure = 0.75;
@@ -45,7 +47,7 @@ Kind objects_kind() {
       Mentions found;
       std::map<std::string, std::set<int64_t>> seen_in;
       for (const Frame& frame : frames) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         for (const auto& [label, score, area] :
              detector.find(frame, settings.whole("lines"), settings.number("confidence"))) {
           found.push_back({label, "", score, span_of(frame)});
@@ -75,13 +77,13 @@ Kind objects_kind() {
 }
 
 Kind faces_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto finder =
-        lazy_model<inference::FaceFinder>(settings, inference::Head::kYunet, supplies, picture_options_in(settings));
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto finder = lazy_model<inference::FaceFinder>(settings, inference::Head::kYunet, context, client,
+                                                          picture_options_in(settings));
     return [=](const Input& input) -> Value {
       ptrdiff_t most = 0;
       for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         most = std::max(most, std::ranges::count_if(finder->find(frame), [&](const inference::Face& face) {
                           return face.score >= settings.number("confidence");
                         }));

@@ -9,7 +9,7 @@ class SharedDetector {
  public:
   /// Throws if the model is no detector, or lacks one of the classes. No classes means all.
   SharedDetector(const std::string& model, std::vector<std::string> classes, const inference::RuntimeOptions& runtime,
-                 const Supplies& supplies);
+                 const Context& context, const InferenceClient& client);
 
   struct Sighting {
     std::string label;

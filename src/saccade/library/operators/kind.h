@@ -3,14 +3,17 @@
 #include <map>
 #include <mutex>
 
+#include "saccade/base/context.h"
 #include "saccade/base/error.h"
 #include "saccade/base/loading.h"
-#include "saccade/base/stop.h"
 #include "saccade/inference/picture_model.h"
+#include "saccade/inference/pull.h"
 #include "saccade/library/operators/value.h"
 
 // What an operator is: its parameters, its types, and how its work is made.
 namespace saccade::operators {
+
+using inference::InferenceClient;
 
 struct Parameter {
   enum class Form {
@@ -41,16 +44,6 @@ struct Settings : std::map<std::string, std::vector<std::string>> {
   [[nodiscard]] int whole(const std::string& name) const { return static_cast<int>(number(name)); }
 };
 
-/// What all operators of one run share.
-struct Supplies {
-  inference::InferenceClient inference;
-  const StopFlag* stop = nullptr;
-  /// Downloads a model if need be.
-  std::function<void(const inference::Model&)> install = [](const inference::Model&) {};
-
-  [[nodiscard]] bool stopped() const { return stop != nullptr && stop->requested(); }
-};
-
 struct Input {
   Path file;
   std::vector<std::shared_ptr<const Value>> values;
@@ -73,7 +66,7 @@ struct Kind {
   bool heavy = false;  ///< It runs a model, and so may compete for a device.
   std::vector<Parameter> parameters;
   /// Cheap: it loads no model. Throws if the settings do not go together.
-  Work (*make)(const Settings&, const Supplies&) = nullptr;
+  Work (*make)(const Settings&, const Context&, const InferenceClient&) = nullptr;
 
   [[nodiscard]] bool takes_frames() const { return !takes.empty() && takes.front() == Type::kFrames; }
 };
@@ -117,13 +110,13 @@ class Lazy {
 
 /// The step's model, which must have this head, as a `Tool` that runs on one thread.
 template <class Tool, class Options>
-Lazy<Tool> lazy_model(const Settings& settings, inference::Head head, const Supplies& supplies,
-                      const Options& options) {
+Lazy<Tool> lazy_model(const Settings& settings, inference::Head head, const Context& context,
+                      const InferenceClient& client, const Options& options) {
   const inference::Model model = inference::find_model(settings.text("model"));
   require_head(model, head);
   return Lazy<Tool>([=] {
-    supplies.install(model);
-    return Tool(model, 1, supplies.inference, options);
+    pull_if_missing(model, context);
+    return Tool(model, 1, client, options);
   });
 }
 

@@ -19,12 +19,12 @@ std::string kind_of(const inference::Entity& name, const std::string& line) {
 }  // namespace
 
 Kind speech_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
     using inference::Transcriber;
     const std::string& language = settings.text("language");
     const inference::SpeechOptions options{runtime_in(settings), language == "auto" ? "" : language};
     inference::check_language(options.language);
-    const auto transcriber = lazy_model<Transcriber>(settings, inference::Head::kWhisper, supplies, options);
+    const auto transcriber = lazy_model<Transcriber>(settings, inference::Head::kWhisper, context, client, options);
     return [=](const Input& input) -> Value {
       media::SoundReader sound(input.file, Transcriber::kSampleRate);
       Mentions text;
@@ -36,7 +36,7 @@ Kind speech_kind() {
         return samples;
       };
       const auto in_video = [&](Seconds time) { return std::max<Seconds>(0s, time - sound.lead()); };
-      for (const inference::Utterance& said : transcriber->transcribe(read, supplies.stop))
+      for (const inference::Utterance& said : transcriber->transcribe(read, context.stop))
         text.push_back({said.text, "spoken", said.score, {in_video(said.span.start), in_video(said.span.end)}});
       return text;
     };
@@ -52,8 +52,8 @@ Kind speech_kind() {
 }
 
 Kind entities_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto finder = lazy_model<inference::EntityFinder>(settings, inference::Head::kEntities, supplies,
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto finder = lazy_model<inference::EntityFinder>(settings, inference::Head::kEntities, context, client,
                                                             inference::RuntimeOptions());
     return [=](const Input& input) -> Value {
       std::map<std::string, Mentions> places;
@@ -63,7 +63,7 @@ Kind entities_kind() {
       for (const auto& [line, where] : places) lines.push_back(line);
       Mentions names;
       if (lines.empty()) return names;
-      for (const inference::Entity& name : finder->find(lines, supplies.stop)) {
+      for (const inference::Entity& name : finder->find(lines, context.stop)) {
         if (name.score < settings.number("confidence")) continue;
         for (const Mention& line : places[lines[name.line]])
           names.push_back({name.text, kind_of(name, line.text), name.score, line.span});

@@ -33,7 +33,7 @@ Kind layout_kind() {
   return {.name = "layout",
           .purpose = "Tags the shape inside any bars: horizontal, vertical, square, wide, letterbox, pillarbox",
           .takes = {Type::kFrames},
-          .make = [](const Settings&, const Supplies&) -> Work { return layout_of; }};
+          .make = [](const Settings&, const Context&, const InferenceClient&) -> Work { return layout_of; }};
 }
 
 }  // namespace saccade::operators

@@ -81,9 +81,9 @@ Kind sampler_kind() {
           .parameters = {{"every", kDuration, "1", "seconds from frame to frame", 0.01, 3600, {}, {"0.5", "2", "4"}},
                          {"most", kWhole, "150", "frames; a longer video gets longer steps", 1, 5000},
                          {"lines", kWhole, "720", "the most on a frame's shorter side", 64, 2160, {}, {"360", "540"}}},
-          .make = [](const Settings& settings, const Supplies& supplies) -> Work {
+          .make = [](const Settings& settings, const Context& context, const InferenceClient&) -> Work {
             return Sampling{Seconds(settings.number("every")), static_cast<size_t>(settings.whole("most")),
-                            settings.whole("lines"), supplies.stop};
+                            settings.whole("lines"), context.stop};
           }};
 }
 

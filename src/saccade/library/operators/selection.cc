@@ -22,7 +22,7 @@ std::shared_ptr<const Gazetteer> gazetteer_in(const Settings& settings) {
 
 Kind select_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies&) -> Work {
+  const auto make = [](const Settings& settings, const Context&, const InferenceClient&) -> Work {
     return [settings, gazetteer = gazetteer_in(settings)](const Input& input) -> Value {
       const std::vector<std::string>& kinds = settings.at("kinds");
       Mentions chosen;
@@ -65,7 +65,7 @@ Kind merge_kind() {
           .purpose = "Puts text and tags together, as text",
           .takes = {Type::kText, Type::kTags},
           .gives = Type::kText,
-          .make = [](const Settings&, const Supplies&) -> Work {
+          .make = [](const Settings&, const Context&, const InferenceClient&) -> Work {
             return [](const Input& input) -> Value { return joined(input.mentions()); };
           }};
 }
@@ -80,12 +80,12 @@ Kind any_kind() {
           .purpose = "Says whether any of its inputs found something",
           .takes = {Type::kText, Type::kTags, Type::kBoolean},
           .gives = Type::kBoolean,
-          .make = [](const Settings&, const Supplies&) -> Work { return decltype(any)(); }};
+          .make = [](const Settings&, const Context&, const InferenceClient&) -> Work { return decltype(any)(); }};
 }
 
 Kind threshold_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies&) -> Work {
+  const auto make = [](const Settings& settings, const Context&, const InferenceClient&) -> Work {
     const double least = settings.number("least"), most = settings.number("most");
     if (least > most) throw Error("'least' is over 'most'");
     return [=](const Input& input) -> Value {

@@ -16,16 +16,16 @@ Parameter most_lines(int usual, std::vector<std::string> worth_trying) {
 
 Kind ocr_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient&) -> Work {
     const auto reader_for = [&](int lines) {
       return Lazy<signs::TextReader>(
           [=] { return signs::TextReader({settings.text("languages"), lines, settings.number("confidence")}); });
     };
     const int lines = settings.whole("lines");
-    return [supplies, of_videos = reader_for(lines),
+    return [context, of_videos = reader_for(lines),
             of_pictures = reader_for(std::min(3 * lines, 2160))](const Input& input) -> Value {
       const Reel& reel = input.reel();
-      const auto writings = (reel.is_picture() ? of_pictures : of_videos)->read(reel.frames, supplies.stop);
+      const auto writings = (reel.is_picture() ? of_pictures : of_videos)->read(reel.frames, context.stop);
       Mentions text;
       for (size_t index = 0; index < writings.size(); ++index) {
         for (const signs::Writing& line : writings[index])
@@ -48,7 +48,7 @@ Kind ocr_kind() {
 
 Kind logo_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient&) -> Work {
     const std::vector<Path> pictures(settings.at("pictures").begin(), settings.at("pictures").end());
     const Lazy<signs::LogoFinder> finder(
         [=] { return signs::LogoFinder(pictures, {settings.number("threshold"), settings.whole("lines")}); });
@@ -56,7 +56,7 @@ Kind logo_kind() {
       constexpr size_t kShortestName = 3;
       Mentions logos;
       for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         for (const signs::LogoSighting& seen : finder->find(frame))
           logos.push_back({pictures[seen.logo].stem(), "", seen.score, span_of(frame)});
       }

@@ -8,13 +8,13 @@
 namespace saccade::operators {
 
 Kind classify_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto classifier = lazy_model<inference::Classifier>(settings, inference::Head::kClassifier, supplies,
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto classifier = lazy_model<inference::Classifier>(settings, inference::Head::kClassifier, context, client,
                                                               picture_options_in(settings));
     return [=](const Input& input) -> Value {
       Mentions labels;
       for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         const std::vector<float> scores = classifier->classify(frame);
         std::vector<size_t> best(scores.size());
         std::iota(best.begin(), best.end(), 0);
@@ -42,13 +42,13 @@ Kind classify_kind() {
 }
 
 Kind embed_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto embedder =
-        lazy_model<inference::Embedder>(settings, inference::Head::kEmbedding, supplies, picture_options_in(settings));
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto embedder = lazy_model<inference::Embedder>(settings, inference::Head::kEmbedding, context, client,
+                                                          picture_options_in(settings));
     return [=](const Input& input) -> Value {
       std::vector<float> sum;
       for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         const std::vector<float> vector = embedder->embed(frame);
         sum.resize(vector.size());
         std::ranges::transform(sum, vector, sum.begin(), std::plus());

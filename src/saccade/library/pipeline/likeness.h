@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/library/library.h"
 #include "saccade/library/pipeline/runner.h"
 
 namespace saccade::pipeline {

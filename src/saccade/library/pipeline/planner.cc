@@ -256,7 +256,7 @@ class Planner::Expansion {
     std::vector<Step>& steps = plan_.steps;
     if (const auto same = std::ranges::find(steps, step.signature, &Step::signature); same != steps.end())
       return same - steps.begin();
-    field.blamed([&] { return kind.make(step.settings, {}); });
+    field.blamed([&] { return kind.make(step.settings, {}, {}); });
     for (int number = 2; std::ranges::count(steps, step.name, &Step::name) > 0; ++number)
       step.name = std::format("{}-{}", name, number);
     steps.push_back(std::move(step));

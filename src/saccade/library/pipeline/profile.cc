@@ -79,8 +79,8 @@ class Profiler {
     }
     SharingTrial trial(runner_, plan_, items_);
     for (size_t done = 0; done < pairs.size() && !runner_.stopped(); ++done) {
-      runner_.report("Trying models side by side", 1.0 * done / pairs.size(),
-                     std::format("{} of {}", done, pairs.size()));
+      runner_.context().report(
+          {"Trying models side by side", 1.0 * done / pairs.size(), std::format("{} of {}", done, pairs.size())});
       if (Json record = sharing_record(trial, pairs[done].first, pairs[done].second); !record.is_null())
         json["sharing"].push_back(std::move(record));
     }

@@ -7,6 +7,9 @@
 namespace saccade::pipeline {
 namespace {
 
+/// Enough for every model of a plan to stay loaded.
+constexpr size_t kIdleModelsPerWorker = 16;
+
 /// The first that is as it was when it was added.
 const library::Location* readable(const Item& item) {
   const auto found = std::ranges::find_if(item.copies, [](const library::Location& copy) {
@@ -55,7 +58,7 @@ class JobRun final : public FlowItems {
     const std::scoped_lock lock(mutex_);
     done_work_ += work_in(item.copies);
     job_.receive(item);
-    runner_.report(job_.stage, done_work_ / all_work_, std::format("{} of {}", ++done_, job_.files.size()));
+    runner_.context().report({job_.stage, done_work_ / all_work_, std::format("{} of {}", ++done_, job_.files.size())});
   }
 
  private:
@@ -164,32 +167,22 @@ class JobRun final : public FlowItems {
 
 }  // namespace
 
-Runner::Runner(const library::Means& means, bool follow_cores, Progress progress)
-    : threads_(means.threads),
+Runner::Runner(Context context, bool follow_cores)
+    : context_(std::move(context)),
       follow_cores_(follow_cores),
-      progress_(std::move(progress)),
-      supplies_{.stop = means.stop} {
-  constexpr size_t kModelsPerWorker = 16;
-  supplies_.inference = inference::InferenceClient(std::make_shared<inference::InferenceService>(
-      inference::ServiceOptions{.most_idle_models = kModelsPerWorker * threads_}));
-  // Two steps may need the same model.
-  supplies_.install = [install = means.install, turn = std::make_shared<std::mutex>()](const inference::Model& model) {
-    if (model.installed()) return;
-    const std::scoped_lock lock(*turn);
-    install(model);
-  };
-}
+      inference_(std::make_shared<inference::InferenceService>(
+          inference::ServiceOptions{.most_idle_models = kIdleModelsPerWorker * context_.threads})) {}
 
 const operators::Work& Runner::work_of(const Step& step) {
-  if (!works_.contains(step.signature)) works_[step.signature] = step.kind->make(step.settings, supplies_);
+  if (!works_.contains(step.signature)) works_[step.signature] = step.kind->make(step.settings, context_, inference_);
   return works_.at(step.signature);
 }
 
 Tally Runner::run(const Job& job) {
   FlowOptions options = job.flow;
-  options.most_workers = job.workers.value_or(threads_);
+  options.most_workers = job.workers.value_or(context_.threads);
   if (follow_cores_ && !job.workers) {
-    options.most_workers = std::max<int>(threads_, within_cpu_limit(std::thread::hardware_concurrency()));
+    options.most_workers = std::max<int>(context_.threads, within_cpu_limit(std::thread::hardware_concurrency()));
     options.workers = usable_cores;
   }
   if (job.farm != nullptr) {
@@ -204,7 +197,7 @@ Tally Runner::run(const Job& job) {
   options.duties.resize(job.plan.steps.size());
   for (size_t step = 0; const bool resident : job.plan.residents()) options.duties[step++].resident = resident;
   Tally tally = JobRun(*this, job).run(options);
-  tally.workers = job.workers.value_or(threads_);
+  tally.workers = job.workers.value_or(context_.threads);
   return tally;
 }
 

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "saccade/library/library.h"
+#include "saccade/base/context.h"
 #include "saccade/library/pipeline/farm.h"
 #include "saccade/library/pipeline/flow.h"
 
 namespace saccade::pipeline {
 
 inline constexpr int kMostTries = 3;
-
-/// Called with what is being done, the share of it that is done, and a detail.
-using Progress = std::function<void(const std::string& stage, double share, const std::string& detail)>;
 
 /// Files to take through a plan. The hooks are called by one thread at a time.
 struct Job {
@@ -42,25 +39,21 @@ struct Tally {
 /// Runs plans on the one operator graph. Operators and their models stay loaded from job to job.
 class Runner {
  public:
-  /// With `follow_cores`, there is a worker for each core that the process may use at the time, in place of the means'
-  /// threads.
-  explicit Runner(const library::Means& means, bool follow_cores = false, Progress progress = {});
+  /// With `follow_cores`, there is a worker for each core that the process may use at the time, in place of the
+  /// context's threads.
+  explicit Runner(Context context, bool follow_cores = false);
 
   /// A step that fails on a file is tried kMostTries times. A file that is away, or a stop, leaves features pending.
   Tally run(const Job& job);
 
   const operators::Work& work_of(const Step& step);
-  [[nodiscard]] bool stopped() const { return supplies_.stopped(); }
-  [[nodiscard]] int workers() const { return threads_; }
-  void report(const std::string& stage, double share, const std::string& detail) const {
-    if (progress_) progress_(stage, share, detail);
-  }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] bool stopped() const { return context_.stopped(); }
 
  private:
-  int threads_;
+  Context context_;
   bool follow_cores_;
-  Progress progress_;
-  operators::Supplies supplies_;
+  inference::InferenceClient inference_;
   std::map<std::string, operators::Work> works_;
 };
 

@@ -10,14 +10,17 @@ using operators::Value;
 using ::testing::ElementsAre;
 
 /// Its settings say what it gives, and how many of its runs fail first. It tags a file with its name otherwise.
-const operators::Kind kScripted{
-    .name = "scripted", .make = [](const operators::Settings& settings, const operators::Supplies&) -> operators::Work {
-      return [settings, runs = std::make_shared<std::atomic<int>>()](const Input& input) -> Value {
-        if (settings.contains("unavailable")) throw operators::Unavailable("no model");
-        if (settings.contains("failures") && ++*runs <= settings.whole("failures")) throw Error("it broke");
-        return Mentions{{input.file.string()}};
-      };
-    }};
+const operators::Kind kScripted{.name = "scripted",
+                                .make = [](const operators::Settings& settings, const Context&,
+                                           const operators::InferenceClient&) -> operators::Work {
+                                  return [settings,
+                                          runs = std::make_shared<std::atomic<int>>()](const Input& input) -> Value {
+                                    if (settings.contains("unavailable")) throw operators::Unavailable("no model");
+                                    if (settings.contains("failures") && ++*runs <= settings.whole("failures"))
+                                      throw Error("it broke");
+                                    return Mentions{{input.file.string()}};
+                                  };
+                                }};
 
 class ScriptedPlan : public ::testing::Test {
  protected:

@@ -61,7 +61,7 @@ const std::optional<SharingTrial::Exercise>& SharingTrial::exercise(size_t step)
 }
 
 std::optional<double> SharingTrial::gain(size_t first, size_t second) {
-  if (runner_.workers() < 2 || !exercise(first) || !exercise(second)) return std::nullopt;
+  if (runner_.context().threads < 2 || !exercise(first) || !exercise(second)) return std::nullopt;
   std::atomic<int> measured = 0;
   const auto beside_the_other = [&](const Exercise& own) {
     try {
