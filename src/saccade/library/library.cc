@@ -13,10 +13,8 @@ namespace saccade::library {
 namespace {
 
 store::Database open_database(const Path& folder) {
-  static constexpr std::array<const char*, 2> kMigrations{
-#include "schema_1.sql.inc"
-      ,
-#include "schema_2.sql.inc"
+  static constexpr std::array kMigrations{
+#include "schema.sql.inc"
   };
   // SQLite does not wait for another process that is turning a new file over to its write-ahead log.
   const std::unique_ptr<DIR, int (*)(DIR*)> turn(opendir(folder.c_str()), closedir);
@@ -24,6 +22,7 @@ store::Database open_database(const Path& folder) {
   return {folder / Library::kDatabaseName,
           {.application_id = 0x5363'4C62,
            .migrations = kMigrations,
+           .first_version = 2,
            .patience = 10min,
            .page_bytes = 2048,
            .keep_log = true}};

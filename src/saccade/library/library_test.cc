@@ -141,7 +141,7 @@ TEST_F(Linked, ForgettingAFileLeavesNothingOfIt) {
 }
 
 // The sample was made by `add` from the film below, a smaller copy of it, and a sidecar. Its files are gone.
-TEST(StoredLibrary, Version1StillOpensAndAnswers) {
+TEST(StoredLibrary, Version2StillOpensAndFindsACopy) {
   const testing::Scratch scratch;
   create_directory(scratch / "library");
   copy_file(Path(SACCADE_SAMPLE_LIBRARY), scratch / "library/library.db");

@@ -41,18 +41,23 @@ Database::Database(const Path& file, const Schema& schema) : file_(file) {
   if (integer("PRAGMA application_id") != schema.application_id && integer("SELECT count(*) FROM sqlite_schema") > 0)
     throw Error("{}: is a database of another kind", file.string());
   const int64_t found = integer("PRAGMA user_version");
-  const int64_t latest = std::ssize(schema.migrations);
+  const int64_t latest = schema.first_version + std::ssize(schema.migrations) - 1;
   if (found < 0 || found > latest) {
     throw Error("{}: has version {}, from a later Saccade; this one reads up to {}", file.string(), found, latest);
+  }
+  if (found > 0 && found < schema.first_version) {
+    throw Error("{}: has version {}, from an unreleased Saccade, and cannot be read; move it away and make it again",
+                file.string(), found);
   }
   run("PRAGMA journal_mode = WAL");
   run("PRAGMA synchronous = NORMAL");
   run("PRAGMA journal_size_limit = 8000000");
-  for (int64_t version = found; version < latest; ++version) {
+  for (int64_t version = std::max<int64_t>(found + 1, schema.first_version); version <= latest; ++version) {
     transact([&] {
-      check(sqlite3_exec(connection_.get(), schema.migrations[version], nullptr, nullptr, nullptr));
+      check(sqlite3_exec(connection_.get(), schema.migrations[version - schema.first_version], nullptr, nullptr,
+                         nullptr));
       run(std::format("PRAGMA application_id = {}", schema.application_id));
-      run(std::format("PRAGMA user_version = {}", version + 1));
+      run(std::format("PRAGMA user_version = {}", version));
     });
   }
 }

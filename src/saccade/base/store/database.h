@@ -37,7 +37,8 @@ class Row {
 /// What a kind of file holds.
 struct Schema {
   int32_t application_id = 0;
-  std::span<const char* const> migrations;  ///< The first makes version 1, and so on. A released one never changes.
+  std::span<const char* const> migrations;  ///< One script for each version. A released one never changes.
+  int first_version = 1;                    ///< That the first script makes, from nothing.
   Seconds patience = 2s;                    ///< With another writer.
   int page_bytes = 4096;                    ///< Of a new file.
   /// The log's files stay when it is closed, so that it can be opened again on a full disk or without the right to
@@ -48,8 +49,9 @@ struct Schema {
 /// A connection to an SQLite file, for one thread at a time. Failures throw Error with the file's name.
 class Database {
  public:
-  /// For writing: creates the file or migrates it, and refuses one of another kind or a later version.
-  /// What is committed survives the death of the process; after a power cut, the last commits may be missing.
+  /// For writing: creates the file or migrates it, and refuses one of another kind, or of a version that it has no
+  /// script for. What is committed survives the death of the process; after a power cut, the last commits may be
+  /// missing.
   Database(const Path& file, const Schema& schema);
   /// For reading, beside a writer.
   explicit Database(const Path& file);

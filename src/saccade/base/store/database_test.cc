@@ -21,6 +21,15 @@ TEST(Database, MigratesForwardWholeOrNotAtAllAndRefusesTheFuture) {
   EXPECT_THAT(error_of([&] { Database(folder / "a.db", version(1)); }), HasSubstr("later Saccade"));
 }
 
+TEST(Database, StartsAtItsFirstVersionAndLeavesAnEarlierOneAlone) {
+  const testing::Scratch folder;
+  const Schema from_two{.application_id = 7, .migrations = std::span(kSteps).first(2), .first_version = 2};
+  EXPECT_EQ(Database(folder / "new.db", from_two).integer("PRAGMA user_version"), 3);
+  Database(folder / "old.db", version(1)).run("INSERT INTO t VALUES(5)");
+  EXPECT_THAT(error_of([&] { Database(folder / "old.db", from_two); }), HasSubstr("old.db: has version 1"));
+  EXPECT_EQ(Database(folder / "old.db", version(1)).integer("SELECT a FROM t"), 5);
+}
+
 TEST(Database, LeavesOtherFilesAlone) {
   const testing::Scratch folder;
   Database(folder / "other.db", {8, std::span(kSteps).first(1)}).run("SELECT 1");

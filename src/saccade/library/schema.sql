@@ -1,4 +1,4 @@
--- Version 1 of library.db. Once released it never changes: a later version is a further script.
+-- Version 2 of library.db, the first that was released. It never changes: a later version is a further script.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- What was named to `add`, and how.
@@ -62,6 +62,27 @@ CREATE TABLE not_same (first TEXT, second TEXT, PRIMARY KEY (first, second)) WIT
 -- Written before a file is moved aside.
 CREATE TABLE moves (batch INTEGER, path TEXT, aside TEXT NOT NULL, PRIMARY KEY (batch, path)) WITHOUT ROWID;
 
+-- `state` is published, trial, earlier or undone. `source` is MessagePack, and `profile` JSON.
+-- `signature` is that of its up-to-date features. A trial takes `share` of the resources after `since`.
+CREATE TABLE pipelines (name TEXT, version INTEGER, state TEXT NOT NULL, date REAL NOT NULL, source BLOB NOT NULL,
+                        profile TEXT NOT NULL, signature TEXT NOT NULL, share REAL NOT NULL, since INTEGER NOT NULL,
+                        PRIMARY KEY (name, version));
+
+-- What one step made of one file's content, in MessagePack. `step` is its signature.
+CREATE TABLE results (resource INTEGER, digest TEXT, step TEXT, seconds REAL NOT NULL, value BLOB NOT NULL,
+                      PRIMARY KEY (resource, digest, step));
+
+-- `type` is a field's; or 'skipped' if it is not for the file's class; or 'failed', with the reason as the value.
+-- A vector's value is its 32-bit floats, and the others are JSON. `found` is 0 for false, zero or empty.
+CREATE TABLE features (location INTEGER, name TEXT, signature TEXT NOT NULL, type TEXT NOT NULL, found INTEGER NOT NULL,
+                       value BLOB NOT NULL, PRIMARY KEY (location, name));
+CREATE INDEX features_by_name ON features (name, signature, type, found, location);
+
+CREATE TABLE mentions (id INTEGER PRIMARY KEY, location INTEGER NOT NULL, feature TEXT NOT NULL, text TEXT NOT NULL,
+                       score REAL NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL);
+CREATE INDEX mentions_by_location ON mentions (location, feature);
+CREATE VIRTUAL TABLE mention_words USING fts5(words, tokenize = 'ascii', detail = none);
+
 CREATE TRIGGER field_deleted AFTER DELETE ON fields BEGIN
   DELETE FROM tags WHERE resource = old.resource AND location = old.location AND name = old.name;
 END;
@@ -81,4 +102,22 @@ CREATE TRIGGER resource_deleted AFTER DELETE ON resources BEGIN
   DELETE FROM fields WHERE resource = old.id;
   DELETE FROM edges WHERE target = old.id AND source IN (SELECT target FROM edges WHERE source = old.id);
   DELETE FROM edges WHERE source = old.id;
+END;
+CREATE TRIGGER mention_deleted AFTER DELETE ON mentions BEGIN
+  DELETE FROM mention_words WHERE rowid = old.id;
+END;
+CREATE TRIGGER feature_deleted AFTER DELETE ON features BEGIN
+  DELETE FROM mentions WHERE location = old.location AND feature = old.name;
+  DELETE FROM tags WHERE resource = 0 AND location = old.location AND name = 'feature.' || old.name;
+END;
+CREATE TRIGGER featured_location_deleted AFTER DELETE ON locations BEGIN
+  DELETE FROM features WHERE location = old.id;
+  DELETE FROM results WHERE resource = old.resource AND digest = old.digest
+    AND NOT EXISTS (SELECT 1 FROM locations WHERE digest = old.digest AND resource = old.resource);
+END;
+CREATE TRIGGER featured_location_changed AFTER UPDATE OF resource, digest ON locations
+WHEN new.resource != old.resource OR new.digest != old.digest BEGIN
+  DELETE FROM features WHERE location = old.id;
+  DELETE FROM results WHERE resource = old.resource AND digest = old.digest
+    AND NOT EXISTS (SELECT 1 FROM locations WHERE digest = old.digest AND resource = old.resource);
 END;
