@@ -15,7 +15,8 @@ int main(int argc, char** argv) try {
 
   pipeline::Batch batch{.needs = scenario.at("needs"), .items = scenario.at("items")};
   for (size_t step = 0; step < batch.needs.size(); ++step)
-    batch.duties.push_back({Seconds(scenario.at("expected").at(step).get<double>()), scenario.at("resident").at(step)});
+    batch.profiles.push_back(
+        {Seconds(scenario.at("expected").at(step).get<double>()), scenario.at("resident").at(step)});
 
   // Each item is one of the measured files, taken at random; each of its runs is disturbed.
   const std::vector<std::vector<double>> measured = scenario.at("costs");

@@ -49,14 +49,14 @@ void compare(const Path& base_file, const Path& query_file, const Path& folder) 
   const auto query = [&](size_t at) { return std::span(queries).subspan(at * kDimensions, kDimensions); };
 
   std::filesystem::create_directories(folder);
-  const index::Shelf shelf{"vectors", kDimensions, folder / "ann_bench.index", "ann_bench"};
-  std::filesystem::remove(shelf.base);
+  const index::IndexSpec spec{"vectors", kDimensions, folder / "ann_bench.index", "ann_bench"};
+  std::filesystem::remove(spec.base);
   store::Database database(folder / "ann_bench.db", {.application_id = 1, .migrations = kMigrations});
   database.transact([&] {
     database.run("DELETE FROM vectors");
     for (const std::string& bytes : base) database.run("INSERT INTO vectors (vector) VALUES (?)", {store::Blob{bytes}});
   });
-  index::VectorIndex ours(database, shelf);
+  index::VectorIndex ours(database, spec);
   const double build = cpu_seconds_of([&] { ours.merge(); });  // which also leaves Faiss on one thread
   if (ours.status().in_log > 0) throw Error("{}: too few descriptors for a base", base_file.string());
 
@@ -78,7 +78,7 @@ void compare(const Path& base_file, const Path& query_file, const Path& folder) 
   double hits = 0;
   for (size_t at = 0; at < count; ++at) hits += found[at] >= best[at] - kTie ? 1 : 0;
   const double to_ms = 1000.0 / count;
-  const double bytes_per_vector = static_cast<double>(std::filesystem::file_size(shelf.base)) / base.size();
+  const double bytes_per_vector = static_cast<double>(std::filesystem::file_size(spec.base)) / base.size();
   std::printf(R"({"ann_recall": %.3f, "ann_speedup": %.1f, "ann_speedup_batched": %.1f, "ann_build_seconds": %.1f, )"
               R"("ann_bytes_per_vector": %.1f, "ann_ms_per_query": %.3f, "ann_ms_per_query_batched": %.3f, )"
               R"("exact_ms_per_query": %.2f, "exact_ms_per_query_batched": %.2f})"

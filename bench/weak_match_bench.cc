@@ -45,13 +45,13 @@ class Trial {
   Trial(int dimensions, int64_t rows, const Path& folder)
       : rows_(rows),
         file_(folder / std::format("{}x{}.db", rows, dimensions)),
-        shelf_{"vectors", dimensions, file_.string() + ".index", "weak_match_bench"},
+        spec_{"vectors", dimensions, file_.string() + ".index", "weak_match_bench"},
         database_(file_, {.application_id = 1, .migrations = kMigrations}) {
     database_.run("DELETE FROM vectors WHERE id > ?", {rows});
     std::mt19937 random(1);
     add(rows - database_.integer("SELECT count(*) FROM vectors"), random);
     const Seconds start = cpu_time();
-    index::VectorIndex(database_, shelf_).merge();
+    index::VectorIndex(database_, spec_).merge();
     std::printf("merge: %.2f s\n", (cpu_time() - start).count());
   }
 
@@ -65,12 +65,12 @@ class Trial {
       Vector queries;
       for (int query = 0; query < kQueriesPerSearch; ++query) {
         targets.push_back(std::uniform_int_distribution<int64_t>(1, rows_)(random_));
-        const Vector target = index::unpack(*index::VectorTable(database_, shelf_).find(targets.back()));
+        const Vector target = index::unpack(*index::VectorTable(database_, spec_).find(targets.back()));
         std::ranges::copy(resembling(target, cosine, random_), std::back_inserter(queries));
       }
       const Seconds start = cpu_time();
       store::Database reading(file_);
-      index::VectorIndex fresh(reading, shelf_);
+      index::VectorIndex fresh(reading, spec_);
       const auto answers = fresh.search(queries, kNeighbours);
       const Seconds middle = cpu_time();
       fresh.search(queries, kNeighbours);
@@ -89,7 +89,7 @@ class Trial {
   void add(int64_t count, std::mt19937& random) {
     database_.transact([&] {
       for (int64_t row = 0; row < count; ++row) {
-        const std::string bytes = index::pack(random_unit(shelf_.dimensions, random));
+        const std::string bytes = index::pack(random_unit(spec_.dimensions, random));
         database_.run("INSERT INTO vectors (vector) VALUES (?)", {store::Blob{bytes}});
       }
     });
@@ -97,7 +97,7 @@ class Trial {
 
   int64_t rows_;
   Path file_;
-  index::Shelf shelf_;
+  index::IndexSpec spec_;
   store::Database database_;
   std::mt19937 random_{2};
 };

@@ -11,7 +11,7 @@ class SimulatedCluster {
   SimulatedCluster(Allocation allocation, const Batch& batch, const Cluster& cluster)
       : batch_(batch),
         cluster_(cluster),
-        allocator_(allocation, batch.duties, cluster.workers(0s)),
+        allocator_(allocation, batch.profiles, cluster.workers(0s)),
         queues_(batch.needs, [this](int64_t item, size_t step) { return applies(item, step); }),
         bound_(batch.needs.size()),
         idle_(batch.needs.size()) {}
@@ -37,7 +37,7 @@ class SimulatedCluster {
     size_t step;
     std::optional<int64_t> item;  ///< None while the worker starts up.
     Seconds took{};
-    int crowd = 0;
+    int concurrency = 0;
   };
 
   bool applies(int64_t item, size_t step) {
@@ -59,7 +59,7 @@ class SimulatedCluster {
     free_ = workers - std::reduce(bound_.begin(), bound_.end());
     release_idle();
     for (auto run = runs_.end(); free_ < 0 && run != runs_.begin();) {
-      const auto [step, item, took, crowd] = (--run)->second;
+      const auto [step, item, took, concurrency] = (--run)->second;
       if (bound_[step] <= wanted_[step]) continue;
       if (item) queues_.interrupt(*item, step);
       --bound_[step];
@@ -75,20 +75,20 @@ class SimulatedCluster {
         runs_.insert({now_ + cluster_.start_up[step], {step}});
       for (; idle_[step] > 0 && !queues_.at(step).waiting.empty(); --idle_[step]) {
         const int64_t item = queues_.start(step);
-        const int crowd = queues_.at(step).running;
-        const Seconds took = batch_.cost(item, step, crowd);
-        runs_.insert({now_ + took, {step, item, took, crowd}});
+        const int concurrency = queues_.at(step).running;
+        const Seconds took = batch_.cost(item, step, concurrency);
+        runs_.insert({now_ + took, {step, item, took, concurrency}});
       }
     }
   }
 
   void complete() {
     const auto done = runs_.extract(runs_.begin());
-    const auto [step, item, took, crowd] = done.mapped();
+    const auto [step, item, took, concurrency] = done.mapped();
     now_ = done.key();
     ++idle_[step];
     if (!item) return;
-    allocator_.observe(step, took, crowd);
+    allocator_.observe(step, took, concurrency);
     queues_.finish(*item, step);
   }
 

@@ -13,10 +13,10 @@ struct Cluster {
 
 struct Batch {
   Needs needs;
-  std::vector<Duty> duties;
+  std::vector<StepProfile> profiles;
   int64_t items = 0;
-  /// Of a run that starts as one of `crowd` at its step. Zero if the step does not apply.
-  std::function<Seconds(int64_t item, size_t step, int crowd)> cost;
+  /// Of a run that starts as one of `concurrency` at its step. Zero if the step does not apply.
+  std::function<Seconds(int64_t item, size_t step, int concurrency)> cost;
 };
 
 struct ClusterOutcome {

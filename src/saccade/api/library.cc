@@ -20,9 +20,9 @@ Additions add_to_library(const Path& folder, const std::vector<Path>& paths) {
 Matches search_library(const Path& folder, const std::string& query) {
   if (query.empty()) throw UsageError("the query is empty; name a video or picture");
   library::Library opened(folder, {.threads = usable_cores()});
-  const library::Findings findings = library::search(opened, query, {});
-  Matches found{.warnings = findings.warnings};
-  for (const library::Match& match : findings.matches) {
+  const library::SearchResults results = library::search(opened, query, {});
+  Matches found{.warnings = results.warnings};
+  for (const library::Match& match : results.matches) {
     const match::Piece& piece = match.comparison.longest();
     found.matches.push_back({match.entry.location.path, match.score, piece.candidate.start, piece.candidate.end,
                              piece.query.start, piece.query.end});

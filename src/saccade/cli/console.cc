@@ -25,11 +25,11 @@ constexpr const char* kClearLine = "\r\033[K";
 StopFlag interrupted;
 
 // All progress bars share the terminal's last line.
-std::mutex bar_mutex;
+std::mutex terminal_mutex;
 bool bar_on_screen = false;
 
 void wipe_bar() {
-  const std::scoped_lock lock(bar_mutex);
+  const std::scoped_lock lock(terminal_mutex);
   if (std::exchange(bar_on_screen, false)) std::cerr << kClearLine;
 }
 
@@ -69,14 +69,14 @@ Context ProgressBar::context(int threads) {
 
 void ProgressBar::clear() {
   wipe_bar();
-  const std::scoped_lock lock(bar_mutex);
+  const std::scoped_lock lock(terminal_mutex);
   stage_.clear();
 }
 
 void ProgressBar::show(const Progress& progress) {
   if (progress.stage == inference::kDownloadNotice) return say(std::format("{} {}", progress.stage, progress.detail));
   if (!visible_) return;
-  const std::scoped_lock lock(bar_mutex);
+  const std::scoped_lock lock(terminal_mutex);
   const auto now = std::chrono::steady_clock::now();
   if (std::exchange(stage_, progress.stage) != progress.stage) start_ = drawn_ = now;
   if (now - drawn_ < 100ms) return;

@@ -3,7 +3,7 @@
 #include "saccade/cli/pipeline_work.h"
 #include "saccade/fleet/cluster/farm_worker.h"
 #include "saccade/fleet/cluster/pod_farm.h"
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/library/pipeline/publishing.h"
 
 namespace saccade::cli {
@@ -56,10 +56,10 @@ class LockedLibrary {
 };
 
 /// The first that can be planned, since one may use another that is named after it.
-pipeline::Source take_ready(std::vector<pipeline::Source>& sources, const pipeline::Shelf& shelf) {
-  pipeline::Planner planner(shelf);
+pipeline::Source take_ready(std::vector<pipeline::Source>& sources, const pipeline::SourcesByName& available) {
+  pipeline::PipelineCompiler compiler(available);
   const auto ready = std::ranges::find_if(
-      sources, [&](const pipeline::Source& source) { return planner.plan_if_sound(source).has_value(); });
+      sources, [&](const pipeline::Source& source) { return compiler.try_compile(source).has_value(); });
   const auto taken = ready == sources.end() ? sources.begin() : ready;
   pipeline::Source source = std::move(*taken);
   sources.erase(taken);
@@ -90,9 +90,9 @@ void publish_pipelines(const PipelineArguments& arguments, bool json) {
   }
   Result result{{{"published", output::Json::array()}}};
   std::vector<pipeline::Source> left =
-      sources_in(arguments, locked.registry.shelf(arguments.trial ? State::kTrial : State::kPublished));
+      sources_in(arguments, locked.registry.sources(arguments.trial ? State::kTrial : State::kPublished));
   while (!left.empty()) try {
-      const pipeline::Source source = take_ready(left, locked.registry.shelf());
+      const pipeline::Source source = take_ready(left, locked.registry.sources());
       const pipeline::Publication publication = publish(locked.library, locked.runner, source);
       result.json["published"].push_back({{"name", source.name},
                                           {"version", publication.version.number},

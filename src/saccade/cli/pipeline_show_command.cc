@@ -4,8 +4,8 @@
 #include "saccade/cli/pipeline_work.h"
 #include "saccade/library/features.h"
 #include "saccade/library/operators/catalogue.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/library/pipeline/drawing.h"
-#include "saccade/library/pipeline/planner.h"
 #include "saccade/library/pipeline/publishing.h"
 #include "saccade/library/results.h"
 #include "saccade/output/table.h"
@@ -43,7 +43,7 @@ std::string file_cost_in(const Json& record) {
 
 void list_published(library::Library& library, Result& result) {
   pipeline::Registry registry(library);
-  pipeline::Planner planner(registry.shelf());
+  pipeline::PipelineCompiler compiler(registry.sources());
   std::vector<output::Row> rows{{"in the library", "version", "state", "a file costs", "to do", "set aside", ""}};
   result.json["pipelines"] = Json::array();
   for (const pipeline::Version& version : registry.versions()) {
@@ -51,8 +51,8 @@ void list_published(library::Library& library, Result& result) {
     Json record = json_of_version(version);
     const std::string& name = version.source.name;
     if (version.state == pipeline::Version::State::kPublished) try {
-        record["pending"] =
-            library::count_lacking(library.database(), name, planner.plan({&version.source, 1}).features[0].signature);
+        record["pending"] = library::count_lacking(library.database(), name,
+                                                   compiler.compile({&version.source, 1}).features[0].signature);
         record["set_aside"] = library::files_set_aside(library.database(), name).size();
       } catch (const Error& error) {
         result.warnings.push_back(std::format("{} cannot run: {}", name, error.what()));
@@ -174,8 +174,8 @@ void list_operators(const PipelineArguments& arguments, bool json) {
 
 void show_pipelines(const PipelineArguments& arguments, bool json) {
   PipelineArguments rest = arguments;
-  pipeline::Shelf shelf = take_library(rest);
-  const std::vector<pipeline::Source> named = sources_in(rest, shelf);
+  pipeline::SourcesByName available = take_library(rest);
+  const std::vector<pipeline::Source> named = sources_in(rest, available);
   if (arguments.yaml) {
     if (named.size() != 1) throw UsageError("--yaml: name one pipeline");
     Result result{.summary = named.front().yaml};
@@ -183,11 +183,11 @@ void show_pipelines(const PipelineArguments& arguments, bool json) {
       result.warnings.push_back("it also has --set " + printable(setting));
     return print(std::move(result), json);
   }
-  for (const pipeline::Source& source : named) shelf[source.name] = source;
-  if (shelf.empty()) throw Error("{}: has no pipelines; see 'saccade pipeline list'", rest.library);
+  for (const pipeline::Source& source : named) available[source.name] = source;
+  if (available.empty()) throw Error("{}: has no pipelines; see 'saccade pipeline list'", rest.library);
   std::vector<pipeline::Source> sources;
-  for (const auto& [name, source] : shelf) sources.push_back(source);
-  const pipeline::Plan plan = pipeline::Planner(shelf).plan(sources);
+  for (const auto& [name, source] : available) sources.push_back(source);
+  const pipeline::Plan plan = pipeline::PipelineCompiler(available).compile(sources);
   print({json_of(plan), arguments.dot ? dot_of(plan) : drawing_of(plan)}, json);
 }
 

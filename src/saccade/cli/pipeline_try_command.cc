@@ -17,11 +17,11 @@ std::optional<double> share_in(const PipelineArguments& arguments) {
   return share;
 }
 
-std::string verdict_text(const pipeline::Verdict& verdict) {
+std::string feature_text(const pipeline::FeatureResult& feature_result) {
   constexpr size_t kLongest = 48;
-  const output::Json value = pipeline::json_of(verdict);
-  if (verdict.state == pipeline::Verdict::kFailed) return "failed; " + printable(verdict.failure);
-  if (verdict.state == pipeline::Verdict::kSkipped) return "(not of its classes)";
+  const output::Json value = pipeline::json_of(feature_result);
+  if (feature_result.state == pipeline::FeatureResult::kFailed) return "failed; " + printable(feature_result.failure);
+  if (feature_result.state == pipeline::FeatureResult::kSkipped) return "(not of its classes)";
   if (value.empty()) return "-";
   if (value.is_number()) return std::format("{:.3g}", value.get<double>());
   if (value.is_object()) return std::format("a vector of {}", value.at("dimensions").get<int>());
@@ -41,18 +41,18 @@ Result result_of_comparison(const pipeline::Comparison& comparison, const std::s
   size_t same = 0, failed = 0, notable = 0;
   for (const auto& [path, candidate, published, likeness] : comparison.files) {
     output::Json record{{"path", path.string()},
-                        {"value", pipeline::json_of(candidate.verdict)},
+                        {"value", pipeline::json_of(candidate.feature_result)},
                         {"seconds", output::rounded(candidate.cost)}};
     if (rival)
-      record.update(
-          {{"published_value", pipeline::json_of(published.verdict)}, {"agreement", output::rounded(likeness, 3)}});
+      record.update({{"published_value", pipeline::json_of(published.feature_result)},
+                     {"agreement", output::rounded(likeness, 3)}});
     result.json["files"].push_back(std::move(record));
-    const bool has_failed = candidate.verdict.state == pipeline::Verdict::kFailed,
+    const bool has_failed = candidate.feature_result.state == pipeline::FeatureResult::kFailed,
                differs = has_failed || likeness < 0.995;
     notable += !rival || differs ? 1 : 0;
     if (rows.size() <= std::min(notable, kMostRows)) {
-      rows.push_back({shown(path), verdict_text(candidate.verdict)});
-      if (rival) rows.back().push_back(verdict_text(published.verdict));
+      rows.push_back({shown(path), feature_text(candidate.feature_result)});
+      if (rival) rows.back().push_back(feature_text(published.feature_result));
     }
     cost += candidate.cost / comparison.files.size();
     published_cost += published.cost / comparison.files.size();
@@ -96,7 +96,7 @@ void try_pipeline(const PipelineArguments& arguments, bool json) {
     return print({{{"stopped", trial.source.name}}, std::format("The trial of {} has ended\n", trial.source.name)},
                  json);
   }
-  const pipeline::Source source = sources_in(arguments, registry.shelf()).front();
+  const pipeline::Source source = sources_in(arguments, registry.sources()).front();
   if (arguments.arriving) {
     const FileLock lock = registry.lock();
     const pipeline::Version trial = begin_trial(library, source, share.value_or(kUsualShare));

@@ -59,13 +59,13 @@ std::string table_of_variants(const pipeline::Tuning& tuning) {
 void tune_pipeline(const PipelineArguments& arguments, bool json) {
   constexpr size_t kFewExamples = 30;
   PipelineArguments rest = arguments;
-  const pipeline::Shelf shelf = take_library(rest);
+  const pipeline::SourcesByName available = take_library(rest);
   if (rest.pipelines.size() != 1) throw UsageError("name one pipeline to tune, after its library if it has one");
   const pipeline::TuningOptions options = tuning_options_in(arguments);
-  const pipeline::Source source = sources_in(rest, shelf).front();
+  const pipeline::Source source = sources_in(rest, available).front();
   const pipeline::Examples examples = pipeline::read_examples(arguments.examples);
   pipeline::Runner runner = runner_for(arguments);
-  const pipeline::Tuning tuning = tune(runner, shelf, source, examples, options);
+  const pipeline::Tuning tuning = tune(runner, available, source, examples, options);
 
   const pipeline::Variant& best = tuning.variants[tuning.best];
   Result result{{{"name", source.name}, {"examples", examples.size()}, {"best", json_of_variant(best)}},

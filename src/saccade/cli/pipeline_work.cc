@@ -9,8 +9,8 @@ namespace {
 output::Json json_of_update(const pipeline::UpdateReport& report) {
   using output::Json;
   Json json{{"files", report.files},
-            {"seconds", output::rounded(report.tally.elapsed)},
-            {"workers", report.tally.workers},
+            {"seconds", output::rounded(report.stats.elapsed)},
+            {"workers", report.stats.workers},
             {"features", Json::object()},
             {"steps", Json::array()}};
   for (const auto& [name, counts] : report.features) {
@@ -19,8 +19,8 @@ output::Json json_of_update(const pipeline::UpdateReport& report) {
                               {"set_aside", counts.set_aside},
                               {"pending", counts.pending}};
   }
-  for (size_t index = 0; index < report.tally.steps.size(); ++index) {
-    const auto& [runs, failures, busy, loading] = report.tally.steps[index];
+  for (size_t index = 0; index < report.stats.steps.size(); ++index) {
+    const auto& [runs, failures, busy, loading] = report.stats.steps[index];
     json["steps"].push_back({{"name", report.plan.steps[index].name},
                              {"runs", runs},
                              {"failures", failures},
@@ -45,7 +45,7 @@ std::string summary_of_update(const pipeline::UpdateReport& report, bool stopped
   }
   if (stopped) return text;
   return text +
-         std::format("Went through {} in {}\n", count_text(report.files, "file"), cost_text(report.tally.elapsed));
+         std::format("Went through {} in {}\n", count_text(report.files, "file"), cost_text(report.stats.elapsed));
 }
 
 }  // namespace
@@ -69,11 +69,11 @@ std::vector<std::string> update_features(library::Library& library, pipeline::Ru
   return report.faults;
 }
 
-std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::Shelf& shelf) {
+std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::SourcesByName& available) {
   if (!arguments.settings.empty() && arguments.pipelines.size() != 1) throw UsageError("--set: name one pipeline");
   std::vector<pipeline::Source> sources;
   for (const std::string& typed : arguments.pipelines) {
-    pipeline::Source source = pipeline::find_source(typed, shelf);
+    pipeline::Source source = pipeline::find_source(typed, available);
     if (std::ranges::count(sources, source.name, &pipeline::Source::name) > 0)
       throw UsageError("{}: is the second pipeline with the name {}", typed, source.name);
     apply_overrides(source, arguments.settings);
@@ -82,12 +82,12 @@ std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, con
   return sources;
 }
 
-pipeline::Shelf take_library(PipelineArguments& arguments) {
+pipeline::SourcesByName take_library(PipelineArguments& arguments) {
   if (!library::facts_of(Path(arguments.pipelines.front()) / library::Library::kDatabaseName)) return {};
   arguments.library = arguments.pipelines.front();
   arguments.pipelines.erase(arguments.pipelines.begin());
   library::Library library(arguments.library, context_for(arguments));
-  return pipeline::Registry(library).shelf();
+  return pipeline::Registry(library).sources();
 }
 
 std::string frozen_warning(const std::string& name) {

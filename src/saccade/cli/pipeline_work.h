@@ -16,10 +16,10 @@ std::vector<std::string> update_features(library::Library& library, pipeline::Ru
                                          const pipeline::UpdateOptions& options, Result& result);
 
 /// The pipelines that were typed, with --set applied. Throws UsageError if that cannot tell which one it is for.
-std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::Shelf& shelf);
+std::vector<pipeline::Source> sources_in(const PipelineArguments& arguments, const pipeline::SourcesByName& available);
 
 /// If the first of the pipelines is really a library, takes it from them and gives its published ones.
-pipeline::Shelf take_library(PipelineArguments& arguments);
+pipeline::SourcesByName take_library(PipelineArguments& arguments);
 
 /// For when a published pipeline was named, and nothing about it has changed.
 std::string frozen_warning(const std::string& name);

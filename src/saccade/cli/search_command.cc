@@ -12,16 +12,16 @@ namespace {
 
 std::string notes_on(const library::Match& match) {
   constexpr double kNoticeable = 0.05;
-  constexpr size_t kLongestQuote = 72;
+  constexpr size_t kLongestSnippet = 72;
   const match::Comparison& comparison = match.comparison;
   std::vector<std::string> notes = comparison.flags;
   if (comparison.duplicate) notes.insert(notes.begin(), "duplicate");
   if (const double speed = comparison.longest().speed; std::abs(speed - 1) > kNoticeable)
     notes.push_back(std::format("{:.2f}x speed", speed));
   if (comparison.pieces.size() > 1) notes.push_back(std::format("{} spans", comparison.pieces.size()));
-  if (!match.quotes.empty())
-    notes.push_back(
-        std::format("{}: \"{}\"", match.quotes.front().feature, printable(match.quotes.front().text, kLongestQuote)));
+  if (!match.snippets.empty())
+    notes.push_back(std::format("{}: \"{}\"", match.snippets.front().feature,
+                                printable(match.snippets.front().text, kLongestSnippet)));
   return join(notes, ", ");
 }
 
@@ -32,22 +32,22 @@ std::string note_on_limit(size_t shown, size_t more, bool has_query) {
                      shown + more);
 }
 
-std::string summary_of(const library::Findings& findings, bool has_query) {
-  if (findings.matches.empty() && !findings.origin) return "No match\n";
+std::string summary_of(const library::SearchResults& results, bool has_query) {
+  if (results.matches.empty() && !results.origin) return "No match\n";
   std::vector<output::Row> rows{{"score", "file", "at", "in the query", "notes"}};
-  for (const library::Match& match : findings.matches) {
+  for (const library::Match& match : results.matches) {
     const match::Piece& piece = match.comparison.longest();
     rows.push_back({std::format("{:.2f}", match.score), shown(match.entry),
                     match.entry.location.duration > 0s ? span_text(piece.candidate) : "",
-                    findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match)});
+                    results.query_duration > 0s ? span_text(piece.query) : "", notes_on(match)});
   }
   for (output::Row& row : rows) {
     if (!has_query) row.erase(row.begin() + 3);
   }
-  std::string text = findings.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
-  text += note_on_limit(findings.matches.size(), findings.more, has_query);
-  const std::optional<library::Entry>& origin = findings.origin;
-  if (origin && (origin->fields.contains("date") || findings.matches.size() != 1)) {
+  std::string text = results.matches.empty() ? "No match that is still there\n" : output::text_table(rows);
+  text += note_on_limit(results.matches.size(), results.more, has_query);
+  const std::optional<library::Entry>& origin = results.origin;
+  if (origin && (origin->fields.contains("date") || results.matches.size() != 1)) {
     text += std::format("First seen on {}{}, as {}{}\n", day_text(*origin),
                         origin->fields.contains("date") ? "" : " (the file's date)", shown(*origin),
                         origin->text("page").empty() ? "" : ", at " + shown(origin->text("page")));
@@ -92,8 +92,8 @@ void search_library(const LibraryArguments& arguments, bool json) {
     options.likeness = pipeline::likeness_by(library, runner, arguments.by, arguments.input.video);
   }
   const std::string query = options.likeness ? "" : arguments.input.video;
-  const library::Findings findings = library::search(library, query, options);
-  print({json_of(findings), summary_of(findings, !query.empty()), findings.warnings}, json);
+  const library::SearchResults results = library::search(library, query, options);
+  print({json_of(results), summary_of(results, !query.empty()), results.warnings}, json);
 }
 
 void list_plagiarism(const LibraryArguments& arguments, bool json) {

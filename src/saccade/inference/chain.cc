@@ -41,12 +41,12 @@ void infer_shapes(onnx::ModelProto& model) {
 }
 
 /// The nodes that depend on an input and lead to an output, in the chain's order.
-class Lineup {
+class NodeOrder {
  public:
-  explicit Lineup(const onnx::GraphProto& graph) : graph_(graph), serves_(graph.node_size()) {
+  explicit NodeOrder(const onnx::GraphProto& graph) : graph_(graph), serves_(graph.node_size()) {
     trace_inputs();
     for (int output = 0; output < graph.output_size(); ++output) trace_output(output);
-    line_up();
+    sort_nodes();
   }
 
   /// Gives each node's unit.
@@ -99,7 +99,7 @@ class Lineup {
     by_depth_.emplace(depth, bit);
   }
 
-  void line_up() {
+  void sort_nodes() {
     Outputs done = 0;
     for (const Outputs bit : by_depth_ | std::views::values) {
       for (int index = 0; index < graph_.node_size(); ++index) {
@@ -192,7 +192,7 @@ Chain::Chain(std::string_view onnx) : model_(std::make_unique<onnx::ModelProto>(
     throw Error("not an ONNX model, or a damaged one");
   if (model_->graph().output_size() > kMostOutputs) throw Error("over the limit of {} outputs", kMostOutputs);
   infer_shapes(*model_);
-  unit_of_ = Lineup(model_->graph()).divide(outline_);
+  unit_of_ = NodeOrder(model_->graph()).divide(outline_);
   // A unit that could not be divided runs whole, so it needs the inputs of all its nodes.
   for (size_t cut = outline_.units.size(); cut > 0; --cut) {
     for (const Outline::Edge& edge : outline_.edges) {

@@ -19,9 +19,9 @@ void require(bool condition) {
   if (!condition) throw Unsupported();
 }
 
-class Planner {
+class NativePlanBuilder {
  public:
-  explicit Planner(onnx::GraphProto& graph) : graph_(graph), index_(graph) {}
+  explicit NativePlanBuilder(onnx::GraphProto& graph) : graph_(graph), index_(graph) {}
 
   NativePlan run() {
     const auto& shape = graph_.input(0).type().tensor_type().shape();
@@ -225,7 +225,7 @@ class Planner {
 std::optional<NativePlan> plan_native(const std::string& onnx) try {
   onnx::ModelProto model;
   require(model.ParseFromString(onnx));
-  return Planner(*model.mutable_graph()).run();
+  return NativePlanBuilder(*model.mutable_graph()).run();
 } catch (const Unsupported&) {
   return std::nullopt;
 }

@@ -73,33 +73,33 @@ class TokenFeeder {
   int64_t position_ = 0;
 };
 
-class Transcriber::Listener {
+class Transcriber::WindowTranscriber {
  public:
-  Listener(const Model& model, int threads, InferenceClient inference, const SpeechOptions& options)
+  WindowTranscriber(const Model& model, int threads, InferenceClient inference, const SpeechOptions& options)
       : encoder_(model.file, options.runtime, threads, inference),
         decoder_(model.file.parent_path() / kWhisperDecoderFile, for_byte_weights(options.runtime), threads,
                  std::move(inference)),
         vocabulary_file_(model.vocabulary_file()),
         language_(language_token(options.language)) {}
 
-  Hearing hear(std::span<const float> sound, HearingHints hints, const StopFlag* stop) const {
+  WindowTranscript decode(std::span<const float> sound, DecodingHints hints, const StopFlag* stop) const {
     hints.language = language_;
     const int frames = frames_for(sound.size());
     const std::vector<float> spectrogram = log_mel(sound, frames);
     std::vector<int64_t> positions(frames / 2);
     std::iota(positions.begin(), positions.end(), 0);
     const std::vector<TensorInput> inputs{{{1, kMelBands, frames}, spectrogram}, {{1, frames / 2}, positions}};
-    Hearing hearing;
+    WindowTranscript transcript;
     encoder_.use([&](Session& encoder) {
       decoder_.use([&](Session& decoder) {
         TokenFeeder feeder(decoder, encoder.run(inputs));
         const auto step = [&](int token) {
           return stop != nullptr && stop->requested() ? std::span<const float>() : feeder.feed(token);
         };
-        hearing = decode_window(step, hints);
+        transcript = decode_window(step, hints);
       });
     });
-    return hearing;
+    return transcript;
   }
 
   const WhisperVocabulary& vocabulary() {
@@ -121,7 +121,7 @@ void check_language(const std::string& code) { language_token(code); }
 
 Transcriber::Transcriber(const Model& model, int threads, InferenceClient inference, const SpeechOptions& options) {
   require_head(model, Head::kWhisper);
-  listener_ = std::make_shared<Listener>(model, threads, std::move(inference), options);
+  windows_ = std::make_shared<WindowTranscriber>(model, threads, std::move(inference), options);
 }
 
 std::vector<Utterance> Transcriber::transcribe(const std::function<std::vector<float>(size_t)>& read,
@@ -145,19 +145,20 @@ std::vector<Utterance> Transcriber::transcribe(const std::function<std::vector<f
       advance = range->begin;  // so that the model gets a full window
     } else if (range) {
       const std::span<const float> sound = std::span(window).subspan(range->begin, range->end - range->begin);
-      const HearingHints hints{.length = duration_of_samples(sound.size()),
-                               .goes_on = !ended && range->end == window.size(),
-                               .earlier_language = language};
-      const Hearing hearing = listener_->hear(sound, hints, stop);
+      const DecodingHints hints{.length = duration_of_samples(sound.size()),
+                                .goes_on = !ended && range->end == window.size(),
+                                .earlier_language = language};
+      const WindowTranscript transcript = windows_->decode(sound, hints, stop);
       const Seconds start = duration_of_samples(passed + range->begin);
-      for (const auto& [loose_span, tokens, score] : hearing.phrases) {
-        std::string text = spoken_words(listener_->vocabulary().spell(tokens));
+      for (const auto& [loose_span, tokens, score] : transcript.phrases) {
+        std::string text = spoken_words(windows_->vocabulary().spell(tokens));
         if (text.empty()) continue;
         const TimeSpan span = without_silence(loose_span, sound);
         utterances.push_back({{start + span.start, start + span.end}, std::move(text), score});
-        language = hearing.language;
+        language = transcript.language;
       }
-      if (hearing.settled < hints.length) advance = range->begin + std::lround(hearing.settled.count() * kSampleRate);
+      if (transcript.settled < hints.length)
+        advance = range->begin + std::lround(transcript.settled.count() * kSampleRate);
     }
     window.erase(window.begin(), window.begin() + advance);
     passed += advance;

@@ -8,7 +8,7 @@
 #include "saccade/base/stop.h"
 #include "saccade/base/time.h"
 #include "saccade/inference/catalogue.h"
-#include "saccade/inference/pool.h"
+#include "saccade/inference/service.h"
 
 namespace saccade::inference {
 
@@ -29,7 +29,7 @@ struct SpeechOptions {
 void check_language(const std::string& code);
 
 /// Writes down speech, with a model whose head is `whisper` (Radford et al., 2023). The model is loaded when there is
-/// first something to hear. Safe for several threads at once; each then runs a copy of it.
+/// first some speech. Safe for several threads at once; each then runs a copy of it.
 class Transcriber {
  public:
   static constexpr int kSampleRate = 16000;
@@ -41,8 +41,8 @@ class Transcriber {
                                     const StopFlag* stop = nullptr) const;
 
  private:
-  class Listener;
-  std::shared_ptr<Listener> listener_;
+  class WindowTranscriber;
+  std::shared_ptr<WindowTranscriber> windows_;
 };
 
 }  // namespace saccade::inference

@@ -16,7 +16,7 @@ class TranscriberTest : public ::testing::Test {
 
   static std::vector<float> sound_of(const Path& file) { return media::SoundReader(file, kRate).read(60 * kRate); }
 
-  static std::vector<Utterance> hear(const Transcriber& transcriber, std::span<const float> sound) {
+  static std::vector<Utterance> transcribe(const Transcriber& transcriber, std::span<const float> sound) {
     return transcriber.transcribe([&](size_t wanted) {
       const std::span<const float> piece = sound.first(std::min(wanted, sound.size()));
       sound = sound.subspan(piece.size());
@@ -35,7 +35,7 @@ TEST_F(TranscriberTest, WritesDownLongSoundWithItsTimesAndNothingForMusic) {
   const std::vector<int> starts{2, 30, 70};  // the first window ends within the second
   std::vector<float> sound(80 * kRate);
   for (const int start : starts) std::ranges::copy(sentence_, sound.begin() + start * kRate);
-  const std::vector<Utterance> said = hear(transcriber, sound);
+  const std::vector<Utterance> said = transcribe(transcriber, sound);
   ASSERT_EQ(said.size(), starts.size());
   for (size_t i = 0; i < starts.size(); ++i) {
     EXPECT_THAT(said[i].text, ::testing::HasSubstr("arrived in Chicago late on Tuesday"));
@@ -44,15 +44,15 @@ TEST_F(TranscriberTest, WritesDownLongSoundWithItsTimesAndNothingForMusic) {
   }
 
   const std::string tune = "-f lavfi -i 'aevalsrc=sin(1382*t*2^(floor(4*mod(t\\,2))/6))*exp(-12*mod(t\\,0.25)):d=6'";
-  EXPECT_TRUE(hear(transcriber, sound_of(testing::ffmpeg(tune, scratch_ / "tune.wav"))).empty());
+  EXPECT_TRUE(transcribe(transcriber, sound_of(testing::ffmpeg(tune, scratch_ / "tune.wav"))).empty());
 }
 
 TEST_F(TranscriberTest, NeedsItsModelOnlyWhenThereIsSomethingToHear) {
   model_.file = scratch_ / "absent.onnx";
   const Transcriber transcriber(model_, 1);
-  EXPECT_TRUE(hear(transcriber, {}).empty());
-  EXPECT_TRUE(hear(transcriber, std::vector<float>(70 * kRate)).empty());
-  EXPECT_THAT(testing::error_of([&] { hear(transcriber, sentence_); }), ::testing::HasSubstr("absent.onnx"));
+  EXPECT_TRUE(transcribe(transcriber, {}).empty());
+  EXPECT_TRUE(transcribe(transcriber, std::vector<float>(70 * kRate)).empty());
+  EXPECT_THAT(testing::error_of([&] { transcribe(transcriber, sentence_); }), ::testing::HasSubstr("absent.onnx"));
 }
 
 }  // namespace

@@ -50,26 +50,27 @@ bool ends_in_loop(std::span<const int> tokens) {
 /// runs past the window.
 class WindowDecoder {
  public:
-  WindowDecoder(const DecoderStep& step, const HearingHints& hints) : step_(step), hints_(hints) {}
+  WindowDecoder(const DecoderStep& step, const DecodingHints& hints) : step_(step), hints_(hints) {}
 
-  Hearing run() {
-    hearing_.settled = hints_.length;
-    if (!feed(WhisperToken::kStart)) return hearing_;
+  WindowTranscript run() {
+    transcript_.settled = hints_.length;
+    if (!feed(WhisperToken::kStart)) return transcript_;
     const float no_speech = probability(WhisperToken::kNoSpeech);
     const std::optional<int> evident = evident_language(logits_);
     const int guess = likeliest(logits_, WhisperToken::kFirstLanguage, kEndOfLanguages);
-    hearing_.language = hints_.language.value_or(evident.value_or(hints_.earlier_language.value_or(guess)));
-    if (no_speech > (evident ? kSurelyNoSpeech : kLikelyNoSpeech)) return hearing_;
-    if (!feed(hearing_.language) || !feed(WhisperToken::kTranscribe)) return hearing_;
+    transcript_.language = hints_.language.value_or(evident.value_or(hints_.earlier_language.value_or(guess)));
+    if (no_speech > (evident ? kSurelyNoSpeech : kLikelyNoSpeech)) return transcript_;
+    if (!feed(transcript_.language) || !feed(WhisperToken::kTranscribe)) return transcript_;
     while (read_phrase()) {
     }
     leave_cut_phrase();
     const float least = no_speech > kLikelyNoSpeech ? kLeastDoubtfulScore : kLeastPhraseScore;
-    std::erase_if(hearing_.phrases, [&](const Hearing::Phrase& phrase) { return !(phrase.score >= least); });
+    std::erase_if(transcript_.phrases,
+                  [&](const WindowTranscript::Phrase& phrase) { return !(phrase.score >= least); });
     // After a long noise, the model may remark on that alone, and leave out the speech that it has noticed.
-    const bool overlooked = hearing_.phrases.empty() && evident && no_speech < kLikelyNoSpeech;
-    if (overlooked && hints_.length > 2 * kSecondHearing) settle_at(std::min(hearing_.settled, kSecondHearing));
-    return hearing_;
+    const bool overlooked = transcript_.phrases.empty() && evident && no_speech < kLikelyNoSpeech;
+    if (overlooked && hints_.length > 2 * kSecondHearing) settle_at(std::min(transcript_.settled, kSecondHearing));
+    return transcript_;
   }
 
  private:
@@ -93,7 +94,7 @@ class WindowDecoder {
                             : time_or(WhisperToken::kEnd, last_time_);
     if (start == WhisperToken::kEnd || time_of_token(start) >= hints_.length) return false;
 
-    Hearing::Phrase phrase{.span = {time_of_token(start), hints_.length}};
+    WindowTranscript::Phrase phrase{.span = {time_of_token(start), hints_.length}};
     double log_probability = 0;
     int token = start;
     while (feed(token)) {
@@ -112,43 +113,43 @@ class WindowDecoder {
     if (closed) phrase.span.end = std::min(time_of_token(token), hints_.length);
     phrase.score = static_cast<float>(std::exp(log_probability / phrase.tokens.size()));
     const bool phrase_reaches_end = phrase.span.end > hints_.length - kLeastPhrase;
-    hearing_.phrases.push_back(std::move(phrase));
+    transcript_.phrases.push_back(std::move(phrase));
     last_time_ = token;
     if (phrase_reaches_end) return false;
     return closed && (feed(token) || settle_at(time_of_token(token)));
   }
 
   /// Earlier phrases that are only turns of the loop go too. A fresh window rarely falls into the same one.
-  bool leave_loop(const Hearing::Phrase& looping) {
-    std::vector<Hearing::Phrase>& phrases = hearing_.phrases;
+  bool leave_loop(const WindowTranscript::Phrase& looping) {
+    std::vector<WindowTranscript::Phrase>& phrases = transcript_.phrases;
     if (phrases.empty()) return false;
     const std::vector<int> last = phrases.back().tokens;
-    const auto is_turn = [&](const Hearing::Phrase& phrase) { return phrase.tokens == last; };
+    const auto is_turn = [&](const WindowTranscript::Phrase& phrase) { return phrase.tokens == last; };
     if (std::ranges::count_if(phrases, is_turn) > 1) std::erase_if(phrases, is_turn);
     return settle_at(looping.span.start);
   }
 
   /// A word that the window's end cuts in two is heard whole in the next.
   void leave_cut_phrase() {
-    if (!hints_.goes_on || hearing_.phrases.empty() || hearing_.settled < hints_.length) return;
-    const TimeSpan last = hearing_.phrases.back().span;
+    if (!hints_.goes_on || transcript_.phrases.empty() || transcript_.settled < hints_.length) return;
+    const TimeSpan last = transcript_.phrases.back().span;
     if (last.end < hints_.length - 1s) {
       settle_at(std::max(last.end, hints_.length / 2));
     } else if (last.start > hints_.length / 2) {
-      hearing_.phrases.pop_back();
+      transcript_.phrases.pop_back();
       settle_at(last.start);
     }
   }
 
   bool settle_at(Seconds time) {
     constexpr Seconds kLeastAdvance = 2s;
-    hearing_.settled = std::min(std::max(time, kLeastAdvance), hints_.length);
+    transcript_.settled = std::min(std::max(time, kLeastAdvance), hints_.length);
     return false;
   }
 
   const DecoderStep& step_;
-  const HearingHints& hints_;
-  Hearing hearing_;
+  const DecodingHints& hints_;
+  WindowTranscript transcript_;
   std::span<const float> logits_;
   std::vector<int> text_;  ///< Of all phrases.
   int last_time_ = WhisperToken::kFirstTime;
@@ -157,6 +158,8 @@ class WindowDecoder {
 
 }  // namespace
 
-Hearing decode_window(const DecoderStep& step, const HearingHints& hints) { return WindowDecoder(step, hints).run(); }
+WindowTranscript decode_window(const DecoderStep& step, const DecodingHints& hints) {
+  return WindowDecoder(step, hints).run();
+}
 
 }  // namespace saccade::inference

@@ -9,8 +9,8 @@
 
 namespace saccade::inference {
 
-/// What was heard in one window of sound. Times count from its start.
-struct Hearing {
+/// The speech in one window of sound. Times count from its start.
+struct WindowTranscript {
   struct Phrase {
     TimeSpan span;
     std::vector<int> tokens;
@@ -21,7 +21,7 @@ struct Hearing {
   Seconds settled{};  ///< Where the next window should start: what follows was cut off.
 };
 
-struct HearingHints {
+struct DecodingHints {
   Seconds length{};                     ///< Of the window, without its padding.
   bool goes_on = false;                 ///< Whether its end cuts through sound.
   std::optional<int> language;          ///< None: detect it.
@@ -32,6 +32,6 @@ struct HearingHints {
 using DecoderStep = std::function<std::span<const float>(int token)>;
 
 /// Decodes greedily, with timestamps. Phrases that loop or are improbable are left out.
-Hearing decode_window(const DecoderStep& step, const HearingHints& hints);
+WindowTranscript decode_window(const DecoderStep& step, const DecodingHints& hints);
 
 }  // namespace saccade::inference

@@ -19,7 +19,7 @@ class WhisperDecodingTest : public ::testing::Test {
   static int at(double seconds) { return WhisperToken::kFirstTime + static_cast<int>(std::lround(seconds * 50)); }
 
   /// With a model that hears German, and then says `script` with this much confidence.
-  Hearing decode(std::vector<int> script, const HearingHints& hints = {.length = 30s}, float logit = 30) {
+  WindowTranscript decode(std::vector<int> script, const DecodingHints& hints = {.length = 30s}, float logit = 30) {
     script.insert(script.begin(), {first_guess_, WhisperToken::kTranscribe});
     fed_.clear();
     const auto step = [&](int token) {
@@ -38,14 +38,14 @@ class WhisperDecodingTest : public ::testing::Test {
 };
 
 TEST_F(WhisperDecodingTest, ReadsPhrasesWithTheirTimes) {
-  const Hearing hearing = decode({at(0.5), 1, 2, at(3), at(4), 3, at(6)});
-  ASSERT_EQ(hearing.phrases.size(), 2U);
-  EXPECT_THAT(hearing.phrases[0].tokens, ElementsAre(1, 2));
-  EXPECT_NEAR(hearing.phrases[0].score, 1, 0.01);
-  EXPECT_DOUBLE_EQ(hearing.phrases[1].span.start.count(), 4);
-  EXPECT_DOUBLE_EQ(hearing.phrases[1].span.end.count(), 6);
-  EXPECT_EQ(hearing.language, kGerman);
-  EXPECT_EQ(hearing.settled, 30s);
+  const WindowTranscript transcript = decode({at(0.5), 1, 2, at(3), at(4), 3, at(6)});
+  ASSERT_EQ(transcript.phrases.size(), 2U);
+  EXPECT_THAT(transcript.phrases[0].tokens, ElementsAre(1, 2));
+  EXPECT_NEAR(transcript.phrases[0].score, 1, 0.01);
+  EXPECT_DOUBLE_EQ(transcript.phrases[1].span.start.count(), 4);
+  EXPECT_DOUBLE_EQ(transcript.phrases[1].span.end.count(), 6);
+  EXPECT_EQ(transcript.language, kGerman);
+  EXPECT_EQ(transcript.settled, 30s);
 
   decode({at(0), 1, at(1)}, {.length = 30s, .language = WhisperToken::kFirstLanguage});
   EXPECT_EQ(fed_.at(1), WhisperToken::kFirstLanguage);
@@ -54,9 +54,9 @@ TEST_F(WhisperDecodingTest, ReadsPhrasesWithTheirTimes) {
 TEST_F(WhisperDecodingTest, LeavesAPhraseThatIsCutOffToTheNextWindow) {
   for (const std::vector<int>& script :
        {std::vector{at(0), 1, at(25), at(25)}, {at(0), 1, at(25), at(25), 2, at(30)}}) {
-    const Hearing hearing = decode(script, {.length = 30s, .goes_on = true});
-    EXPECT_EQ(hearing.phrases.size(), 1U);
-    EXPECT_DOUBLE_EQ(hearing.settled.count(), 25);
+    const WindowTranscript transcript = decode(script, {.length = 30s, .goes_on = true});
+    EXPECT_EQ(transcript.phrases.size(), 1U);
+    EXPECT_DOUBLE_EQ(transcript.settled.count(), 25);
   }
 }
 
@@ -82,16 +82,16 @@ TEST_F(WhisperDecodingTest, KeepsOrderAndMovesOnWhateverTheModelSays) {
   for (int round = 0; round < 100; ++round) {
     std::vector<int> script(random() % 16);
     for (int& token : script) token = random() % 2 == 0 ? at(random() % 31) : static_cast<int>(random() % 3);
-    const HearingHints hints{.length = Seconds(1 + random() % 30), .goes_on = round % 2 == 0};
-    const Hearing hearing = decode(script, hints);
+    const DecodingHints hints{.length = Seconds(1 + random() % 30), .goes_on = round % 2 == 0};
+    const WindowTranscript transcript = decode(script, hints);
     Seconds reached{};
-    for (const Hearing::Phrase& phrase : hearing.phrases) {
+    for (const WindowTranscript::Phrase& phrase : transcript.phrases) {
       EXPECT_LE(reached, phrase.span.start);
       EXPECT_LT(phrase.span.start, phrase.span.end);
       reached = phrase.span.end;
     }
-    EXPECT_GE(hearing.settled, std::max<Seconds>(reached, 1s));
-    EXPECT_LE(hearing.settled, hints.length);
+    EXPECT_GE(transcript.settled, std::max<Seconds>(reached, 1s));
+    EXPECT_LE(transcript.settled, hints.length);
   }
 }
 

@@ -2,27 +2,27 @@
 
 #include "saccade/base/clock.h"
 #include "saccade/base/error.h"
-#include "saccade/library/intake.h"
-#include "saccade/library/merger.h"
-#include "saccade/library/people.h"
+#include "saccade/library/face_index.h"
+#include "saccade/library/index_merger.h"
+#include "saccade/library/ingest.h"
 #include "saccade/media/endings.h"
 #include "saccade/media/video_reader.h"
 
 namespace saccade::library {
 namespace {
 
-bool is_video(const Job& job) { return !media::looks_like_picture(job.location.path); }
+bool is_video(const IngestJob& job) { return !media::looks_like_picture(job.location.path); }
 
 /// Below a minute or so of work, skimming first would only delay the end.
-bool is_large(std::span<const Job> jobs, int threads) {
+bool is_large(std::span<const IngestJob> jobs, int threads) {
   constexpr int64_t kBytesForEachThread = 500'000'000;
   int64_t bytes = 0;
-  for (const Job& job : jobs) bytes += is_video(job) && job.twin.empty() ? job.location.facts.bytes : 0;
+  for (const IngestJob& job : jobs) bytes += is_video(job) && job.twin.empty() ? job.location.facts.bytes : 0;
   return jobs.size() > 1 && bytes > kBytesForEachThread * threads;
 }
 
 /// The time for each pixel of each second of video, from a moment's reading of a few of them.
-Seconds reading_pace(std::span<const Job> jobs) {
+Seconds reading_pace(std::span<const IngestJob> jobs) {
   constexpr size_t kTrials = 6;
   constexpr Seconds kTrial = 0.15s;
   Seconds spent{};
@@ -41,10 +41,10 @@ Seconds reading_pace(std::span<const Job> jobs) {
   return spent / pixel_seconds;
 }
 
-Seconds time_to_read(Library& library, std::span<const Job> videos) {
+Seconds time_to_read(Library& library, std::span<const IngestJob> videos) {
   constexpr double kOverDecoding = 1.3;
   double pixel_seconds = 0;
-  for (const Job& job : videos) {
+  for (const IngestJob& job : videos) {
     const std::optional<Location> location =
         job.twin.empty() ? location_at(library.database(), job.location.path) : std::nullopt;
     if (!location) continue;
@@ -55,22 +55,22 @@ Seconds time_to_read(Library& library, std::span<const Job> videos) {
 }
 
 void add_faces(Library& library, std::span<const Path> files, const AddOptions& options, AddReport& report,
-               Merger& merger) {
-  People people(library, options.face_model);
+               IndexMerger& merger) {
+  FaceIndex face_index(library, options.face_model);
   for (size_t done = 0; done < files.size() && !library.context().stopped(); ++done) {
     library.context().report({"Finding faces", 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
     const std::optional<Location> location = location_at(library.database(), files[done]);
     if (!location || !location->finished || location->presence() != Presence::kPresent ||
-        people.has_stored(location->resource))
+        face_index.has_stored(location->resource))
       continue;
-    std::optional<Sightings> sightings;
+    std::optional<FaceTracks> tracks;
     try {
-      sightings = people.watch(location->path);
+      tracks = face_index.detect(location->path);
     } catch (const Error& error) {
       if (!library.context().stopped()) report.warnings.emplace_back(error.what());
     }
-    if (sightings) people.store(location->resource, *sightings);
-    merger.attend();
+    if (tracks) face_index.store(location->resource, *tracks);
+    merger.poll();
   }
 }
 
@@ -81,23 +81,23 @@ AddReport add(Library& library, const std::vector<Path>& paths, const AddOptions
   std::vector<Path> named;
   std::ranges::transform(paths, std::back_inserter(named), resolved);
   AddReport report;
-  Survey found = survey(library, named, options, report);
-  Merger merger(library);
-  const auto attend = [&] { merger.attend(); };
+  ScanResult found = scan_folders(library, named, options, report);
+  IndexMerger merger(library);
+  const auto poll = [&] { merger.poll(); };
 
   const bool only_quick = options.quick_pass == kOnly;
   if (options.quick_pass != kIfLarge || is_large(found.jobs, library.context().threads)) {
-    std::vector<Job> videos, unskimmed;
+    std::vector<IngestJob> videos, unskimmed;
     std::ranges::copy_if(found.jobs, std::back_inserter(videos), is_video);
     std::ranges::copy_if(videos, std::back_inserter(unskimmed),
-                         [&](const Job& job) { return !job.skimmed && (only_quick || job.twin.empty()); });
+                         [&](const IngestJob& job) { return !job.skimmed && (only_quick || job.twin.empty()); });
     AddReport told_by_full_pass;
-    take_in(library, unskimmed, true, options, only_quick ? report : told_by_full_pass, attend);
+    ingest(library, unskimmed, true, options, only_quick ? report : told_by_full_pass, poll);
     if (!library.context().stopped() && !videos.empty()) report.estimate = time_to_read(library, videos);
     if (report.estimate && options.skimmed) options.skimmed(*report.estimate);
     if (only_quick) std::erase_if(found.jobs, is_video);
   }
-  take_in(library, found.jobs, false, options, report, attend);
+  ingest(library, found.jobs, false, options, report, poll);
   if (only_quick) report.pending = std::max<int>(report.pending, count_unfinished(library.database()));
   if (report.pending == 0) report.estimate.reset();
   if (!found.with_faces.empty() && !only_quick && !library.context().stopped())

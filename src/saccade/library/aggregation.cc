@@ -5,14 +5,15 @@ namespace {
 
 /// The other files of a location's resource and of its comparables, each with its score.
 std::vector<std::pair<Entry, double>> comparable_entries(store::Database& database, const Location& location,
-                                                         const Marks& marks, std::optional<TimeSpan> part, int hops) {
+                                                         const NotSamePairs& not_same, std::optional<TimeSpan> part,
+                                                         int hops) {
   constexpr size_t kMostOfOneResource = 100;
   std::vector<std::pair<Entry, double>> entries;
   for (const auto [resource, score] : comparables_of(database, location.resource, part, hops)) {
     std::vector<Location> locations = locations_of(database, resource);
     locations.resize(std::min(locations.size(), kMostOfOneResource));
     for (Location& other : locations) {
-      if (other.id != location.id && !marks.differ(location.digest, other.digest))
+      if (other.id != location.id && !not_same.differ(location.digest, other.digest))
         entries.emplace_back(Entry::of(database, std::move(other)), score);
     }
   }
@@ -60,16 +61,16 @@ std::vector<Comparable> comparables_of(store::Database& database, int64_t resour
   return group;
 }
 
-Aggregate aggregate(store::Database& database, const Entry& entry, const Marks& marks, std::optional<TimeSpan> part,
-                    int hops) {
+Aggregate aggregate(store::Database& database, const Entry& entry, const NotSamePairs& not_same,
+                    std::optional<TimeSpan> part, int hops) {
   Aggregate all{.origin = entry};
   merge_file(all, entry);
   if (hops == 0) return all;
-  for (const auto& [other, score] : comparable_entries(database, entry.location, marks, part, hops))
+  for (const auto& [other, score] : comparable_entries(database, entry.location, not_same, part, hops))
     merge_file(all, other);
   // Unrelated videos may share a cover, so its comparables tell of reach, but not of age.
   if (const auto cover = location_at(database, entry.text("cover"))) {
-    for (const auto& [other, score] : comparable_entries(database, *cover, marks, {}, hops)) {
+    for (const auto& [other, score] : comparable_entries(database, *cover, not_same, {}, hops)) {
       if (other.location.duration == 0s) merge_page(all, other);
     }
   }
@@ -80,12 +81,12 @@ std::vector<Plagiarism> find_plagiarism(Library& library, bool aggregation) {
   store::Database& database = library.database();
   std::vector<Plagiarism> found;
   database.in_snapshot([&] {
-    const Marks marks(database);
+    const NotSamePairs not_same(database);
     for (const int64_t resource : related_resources(database)) {
       for (const Entry& copy : entries_of(database, resource)) {
         if (!copy.fields.contains("date")) continue;
         Plagiarism pair{copy, copy};
-        for (auto& [other, score] : comparable_entries(database, copy.location, marks, {}, aggregation ? 10 : 1)) {
+        for (auto& [other, score] : comparable_entries(database, copy.location, not_same, {}, aggregation ? 10 : 1)) {
           if (other.fields.contains("date") && other.date() < pair.original.date())
             pair = {std::move(other), copy, score};
         }

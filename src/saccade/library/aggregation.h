@@ -2,7 +2,7 @@
 
 #include "saccade/library/edges.h"
 #include "saccade/library/locations.h"
-#include "saccade/library/marks.h"
+#include "saccade/library/not_same.h"
 
 namespace saccade::library {
 
@@ -27,7 +27,7 @@ struct Aggregate {
 };
 
 /// With no `hops`, only the entry's own fields count.
-Aggregate aggregate(store::Database& database, const Entry& entry, const Marks& marks,
+Aggregate aggregate(store::Database& database, const Entry& entry, const NotSamePairs& not_same,
                     std::optional<TimeSpan> part = {}, int hops = 10);
 
 /// A later publication of another uploader's work.

@@ -8,7 +8,7 @@
 #include "saccade/library/aside.h"
 #include "saccade/library/edges.h"
 #include "saccade/library/keeper.h"
-#include "saccade/library/marks.h"
+#include "saccade/library/not_same.h"
 
 namespace saccade::library {
 namespace {
@@ -44,7 +44,7 @@ std::string put_keeper_first(std::vector<Entry>& files) {
 
 class Grouping {
  public:
-  Grouping(store::Database& database, const std::vector<int64_t>& resources) : marks_(database) {
+  Grouping(store::Database& database, const std::vector<int64_t>& resources) : not_same_(database) {
     for (const int64_t resource : resources) {
       edges_[resource] = edges_from(database, resource);
       const bool cropped = std::ranges::any_of(
@@ -108,7 +108,7 @@ class Grouping {
     DuplicateGroup group{{near.front()}};
     std::set<std::string> digests{near.front().location.digest};
     for (Entry& file : waiting_near(near.front().location.resource)) {
-      const auto differs = [&](const std::string& digest) { return marks_.differ(digest, file.location.digest); };
+      const auto differs = [&](const std::string& digest) { return not_same_.differ(digest, file.location.digest); };
       if (file.location.id == near.front().location.id || std::ranges::any_of(digests, differs)) continue;
       digests.insert(file.location.digest);
       group.files.push_back(std::move(file));
@@ -134,7 +134,7 @@ class Grouping {
         const Grouped& part = target->second;
         if (part.keeper == whole.keeper ||
             std::pair(edge.target_cover, edge.target) < std::pair(edge.cover, edge.source) ||
-            marks_.differ(whole.file.location.digest, part.file.location.digest))
+            not_same_.differ(whole.file.location.digest, part.file.location.digest))
           continue;
         const std::pair listing(whole.is_keeper() + part.is_keeper(),
                                 Containment{whole.file, part.file, edge.span, edge.target_cover});
@@ -145,7 +145,7 @@ class Grouping {
     std::ranges::move(found | std::views::values | std::views::values, std::back_inserter(result_.contains));
   }
 
-  Marks marks_;
+  NotSamePairs not_same_;
   std::map<int64_t, std::vector<Edge>> edges_;
   std::map<int64_t, std::vector<Entry>> waiting_;  ///< Each resource's files that are in no group yet.
   std::map<Presence, int> counts_;

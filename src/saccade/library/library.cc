@@ -122,7 +122,7 @@ index::VectorIndex* Library::index_of(const std::string& kind) {
     if (!dimensions) return nullptr;
     indexes_.try_emplace(
         kind, database_,
-        index::Shelf{kind, static_cast<int>(*dimensions), folder_ / (kind + ".index"), setting(kind + ".id")});
+        index::IndexSpec{kind, static_cast<int>(*dimensions), folder_ / (kind + ".index"), setting(kind + ".id")});
   }
   return &indexes_.at(kind);
 }

@@ -97,7 +97,7 @@ TEST_F(Linked, FieldsAreMergedEachInItsWay) {
   publish(2, 2e8, 70, "b", 1080);
   publish(3, 1e8, 100, "a");
   publish(4, 1e8, 100, "a");  // the same page, downloaded twice
-  const Aggregate all = aggregate(database_, entries_of(database_, 1).front(), Marks(database_));
+  const Aggregate all = aggregate(database_, entries_of(database_, 1).front(), NotSamePairs(database_));
   EXPECT_EQ(all.likes, 175);
   EXPECT_EQ(all.clarity, 1080);
   EXPECT_EQ(all.origin.location.id, 3);

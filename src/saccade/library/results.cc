@@ -32,7 +32,7 @@ Json match_json(const Match& match) {
                {"spans", Json::array()}});
   for (const match::Piece& piece : comparison.pieces) json["spans"].push_back(span_json(piece));
   json["quotes"] = Json::array();
-  for (const auto& [feature, text, score, span] : match.quotes) {
+  for (const auto& [feature, text, score, span] : match.snippets) {
     json["quotes"].push_back({{"feature", feature},
                               {"text", text},
                               {"score", rounded(score, 3)},
@@ -86,15 +86,15 @@ Json json_of(const Entry& entry) {
   return json;
 }
 
-Json json_of(const Findings& findings) {
-  Json json{{"query_duration", rounded(findings.query_duration)},
+Json json_of(const SearchResults& results) {
+  Json json{{"query_duration", rounded(results.query_duration)},
             {"matches", Json::array()},
-            {"more", findings.more},
+            {"more", results.more},
             {"origin", nullptr},
             {"first_seen", nullptr}};
-  for (const Match& match : findings.matches) json["matches"].push_back(match_json(match));
-  if (findings.origin)
-    json.update({{"origin", json_of(*findings.origin)}, {"first_seen", date_text(findings.origin->date())}});
+  for (const Match& match : results.matches) json["matches"].push_back(match_json(match));
+  if (results.origin)
+    json.update({{"origin", json_of(*results.origin)}, {"first_seen", date_text(results.origin->date())}});
   return json;
 }
 
@@ -147,7 +147,7 @@ Json json_of(const Summary& summary) {
             {"face_model", summary.face_model},
             {"faces", summary.faces},
             {"links", summary.links},
-            {"not_same", summary.marks},
+            {"not_same", summary.not_same},
             {"moved_aside", summary.moved_aside},
             {"roots", Json::array()},
             {"tags", Json::object()}};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "saccade/library/dupes.h"
+#include "saccade/library/maintenance.h"
 #include "saccade/library/search.h"
-#include "saccade/library/upkeep.h"
 
 // The forms in which the command line and the server give results. Warnings are left to them.
 namespace saccade::library {
@@ -11,7 +11,7 @@ namespace saccade::library {
 std::string date_text(Seconds unix_time);
 
 output::Json json_of(const Entry& entry);
-output::Json json_of(const Findings& findings);
+output::Json json_of(const SearchResults& results);
 output::Json json_of(const DuplicateGroup& group);
 output::Json json_of(const Duplicates& duplicates);
 output::Json json_of(const std::vector<Plagiarism>& pairs);

@@ -8,8 +8,8 @@
 #include "saccade/base/parallel.h"
 #include "saccade/base/text.h"
 #include "saccade/library/differences.h"
+#include "saccade/library/file_walker.h"
 #include "saccade/library/keeper.h"
-#include "saccade/library/walk.h"
 
 namespace saccade::library {
 namespace {
@@ -210,9 +210,9 @@ void accept_differences(DuplicateGroup& group) {
 }
 
 std::set<Path> linked_files(Library& library) {
-  Walk walk(library.context().stop);
-  library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walk.files_in(row.bytes(0)); });
-  return std::move(walk.linked);
+  FileWalker walker(library.context().stop);
+  library.database().run("SELECT path FROM roots", {}, [&](const store::Row& row) { walker.files_in(row.bytes(0)); });
+  return std::move(walker.linked);
 }
 
 }  // namespace saccade::library

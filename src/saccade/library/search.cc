@@ -2,10 +2,10 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/library/duplicate_verifier.h"
+#include "saccade/library/face_index.h"
 #include "saccade/library/features.h"
-#include "saccade/library/people.h"
 #include "saccade/library/reading.h"
-#include "saccade/library/second_look.h"
 
 namespace saccade::library {
 namespace {
@@ -37,7 +37,8 @@ Eligible find_eligible(store::Database& database, const SearchOptions& options) 
 }
 
 /// The resources of the best `most` files that are still there. The rest are counted in `findings`.
-std::vector<Hit> whole_resources(store::Database& database, const Scores& locations, size_t most, Findings& findings) {
+std::vector<Hit> whole_resources(store::Database& database, const Scores& locations, size_t most,
+                                 SearchResults& results) {
   std::vector<std::pair<int64_t, double>> ranked(locations.begin(), locations.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<int64_t, double>::second);
   std::vector<Hit> hits;
@@ -49,12 +50,12 @@ std::vector<Hit> whole_resources(store::Database& database, const Scores& locati
     if (++files > most || !seen.insert(location->resource).second) continue;
     hits.push_back({{location->resource, location->finished}, {{{.candidate = {0s, location->duration}}}, 1, 1, 1}});
   }
-  findings.more = files - std::min(files, most);
+  results.more = files - std::min(files, most);
   return hits;
 }
 
 std::vector<Hit> find_footage(Library& library, const std::string& query, const SearchOptions& options,
-                              const Eligible& eligible, Findings& findings) {
+                              const Eligible& eligible, SearchResults& results) {
   constexpr int kCubeTurns = 3;
   match::Descriptor& descriptor = library.descriptor();
   Reading reading = read_whole(
@@ -63,19 +64,19 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
        .query = true,
        .headings = options.mode == Mode::kPanorama ? cube_headings(kCubeTurns) : std::vector<image::Heading>()},
       library.context());
-  findings.query_duration = reading.duration();
-  findings.warnings = std::move(reading.warnings);
+  results.query_duration = reading.duration();
+  results.warnings = std::move(reading.warnings);
   for (match::Viewing& viewing : reading.viewings) match::describe(viewing, descriptor);
   if (reading.viewings.front().view.keyframes.empty())
-    findings.warnings.emplace_back("the query shows too little detail to search by");
+    results.warnings.emplace_back("the query shows too little detail to search by");
 
   const auto among = rows_of(library.database(), eligible,
                              "SELECT keyframes.id FROM locations JOIN views USING (resource) JOIN keyframes ON view = "
                              "views.id WHERE locations.id = ?");
   const bool similar = options.mode == Mode::kSimilar;
   std::vector<Hit> hits = retrieve_any_way_up(
-      library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, findings.warnings);
-  SecondLook(library.database(), query, reading.viewings.front()).review(hits, true);
+      library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, results.warnings);
+  DuplicateVerifier(library.database(), query, reading.viewings.front()).verify(hits, true);
   // Where the recording itself is found, others of the scene are no answer.
   const auto is_recording = [](const Hit& hit) {
     return !hit.comparison.has("still") && !hit.comparison.misleading && hit.comparison.query_cover > 0.5;
@@ -89,16 +90,16 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
 }
 
 std::vector<Hit> find_hits(Library& library, const std::string& query, const SearchOptions& options,
-                           const Eligible& eligible, Findings& findings) {
-  if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit, findings);
-  if (options.mode != Mode::kPeople) return find_footage(library, query, options, eligible, findings);
+                           const Eligible& eligible, SearchResults& results) {
+  if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit, results);
+  if (options.mode != Mode::kPeople) return find_footage(library, query, options, eligible, results);
   const auto among = rows_of(library.database(), eligible,
                              "SELECT faces.id FROM locations JOIN faces USING (resource) WHERE locations.id = ?");
-  People people(library);
-  const Sightings seen = people.watch(query);
-  findings.query_duration = seen.duration;
-  if (seen.faces.empty()) findings.warnings.emplace_back("no face was found in the query");
-  return people.find(seen, among ? &*among : nullptr);
+  FaceIndex face_index(library);
+  const FaceTracks seen = face_index.detect(query);
+  results.query_duration = seen.duration;
+  if (seen.faces.empty()) results.warnings.emplace_back("no face was found in the query");
+  return face_index.find(seen, among ? &*among : nullptr);
 }
 
 /// What is known of a match's group can only decide between those that are nearly as good.
@@ -125,85 +126,84 @@ std::optional<Entry> origin_of(const std::vector<Match>& matches, bool aggregati
   return *origin;
 }
 
-void warn_of_state(Library& library, Findings& findings) {
-  for (const Match& match : findings.matches) {
+void warn_of_state(Library& library, SearchResults& results) {
+  for (const Match& match : results.matches) {
     if (match.entry.presence == Presence::kChanged)
-      findings.warnings.push_back(
-          std::format("{}: has changed since it was added", match.entry.location.path.string()));
+      results.warnings.push_back(std::format("{}: has changed since it was added", match.entry.location.path.string()));
   }
   if (const int64_t waiting = count_unfinished(library.database()))
-    findings.warnings.push_back(
+    results.warnings.push_back(
         std::format("{} of the videos have only been skimmed so far, so short clips of them may be missed", waiting));
 }
 
-void warn_of_features(store::Database& database, const SearchOptions& options, Findings& findings) {
+void warn_of_features(store::Database& database, const SearchOptions& options, SearchResults& results) {
   std::map<std::string, std::string> signatures;
   database.run("SELECT name, signature FROM pipelines WHERE state = 'published'", {},
                [&](const store::Row& row) { signatures[row.bytes(0)] = row.bytes(1); });
   for (const auto& [name, signature] : signatures) {
     if (const int64_t lacking = count_lacking(database, name, signature))
-      findings.warnings.push_back(std::format(
+      results.warnings.push_back(std::format(
           "the pipeline {} has yet to see {} of the files; 'saccade pipeline run' does that", name, lacking));
   }
-  if (!findings.matches.empty() || !findings.warnings.empty()) return;
+  if (!results.matches.empty() || !results.warnings.empty()) return;
   for (const std::string& tag : options.tags) {
     if (const size_t colon = tag.find(':'); colon != std::string::npos && !signatures.contains(tag.substr(0, colon)))
-      findings.warnings.push_back(std::format("no pipeline {} is published", quote(tag.substr(0, colon))));
+      results.warnings.push_back(std::format("no pipeline {} is published", quote(tag.substr(0, colon))));
   }
   if (!options.text.empty() && database.integer("SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string')") == 0)
-    findings.warnings.emplace_back("no text has been read or heard yet; publish the pipeline 'text' or 'speech'");
+    results.warnings.emplace_back("no text has been read or heard yet; publish the pipeline 'text' or 'speech'");
 }
 
 }  // namespace
 
-Findings search(Library& library, const std::string& query, const SearchOptions& asked) {
+SearchResults search(Library& library, const std::string& query, const SearchOptions& asked) {
   store::Database& database = library.database();
   SearchOptions options = asked;
   options.tags = as_spelt_in(database, asked.tags);
   const Eligible eligible = find_eligible(database, options);
   if (query.empty() && !eligible) throw UsageError("name a video or picture to search for, a tag or some text");
-  Findings findings;
-  const std::vector<Hit> hits = find_hits(library, query, options, eligible, findings);
+  SearchResults results;
+  const std::vector<Hit> hits = find_hits(library, query, options, eligible, results);
   std::error_code is_a_url;
   const std::string digest = is_regular_file(Path(query), is_a_url) ? sampled_digest(query) : "";
 
   database.in_snapshot([&] {
-    const Marks marks(database);
+    const NotSamePairs not_same(database);
     for (const auto& [resource, comparison, turns] : hits) {
       std::vector<Entry> entries = entries_of(database, resource.id);
       std::erase_if(entries, [&](const Entry& entry) {
         return (eligible && !eligible->contains(entry.location.id)) ||
-               (digest != entry.location.digest && marks.differ(digest, entry.location.digest));
+               (digest != entry.location.digest && not_same.differ(digest, entry.location.digest));
       });
       std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.presence, entry.date()); });
-      if (!query.empty()) findings.more += entries.size() - std::min(entries.size(), options.limit);
+      if (!query.empty()) results.more += entries.size() - std::min(entries.size(), options.limit);
       entries.resize(std::min(entries.size(), options.limit));
       for (Entry& entry : entries) {
         Match match{.comparison = comparison};
-        match.aggregate = aggregate(database, entry, marks, extent(comparison, match::Side::kCandidate),
+        match.aggregate = aggregate(database, entry, not_same, extent(comparison, match::Side::kCandidate),
                                     options.aggregation ? 10 : 0);
-        match.quotes = quotes_of(database, entry.location.id, options.text, options.tags);
+        match.snippets = snippets_of(database, entry.location.id, options.text, options.tags);
         if (query.empty()) match.comparison.similarity = std::clamp(eligible->at(entry.location.id), 0.0, 1.0);
-        if (query.empty() && !match.quotes.empty())
-          match.comparison.pieces.front().candidate = match.quotes.front().span;
+        if (query.empty() && !match.snippets.empty())
+          match.comparison.pieces.front().candidate = match.snippets.front().span;
         match.entry = std::move(entry);
         match.score = query.empty() ? match.comparison.similarity : rank(match, options.aggregation);
-        findings.matches.push_back(std::move(match));
+        results.matches.push_back(std::move(match));
       }
     }
   });
-  std::ranges::stable_sort(findings.matches, std::greater(), [&](const Match& match) {
+  std::ranges::stable_sort(results.matches, std::greater(), [&](const Match& match) {
     const bool itself = match.comparison.has("still") && match.entry.location.digest == digest;
     return std::tuple(itself, match.score, match.entry.number("clarity"));
   });
   if (!query.empty() && options.mode != Mode::kPeople && options.mode != Mode::kSimilar)
-    findings.origin = origin_of(findings.matches, options.aggregation);
-  std::erase_if(findings.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });
-  if (!query.empty()) findings.more += findings.matches.size() - std::min(findings.matches.size(), options.limit);
-  findings.matches.resize(std::min(findings.matches.size(), options.limit));
-  warn_of_state(library, findings);
-  if (eligible) warn_of_features(database, options, findings);
-  return findings;
+    results.origin = origin_of(results.matches, options.aggregation);
+  std::erase_if(results.matches, [](const Match& match) { return match.entry.presence == Presence::kVanished; });
+  if (!query.empty()) results.more += results.matches.size() - std::min(results.matches.size(), options.limit);
+  results.matches.resize(std::min(results.matches.size(), options.limit));
+  warn_of_state(library, results);
+  if (eligible) warn_of_features(database, options, results);
+  return results;
 }
 
 }  // namespace saccade::library

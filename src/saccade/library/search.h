@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/library/aggregation.h"
-#include "saccade/library/quotes.h"
+#include "saccade/library/text_search.h"
 
 namespace saccade::library {
 
@@ -24,10 +24,10 @@ struct Match {
   match::Comparison comparison;
   Aggregate aggregate;
   double score = 0;  ///< From 0 to 1: how alike it is and how much of the query it shows; without one, how sure.
-  std::vector<Quote> quotes;
+  std::vector<Snippet> snippets;
 };
 
-struct Findings {
+struct SearchResults {
   Seconds query_duration{};
   std::vector<Match> matches;   ///< The best first. Vanished files are left out.
   size_t more = 0;              ///< Further matches that the limit left out. With a query, there may be still more.
@@ -35,8 +35,8 @@ struct Findings {
   std::vector<std::string> warnings;
 };
 
-/// `query` is a file or URL. If it is empty, every file with the tags and the text matches, at its best quote or as a
+/// `query` is a file or URL. If it is empty, every file with the tags and the text matches, at its best snippet or as a
 /// whole.
-Findings search(Library& library, const std::string& query, const SearchOptions& asked);
+SearchResults search(Library& library, const std::string& query, const SearchOptions& asked);
 
 }  // namespace saccade::library

@@ -2,7 +2,7 @@
 
 #include "saccade/base/text.h"
 #include "saccade/library/aside.h"
-#include "saccade/library/marks.h"
+#include "saccade/library/not_same.h"
 #include "saccade/library/results.h"
 #include "saccade/library/review.h"
 #include "saccade/server/exchange.h"

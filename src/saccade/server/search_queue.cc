@@ -85,11 +85,11 @@ net::Response SearchQueue::answer(const net::Request& request, const Path& folde
       throw Refusal(422, upload->without_path(error.what()));
     }
   };
-  const library::Findings findings = run(request, search, cancel);
-  output::Json json = json_of(findings);
+  const library::SearchResults results = run(request, search, cancel);
+  output::Json json = json_of(results);
   if (const auto shard = library::Shard::of(library)) json["shard"] = shard->text();
   json["warnings"] = output::Json::array();
-  for (const std::string& warning : findings.warnings)
+  for (const std::string& warning : results.warnings)
     json["warnings"].push_back(upload ? upload->without_path(warning) : warning);
   return json_response(json);
 }
@@ -108,22 +108,22 @@ std::unique_lock<std::timed_mutex> SearchQueue::await_turn(const net::Request& r
   return turn;
 }
 
-library::Findings SearchQueue::run(const net::Request& request, const std::function<library::Findings()>& search,
-                                   StopFlag& cancel) {
+library::SearchResults SearchQueue::run(const net::Request& request,
+                                        const std::function<library::SearchResults()>& search, StopFlag& cancel) {
   constexpr int kNiceness = 10;
   const std::unique_lock turn = await_turn(request);
-  std::future<library::Findings> findings = std::async(std::launch::async, [&] {
+  std::future<library::SearchResults> results = std::async(std::launch::async, [&] {
     setpriority(PRIO_PROCESS, gettid(), std::max(kNiceness, getpriority(PRIO_PROCESS, gettid())));
     return search();
   });
   try {
-    while (findings.wait_for(kLookUpEvery) != std::future_status::ready) check_wanted(request);
+    while (results.wait_for(kLookUpEvery) != std::future_status::ready) check_wanted(request);
   } catch (const Refusal&) {
     cancel.request();
-    findings.wait();
+    results.wait();
     throw;
   }
-  return findings.get();
+  return results.get();
 }
 
 }  // namespace saccade::server

@@ -25,8 +25,8 @@ class SearchQueue {
   void check_wanted(const net::Request& request) const;
   std::unique_lock<std::timed_mutex> await_turn(const net::Request& request);
   /// `cancel` is the library's stop flag.
-  library::Findings run(const net::Request& request, const std::function<library::Findings()>& search,
-                        StopFlag& cancel);
+  library::SearchResults run(const net::Request& request, const std::function<library::SearchResults()>& search,
+                             StopFlag& cancel);
 
   const StopFlag& stop_;
   std::atomic<int> clients_ = 0;

@@ -17,10 +17,10 @@ class ShelfFixture : public ::testing::Test {
   static constexpr std::array kMigrations{"CREATE TABLE vectors (id INTEGER PRIMARY KEY AUTOINCREMENT, vector BLOB)"};
 
   /// Short vectors keep training quick.
-  explicit ShelfFixture(int dimensions = 8) : shelf{"vectors", dimensions, scratch / "base", "test"} {}
+  explicit ShelfFixture(int dimensions = 8) : spec{"vectors", dimensions, scratch / "base", "test"} {}
 
   Vector random_unit() {
-    Vector vector(shelf.dimensions);
+    Vector vector(spec.dimensions);
     for (float& value : vector) value = normal_(random_);
     return unpack(pack(vector));
   }
@@ -78,9 +78,9 @@ class ShelfFixture : public ::testing::Test {
   }
 
   testing::Scratch scratch;
-  Shelf shelf;
+  IndexSpec spec;
   store::Database database{scratch / "db", {.application_id = 1, .migrations = kMigrations}};
-  VectorIndex index{database, shelf};
+  VectorIndex index{database, spec};
   std::map<int64_t, Vector> stored;
 
  private:

@@ -11,14 +11,14 @@ PodFarm::PodFarm(net::Kubernetes cluster, Options options)
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-void PodFarm::allot(const pipeline::Step& step, double workers) {
+void PodFarm::allot(const pipeline::PlanStep& step, double workers) {
   const std::scoped_lock lock(mutex_);
   Crew& crew = crews_[step.signature];
   crew.name = step.name;
   crew.asked.emplace_back(real_clock().now(), std::max<int>(std::lround(workers), crew.calls > 0 ? 1 : 0));
 }
 
-std::string PodFarm::call(const pipeline::Step& step, const std::string& errand) {
+std::string PodFarm::call(const pipeline::PlanStep& step, const std::string& errand) {
   constexpr Seconds kPatience = 5min;  // the image may have to be pulled
   const auto count_call = [&](int change) {
     const std::scoped_lock lock(mutex_);

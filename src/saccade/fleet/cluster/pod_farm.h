@@ -22,9 +22,9 @@ class PodFarm final : public pipeline::Farm {
   };
   PodFarm(net::Kubernetes cluster, Options options);
 
-  void allot(const pipeline::Step& step, double workers) override;
-  int capacity(const pipeline::Step& step) override { return dispatcher_.workers_for(step.signature); }
-  std::string call(const pipeline::Step& step, const std::string& errand) override;
+  void allot(const pipeline::PlanStep& step, double workers) override;
+  int capacity(const pipeline::PlanStep& step) override { return dispatcher_.workers_for(step.signature); }
+  std::string call(const pipeline::PlanStep& step, const std::string& errand) override;
 
   /// The most replicas that each step has had, by its name.
   std::map<std::string, int> most_replicas();

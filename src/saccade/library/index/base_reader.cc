@@ -24,9 +24,9 @@ bool within_bounds(std::span<const float> values) {
 
 }  // namespace
 
-BaseReader::BaseReader(std::string_view bytes, const Shelf& shelf)
-    : name_(shelf.base.string()),
-      code_bytes_(code_bytes_for(shelf.dimensions)),
+BaseReader::BaseReader(std::string_view bytes, const IndexSpec& spec)
+    : name_(spec.base.string()),
+      code_bytes_(code_bytes_for(spec.dimensions)),
       slot_bytes_(slot_bytes(code_bytes_)),
       checked_(kCells) {
   std::string_view rest = bytes;
@@ -51,9 +51,9 @@ BaseReader::BaseReader(std::string_view bytes, const Shelf& shelf)
       !std::ranges::is_sorted(entries_, {}, &ListEntry::end)) {
     throw LostBase("{}: has a damaged head", name_);
   }
-  if (owner != shelf.owner) throw LostBase("{}: was made for other vectors", name_);
-  if (std::cmp_not_equal(dimensions, shelf.dimensions))
-    throw LostBase("{}: has {} dimensions instead of {}", name_, dimensions, shelf.dimensions);
+  if (owner != spec.owner) throw LostBase("{}: was made for other vectors", name_);
+  if (std::cmp_not_equal(dimensions, spec.dimensions))
+    throw LostBase("{}: has {} dimensions instead of {}", name_, dimensions, spec.dimensions);
   if (const size_t expected = head.size() + entries_.back().end * slot_bytes_; bytes.size() != expected)
     throw LostBase("{}: has {} bytes instead of {}", name_, bytes.size(), expected);
   codebooks_ = std::make_unique<Codebooks>(dimensions, centroids, code_words);

@@ -23,7 +23,7 @@ struct CellList {
 class BaseReader {
  public:
   /// `bytes` must be aligned to 8, and outlive it.
-  BaseReader(std::string_view bytes, const Shelf& shelf);
+  BaseReader(std::string_view bytes, const IndexSpec& spec);
 
   [[nodiscard]] const Coverage& coverage() const { return header_.coverage; }
   [[nodiscard]] const Codebooks& codebooks() const { return *codebooks_; }

@@ -13,8 +13,8 @@ class BadBase : public ShelfFixture {
  protected:
   BadBase() {
     grow_a_base();
-    sound = testing::text_of(shelf.base);
-    head_bytes = sound.size() - kLeastRowsForBase * slot_bytes(code_bytes_for(shelf.dimensions));
+    sound = testing::text_of(spec.base);
+    head_bytes = sound.size() - kLeastRowsForBase * slot_bytes(code_bytes_for(spec.dimensions));
   }
 
   void expect_exact_then_rebuilt(const std::string& problem) {
@@ -28,7 +28,7 @@ class BadBase : public ShelfFixture {
   void replace_with_flipped(size_t first, size_t count = 1) {
     std::string bytes = sound;
     for (char& byte : std::span(bytes).subspan(first, count)) byte ^= 2;
-    write_file(shelf.base, bytes);
+    write_file(spec.base, bytes);
   }
 
   std::string sound;
@@ -36,19 +36,19 @@ class BadBase : public ShelfFixture {
 };
 
 TEST_F(BadBase, Lost) {
-  std::filesystem::remove(shelf.base);
+  std::filesystem::remove(spec.base);
   expect_exact_then_rebuilt("");
 }
 
 TEST_F(BadBase, Truncated) {
   for (const size_t size : {size_t{0}, sizeof(BaseHeader) - 1, head_bytes - 1}) {
-    std::filesystem::resize_file(shelf.base, size);
+    std::filesystem::resize_file(spec.base, size);
     expect_true_answers();
     EXPECT_THAT(index.status().problem, ::testing::HasSubstr(size == 0 ? "is empty" : "is cut short"));
-    write_file(shelf.base, sound);
+    write_file(spec.base, sound);
     EXPECT_EQ(index.status().problem, "");
   }
-  std::filesystem::resize_file(shelf.base, sound.size() - 1);
+  std::filesystem::resize_file(spec.base, sound.size() - 1);
   expect_exact_then_rebuilt("bytes instead of");
 }
 
@@ -65,13 +65,13 @@ TEST_F(BadBase, DamagedInTheListsThatASearchMeets) {
 TEST_F(BadBase, DamagedInAListThatOnlyAThoroughCheckOrAMergeReads) {
   replace_with_flipped(sound.size() - 1);
   EXPECT_EQ(index.status().problem, "");
-  EXPECT_THAT(VectorIndex(database, shelf).status(true).problem, ::testing::HasSubstr("is damaged"));
+  EXPECT_THAT(VectorIndex(database, spec).status(true).problem, ::testing::HasSubstr("is damaged"));
   ASSERT_TRUE(index.merge());
   EXPECT_EQ(index.status(true).problem, "");
 }
 
 TEST_F(BadBase, OfAnotherOwner) {
-  Shelf foreign = shelf;
+  IndexSpec foreign = spec;
   foreign.owner = "another descriptor";
   ASSERT_TRUE(VectorIndex(database, foreign).merge());
   expect_exact_then_rebuilt("was made for other vectors");
@@ -108,7 +108,7 @@ TEST_F(BadBase, Fuzzed) {
     if (!sample.empty()) sample.copy(&bytes[starts[static_cast<uint8_t>(sample[0]) % starts.size()]], kStretch, 1);
     const uint32_t seal = checksum(std::string_view(bytes).substr(0, head_bytes).substr(kChecksummedFrom));
     std::memcpy(&bytes[offsetof(BaseHeader, head_checksum)], &seal, sizeof seal);
-    BaseReader reader(bytes, shelf);
+    BaseReader reader(bytes, spec);
     for (const int64_t id : BaseSearch(reader, nullptr).shortlist(query.data(), 10)) EXPECT_TRUE(stored.contains(id));
   });
   EXPECT_GT(accepted, 0);

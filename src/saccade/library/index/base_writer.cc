@@ -42,11 +42,11 @@ Lists sort_into_cells(const Listing& listing, const Codebooks& codebooks) {
   return lists;
 }
 
-std::string head_of(const Shelf& shelf, const Coverage& coverage, const Codebooks& codebooks, const Lists& lists) {
-  BaseHeader header{.dimensions = static_cast<uint32_t>(shelf.dimensions),
-                    .owner_bytes = static_cast<uint32_t>(shelf.owner.size()),
+std::string head_of(const IndexSpec& spec, const Coverage& coverage, const Codebooks& codebooks, const Lists& lists) {
+  BaseHeader header{.dimensions = static_cast<uint32_t>(spec.dimensions),
+                    .owner_bytes = static_cast<uint32_t>(spec.owner.size()),
                     .coverage = coverage};
-  std::string head = std::string(bytes_of<BaseHeader>({&header, 1})) + shelf.owner;
+  std::string head = std::string(bytes_of<BaseHeader>({&header, 1})) + spec.owner;
   head.resize(padded(head.size()));
   head += bytes_of(codebooks.centroids());
   head += bytes_of(codebooks.code_words());
@@ -61,23 +61,23 @@ std::string head_of(const Shelf& shelf, const Coverage& coverage, const Codebook
 
 Path draft_of(const Path& base) { return base.string() + ".draft"; }
 
-void write_base(const Shelf& shelf, const Coverage& coverage, const Codebooks& codebooks, const Listing& listing) {
+void write_base(const IndexSpec& spec, const Coverage& coverage, const Codebooks& codebooks, const Listing& listing) {
   const Lists lists = sort_into_cells(listing, codebooks);
-  const std::string head = head_of(shelf, coverage, codebooks, lists);
+  const std::string head = head_of(spec, coverage, codebooks, lists);
 
   // Not an AtomicFile, whose abandoned drafts cannot be told from those that others are still writing.
-  const Path draft = draft_of(shelf.base);
+  const Path draft = draft_of(spec.base);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.c_str(), "wbe"), std::fclose);
   const auto put = [&](std::string_view bytes) {
     return std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
   };
   if (file && put(head) && put(lists.bytes) && std::fflush(file.get()) == 0 && ::fsync(fileno(file.get())) == 0 &&
-      std::rename(draft.c_str(), shelf.base.c_str()) == 0) {
+      std::rename(draft.c_str(), spec.base.c_str()) == 0) {
     return;
   }
   const std::string cause = std::generic_category().message(errno);
   std::remove(draft.c_str());
-  throw Error("{}: cannot write: {}", shelf.base.string(), cause);
+  throw Error("{}: cannot write: {}", spec.base.string(), cause);
 }
 
 }  // namespace saccade::index

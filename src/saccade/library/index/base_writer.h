@@ -15,7 +15,7 @@ struct Listing {
 /// Where a base is written before it takes its name. As it is always the same, a killed merge leaves only this behind.
 Path draft_of(const Path& base);
 
-/// Replaces the shelf's base, whole or not at all. Only for the holder of the merge lock.
-void write_base(const Shelf& shelf, const Coverage& coverage, const Codebooks& codebooks, const Listing& listing);
+/// Replaces the index's base, whole or not at all. Only for the holder of the merge lock.
+void write_base(const IndexSpec& spec, const Coverage& coverage, const Codebooks& codebooks, const Listing& listing);
 
 }  // namespace saccade::index

@@ -19,7 +19,7 @@ std::array<int64_t, 4> stamp_of(const Path& file) {
 }  // namespace
 
 void CurrentBase::follow_file() {
-  const auto stamp = stamp_of(shelf_.base);
+  const auto stamp = stamp_of(spec_.base);
   if (stamp == stamp_) return;
   stamp_ = stamp;
   reader_.reset();
@@ -34,9 +34,9 @@ void CurrentBase::follow_file() {
 
 void CurrentBase::open() {
   const auto unreadable = [&](int cause) {
-    return LostBase("{}: {}", shelf_.base.string(), std::generic_category().message(cause));
+    return LostBase("{}: {}", spec_.base.string(), std::generic_category().message(cause));
   };
-  const int descriptor = ::open(shelf_.base.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor = ::open(spec_.base.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0 && errno == ENOENT) return;
   if (descriptor < 0) throw unreadable(errno);
   struct stat facts{};
@@ -44,10 +44,10 @@ void CurrentBase::open() {
   void* const address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
   const int cause = errno;
   ::close(descriptor);
-  if (size == 0) throw LostBase("{}: is empty", shelf_.base.string());
+  if (size == 0) throw LostBase("{}: is empty", spec_.base.string());
   if (address == MAP_FAILED) throw unreadable(cause);
   mapping_.reset(address, [size](void* start) { ::munmap(start, size); });
-  reader_.emplace(std::string_view(static_cast<const char*>(address), size), shelf_);
+  reader_.emplace(std::string_view(static_cast<const char*>(address), size), spec_);
 }
 
 BaseReader* CurrentBase::usable_with(const VectorTable& table) {
@@ -56,7 +56,7 @@ BaseReader* CurrentBase::usable_with(const VectorTable& table) {
   const Coverage& coverage = reader_->coverage();
   const auto last = table.find(coverage.last_id);
   const bool fits = last ? checksum(*last) == coverage.last_checksum : coverage.last_id <= table.last_issued();
-  problem_ = fits ? "" : std::format("{}: holds vectors that the database never had", shelf_.base.string());
+  problem_ = fits ? "" : std::format("{}: holds vectors that the database never had", spec_.base.string());
   return fits ? &*reader_ : nullptr;
 }
 

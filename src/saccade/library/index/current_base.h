@@ -5,10 +5,10 @@
 
 namespace saccade::index {
 
-/// Keeps the shelf's base mapped, through merges by any process, for as long as it can be trusted.
+/// Keeps the index's base mapped, through merges by any process, for as long as it can be trusted.
 class CurrentBase {
  public:
-  explicit CurrentBase(Shelf shelf) : shelf_(std::move(shelf)) {}
+  explicit CurrentBase(IndexSpec spec) : spec_(std::move(spec)) {}
 
   /// Maps the file again if it has changed. This comes before the table's snapshot, or the base could be the newer.
   void follow_file();
@@ -22,7 +22,7 @@ class CurrentBase {
  private:
   void open();
 
-  Shelf shelf_;
+  IndexSpec spec_;
   std::optional<std::array<int64_t, 4>> stamp_;  ///< Differs once the file has been replaced or written to.
   std::shared_ptr<void> mapping_;
   std::optional<BaseReader> reader_;

@@ -27,9 +27,9 @@ std::vector<float> training_sample(const VectorTable& table, std::span<const int
 }
 
 /// Null if it was stopped, or if the rows have been deleted meanwhile.
-std::unique_ptr<Codebooks> train(const Shelf& shelf, std::span<const float> sample, const StopFlag* stop) {
-  if (stopped(stop) || sample.size() < kLevelSize * shelf.dimensions) return nullptr;
-  auto codebooks = std::make_unique<Codebooks>(shelf.dimensions);
+std::unique_ptr<Codebooks> train(const IndexSpec& spec, std::span<const float> sample, const StopFlag* stop) {
+  if (stopped(stop) || sample.size() < kLevelSize * spec.dimensions) return nullptr;
+  auto codebooks = std::make_unique<Codebooks>(spec.dimensions);
   codebooks->train_cells(sample);
   if (stopped(stop)) return nullptr;
   codebooks->train_codes(sample);
@@ -74,7 +74,7 @@ void append(const VectorTable& table, std::span<const int64_t> ids, Codebooks& c
 
 int64_t longest_log(int64_t rows_in_base) { return std::max<int64_t>(2048, std::llround(6 * std::sqrt(rows_in_base))); }
 
-bool merge_into_base(const Shelf& shelf, const VectorTable& table, BaseReader* old, const StopFlag* stop) {
+bool merge_into_base(const IndexSpec& spec, const VectorTable& table, BaseReader* old, const StopFlag* stop) {
   // SQLite has one writer at a time, so whatever is committed later has a higher id, and stays in the log.
   std::vector<int64_t> ids;
   Coverage coverage;
@@ -84,8 +84,8 @@ bool merge_into_base(const Shelf& shelf, const VectorTable& table, BaseReader* o
   });
   if (coverage.rows < kLeastRowsForBase) {
     std::error_code failure;
-    std::filesystem::remove(shelf.base, failure);
-    if (failure) throw Error("{}: cannot remove: {}", shelf.base.string(), failure.message());
+    std::filesystem::remove(spec.base, failure);
+    if (failure) throw Error("{}: cannot remove: {}", spec.base.string(), failure.message());
     return true;
   }
 
@@ -99,10 +99,10 @@ bool merge_into_base(const Shelf& shelf, const VectorTable& table, BaseReader* o
   Listing listing;
   if (old != nullptr && coverage.added_since < kGrowthUntilRetraining * coverage.trained_at) {
     const Codebooks& kept = old->codebooks();
-    codebooks = std::make_unique<Codebooks>(shelf.dimensions, kept.centroids(), kept.code_words());
+    codebooks = std::make_unique<Codebooks>(spec.dimensions, kept.centroids(), kept.code_words());
     listing = survivors(*old, std::span(ids).first(ids.size() - fresh.size()));
   } else {
-    codebooks = train(shelf, training_sample(table, ids), stop);
+    codebooks = train(spec, training_sample(table, ids), stop);
     if (!codebooks) return false;
     coverage.trained_at = coverage.rows;
     coverage.added_since = 0;
@@ -110,7 +110,7 @@ bool merge_into_base(const Shelf& shelf, const VectorTable& table, BaseReader* o
   }
   append(table, fresh, *codebooks, listing, stop);
   if (stopped(stop)) return false;
-  write_base(shelf, coverage, *codebooks, listing);
+  write_base(spec, coverage, *codebooks, listing);
   return true;
 }
 

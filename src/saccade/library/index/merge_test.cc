@@ -13,7 +13,7 @@ namespace {
 
 class Merge : public ShelfFixture {
  protected:
-  Coverage coverage() { return BaseReader(testing::text_of(shelf.base), shelf).coverage(); }
+  Coverage coverage() { return BaseReader(testing::text_of(spec.base), spec).coverage(); }
 };
 
 /// For its lifetime, a write past `bytes` fails, as on a full disk.
@@ -49,7 +49,7 @@ TEST_F(Merge, RemovesTheBaseOfATableThatHasShrunk) {
   grow_a_base();
   remove({1, 2, 3});
   EXPECT_TRUE(index.merge());
-  EXPECT_FALSE(std::filesystem::exists(shelf.base));
+  EXPECT_FALSE(std::filesystem::exists(spec.base));
   expect_true_answers();
 }
 
@@ -58,7 +58,7 @@ TEST_F(Merge, ChangesNothingWhenStopped) {
   stop.request();
   add_random(kLeastRowsForBase);
   EXPECT_FALSE(index.merge(&stop));
-  EXPECT_FALSE(std::filesystem::exists(shelf.base));
+  EXPECT_FALSE(std::filesystem::exists(spec.base));
 
   grow_a_base(0);
   add_random(100);
@@ -70,13 +70,13 @@ TEST_F(Merge, ChangesNothingWhenStopped) {
 TEST_F(Merge, YieldsToAnotherAndClearsUpAfterOneThatDied) {
   add_random(kLeastRowsForBase);
   {
-    const FileLock other(shelf.base.string() + ".lock", "");
-    write_file(draft_of(shelf.base), "half a base");
+    const FileLock other(spec.base.string() + ".lock", "");
+    write_file(draft_of(spec.base), "half a base");
     EXPECT_FALSE(index.merge());
-    EXPECT_EQ(testing::text_of(draft_of(shelf.base)), "half a base");
+    EXPECT_EQ(testing::text_of(draft_of(spec.base)), "half a base");
   }
   grow_a_base(0);
-  EXPECT_FALSE(std::filesystem::exists(draft_of(shelf.base)));
+  EXPECT_FALSE(std::filesystem::exists(draft_of(spec.base)));
 }
 
 TEST_F(Merge, LosesNothingToTwoMergersBesideAWriter) {
@@ -84,7 +84,7 @@ TEST_F(Merge, LosesNothingToTwoMergersBesideAWriter) {
   std::atomic<int> merges = 0;
   const auto keep_merging = [&] {
     store::Database reading(scratch / "db");
-    VectorIndex merger(reading, shelf);
+    VectorIndex merger(reading, spec);
     while (merges < 12) {
       if (merger.merge()) ++merges;
       std::this_thread::sleep_for(1ms);
@@ -106,15 +106,15 @@ TEST_F(Merge, LosesNothingToTwoMergersBesideAWriter) {
 
 TEST_F(Merge, LeavesTheOldBaseWhenItCannotWrite) {
   grow_a_base();
-  const std::string before = testing::text_of(shelf.base);
+  const std::string before = testing::text_of(spec.base);
   add_random(100);
   const std::string error = testing::error_of([&] {
     const FileSizeLimit limit(before.size());
     index.merge();
   });
   EXPECT_THAT(error, ::testing::HasSubstr("base: cannot write"));
-  EXPECT_TRUE(testing::text_of(shelf.base) == before);
-  EXPECT_FALSE(std::filesystem::exists(draft_of(shelf.base)));
+  EXPECT_TRUE(testing::text_of(spec.base) == before);
+  EXPECT_FALSE(std::filesystem::exists(draft_of(spec.base)));
   expect_true_answers();
   grow_a_base(0);
 }

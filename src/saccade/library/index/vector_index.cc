@@ -35,17 +35,17 @@ std::optional<FileLock> lock_for_merge(const Path& base) {
 
 class VectorIndex::State {
  public:
-  State(store::Database& database, Shelf shelf)
-      : shelf_(std::move(shelf)), table_(database, shelf_), base_(shelf_), log_(table_) {
-    if (shelf_.dimensions < 1) throw Error("{}: vectors cannot have {} dimensions", shelf_.table, shelf_.dimensions);
+  State(store::Database& database, IndexSpec spec)
+      : spec_(std::move(spec)), table_(database, spec_), base_(spec_), log_(table_) {
+    if (spec_.dimensions < 1) throw Error("{}: vectors cannot have {} dimensions", spec_.table, spec_.dimensions);
   }
 
   Answers search(std::span<const float> queries, int count, const std::vector<int64_t>* among) {
-    if (queries.size() % shelf_.dimensions != 0)
-      throw Error("{} numbers do not make queries of {} dimensions", queries.size(), shelf_.dimensions);
+    if (queries.size() % spec_.dimensions != 0)
+      throw Error("{} numbers do not make queries of {} dimensions", queries.size(), spec_.dimensions);
     if (!std::ranges::all_of(queries, [](float value) { return std::abs(value) < 2; }))
       throw Error("a query is not a unit vector");
-    Answers answers(queries.size() / shelf_.dimensions);
+    Answers answers(queries.size() / spec_.dimensions);
     if (count < 1 || answers.empty()) return answers;
     keep_faiss_to_one_thread();
     base_.follow_file();
@@ -71,13 +71,13 @@ class VectorIndex::State {
   }
 
   bool merge(const StopFlag* stop) {
-    const auto lock = lock_for_merge(shelf_.base);
+    const auto lock = lock_for_merge(spec_.base);
     if (!lock) return false;
     std::error_code ignored;
-    std::filesystem::remove(draft_of(shelf_.base), ignored);
+    std::filesystem::remove(draft_of(spec_.base), ignored);
     keep_faiss_to_one_thread();
     base_.follow_file();
-    return merge_into_base(shelf_, table_, checked_base(), stop);
+    return merge_into_base(spec_, table_, checked_base(), stop);
   }
 
  private:
@@ -97,7 +97,7 @@ class VectorIndex::State {
         BaseSearch search(*base, among);
         const size_t wanted = std::min<size_t>(candidates_for(count), 2 * base->coverage().rows + 1);
         for (size_t at = 0; at < answers.size(); ++at) {
-          add_from_base(search, &queries[at * shelf_.dimensions], wanted, answers[at]);
+          add_from_base(search, &queries[at * spec_.dimensions], wanted, answers[at]);
           keep_nearest(answers[at], count);
         }
         return answers;
@@ -115,7 +115,7 @@ class VectorIndex::State {
       std::vector<Neighbour> live;
       for (size_t at = 0; at < ids.size() && live.size() < wanted; ++at) {
         if (const auto bytes = table_.find(ids[at]))
-          live.push_back({ids[at], faiss::fvec_inner_product(query, unpack(*bytes).data(), shelf_.dimensions)});
+          live.push_back({ids[at], faiss::fvec_inner_product(query, unpack(*bytes).data(), spec_.dimensions)});
       }
       if (4 * live.size() >= 3 * wanted || ids.size() < length) {
         neighbours.insert(neighbours.end(), live.begin(), live.end());
@@ -124,14 +124,14 @@ class VectorIndex::State {
     }
   }
 
-  Shelf shelf_;
+  IndexSpec spec_;
   VectorTable table_;
   CurrentBase base_;
   LogCache log_;
 };
 
-VectorIndex::VectorIndex(store::Database& database, Shelf shelf)
-    : state_(std::make_unique<State>(database, std::move(shelf))) {}
+VectorIndex::VectorIndex(store::Database& database, IndexSpec spec)
+    : state_(std::make_unique<State>(database, std::move(spec))) {}
 VectorIndex::~VectorIndex() = default;
 
 Answers VectorIndex::search(std::span<const float> queries, int count, const std::vector<int64_t>* among) {

@@ -22,7 +22,7 @@ struct Neighbour {
 };
 
 /// Where an index's vectors and its base are kept.
-struct Shelf {
+struct IndexSpec {
   /// Has the columns `id`, an INTEGER PRIMARY KEY AUTOINCREMENT, and `vector`, from pack(). Rows come and go, but never
   /// change. Those past the base's last id are the write-ahead log.
   std::string table;
@@ -36,7 +36,7 @@ struct Shelf {
 class VectorIndex {
  public:
   /// The database must outlive it.
-  VectorIndex(store::Database& database, Shelf shelf);
+  VectorIndex(store::Database& database, IndexSpec spec);
   ~VectorIndex();
 
   /// `queries` are unit vectors, end to end. Gives up to `count` for each, the nearest first.

@@ -23,7 +23,7 @@ TEST_F(SmallIndex, IsExactAndNeedsNoBase) {
   expect_true_answers();
   EXPECT_FALSE(index.status().merge_due);
   EXPECT_TRUE(index.merge());
-  EXPECT_FALSE(std::filesystem::exists(shelf.base));
+  EXPECT_FALSE(std::filesystem::exists(spec.base));
   EXPECT_EQ(index.status().in_log, 5003);
 }
 
@@ -80,7 +80,7 @@ TEST_F(LargeIndex, GrowsOverToABase) {
 TEST_F(LargeIndex, ShowsRowsToAnotherConnectionAtOnceAndAfterAMerge) {
   grow_a_base();
   store::Database reading(scratch / "db");
-  VectorIndex other(reading, shelf);
+  VectorIndex other(reading, spec);
   const Vector query = random_unit();
   EXPECT_EQ(other.search(query, 1)[0].at(0).id, truth(query, 1)[0]);
 
@@ -104,10 +104,10 @@ TEST_F(LargeIndex, SeesPastDeletedRowsThatAreStillInTheBase) {
   EXPECT_EQ(found(query, 5), truth(query, 5));
   EXPECT_EQ(index.status().problem, "");
 
-  const auto bytes_before = std::filesystem::file_size(shelf.base);
+  const auto bytes_before = std::filesystem::file_size(spec.base);
   ASSERT_TRUE(index.merge());
   EXPECT_EQ(index.status().in_base, std::ssize(stored));
-  EXPECT_LT(std::filesystem::file_size(shelf.base), bytes_before);
+  EXPECT_LT(std::filesystem::file_size(spec.base), bytes_before);
   EXPECT_EQ(found(query, 5), truth(query, 5));
 }
 

@@ -15,10 +15,10 @@ void Rows::unpack(size_t first, size_t count, std::vector<float>& units) const {
   for (size_t row = 0; row < count; ++row) unpack_to(at(first + row), &units[row * dimensions]);
 }
 
-VectorTable::VectorTable(store::Database& database, const Shelf& shelf)
+VectorTable::VectorTable(store::Database& database, const IndexSpec& spec)
     : database_(database),
-      name_(shelf.table),
-      dimensions_(shelf.dimensions),
+      name_(spec.table),
+      dimensions_(spec.dimensions),
       find_sql_(std::format("SELECT vector FROM {} WHERE id = ?", name_)) {}
 
 std::string VectorTable::checked(int64_t id, std::string bytes) const {

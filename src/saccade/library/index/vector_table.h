@@ -24,7 +24,7 @@ struct Rows {
 /// Everything that the index asks of SQLite. A vector of the wrong length throws Error.
 class VectorTable {
  public:
-  VectorTable(store::Database& database, const Shelf& shelf);
+  VectorTable(store::Database& database, const IndexSpec& spec);
 
   [[nodiscard]] Rows no_rows() const { return {.dimensions = dimensions_}; }
   [[nodiscard]] std::optional<std::string> find(int64_t id) const;

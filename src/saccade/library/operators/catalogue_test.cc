@@ -36,24 +36,25 @@ class Footage : public ::testing::Test {
 };
 
 TEST_F(Footage, IsSampledAtEvenStepsThatCoverIt) {
-  const Reel reel = std::get<Reel>(sampled("testsrc2=s=160x90:r=10:d=6 -c:v mpeg4", {{{"every", {"2"}}}}));
-  ASSERT_EQ(reel.frames.size(), 3);
-  for (int index = 0; index < 3; ++index) EXPECT_NEAR(reel.frames[index].time.count(), 1 + 2 * index, 0.11);
-  EXPECT_NEAR(span_of(reel.frames.back()).end.count(), 6, 0.11);
+  const SampledFrames sample =
+      std::get<SampledFrames>(sampled("testsrc2=s=160x90:r=10:d=6 -c:v mpeg4", {{{"every", {"2"}}}}));
+  ASSERT_EQ(sample.frames.size(), 3);
+  for (int index = 0; index < 3; ++index) EXPECT_NEAR(sample.frames[index].time.count(), 1 + 2 * index, 0.11);
+  EXPECT_NEAR(span_of(sample.frames.back()).end.count(), 6, 0.11);
 }
 
 TEST_F(Footage, GetsLongerStepsAndSmallerFramesToStayWithinItsLimits) {
-  const Reel reel =
-      std::get<Reel>(sampled("testsrc2=s=320x180:r=5:d=20 -c:v mpeg4", {{{"most", {"5"}}, {"lines", {"90"}}}}));
-  EXPECT_EQ(reel.frames.size(), 5);
-  EXPECT_GT(reel.frames.back().time, 15s);
-  EXPECT_EQ(reel.frames.back().size.height, 90);
-  EXPECT_EQ(reel.size.height, 180);
+  const SampledFrames sample = std::get<SampledFrames>(
+      sampled("testsrc2=s=320x180:r=5:d=20 -c:v mpeg4", {{{"most", {"5"}}, {"lines", {"90"}}}}));
+  EXPECT_EQ(sample.frames.size(), 5);
+  EXPECT_GT(sample.frames.back().time, 15s);
+  EXPECT_EQ(sample.frames.back().size.height, 90);
+  EXPECT_EQ(sample.size.height, 180);
 }
 
 TEST_F(Footage, HasOneFrameIfItIsAPictureOrVeryShort) {
-  EXPECT_TRUE(std::get<Reel>(sampled("testsrc2=s=160x90 -frames:v 1", {}, "still.jpg")).is_picture());
-  EXPECT_EQ(std::get<Reel>(sampled("testsrc2=s=160x90:r=25:d=0.12 -c:v mpeg4")).frames.size(), 1);
+  EXPECT_TRUE(std::get<SampledFrames>(sampled("testsrc2=s=160x90 -frames:v 1", {}, "still.jpg")).is_picture());
+  EXPECT_EQ(std::get<SampledFrames>(sampled("testsrc2=s=160x90:r=25:d=0.12 -c:v mpeg4")).frames.size(), 1);
 }
 
 TEST_F(Footage, IsLessClearWhenBlurredOrSmall) {

@@ -50,7 +50,7 @@ Kind clarity_kind() {
           .make = [](const Settings& settings, const Context&, const InferenceClient&) -> Work {
             return [most = settings.whole("frames")](const Input& input) -> Value {
               std::vector<double> all;
-              for (const Frame& frame : input.reel().spread(most)) {
+              for (const Frame& frame : input.sampled_frames().spread(most)) {
                 if (const std::optional<double> clarity = clarity_of(frame)) all.push_back(*clarity);
               }
               std::ranges::sort(all);

@@ -71,12 +71,12 @@ int change_between(const match::Picture& before, const match::Picture& now) {
 }
 
 /// One more than the large changes from frame to frame.
-int scenes_in(const Reel& reel) {
+int scenes_in(const SampledFrames& sample) {
   constexpr Size kThumbnail{16, 12};
   constexpr int kAnotherScene = 18;
   int scenes = 1;
   std::optional<match::Picture> before;
-  for (const Frame& frame : reel.frames) {
+  for (const Frame& frame : sample.frames) {
     match::Picture now = picture_of(image::thinned(frame, kThumbnail), kThumbnail);
     scenes += before && change_between(*before, now) > kAnotherScene ? 1 : 0;
     before = std::move(now);
@@ -128,21 +128,21 @@ Kind class_kind() {
     return [=](const Input& input) -> Value {
       constexpr int kLines = 256;
       constexpr double kSureOfPerson = 0.5;
-      const Reel& reel = input.reel();
-      const std::vector<Frame> frames = reel.spread(settings.whole("frames"));
+      const SampledFrames& sample = input.sampled_frames();
+      const std::vector<Frame> frames = sample.spread(settings.whole("frames"));
       ClassScores mean{};
       for (const Frame& frame : frames) {
         std::vector<double> people;
-        for (const SharedDetector::Sighting& person : detector.find(frame, kLines, kSureOfPerson))
+        for (const SharedDetector::DetectedObject& person : detector.find(frame, kLines, kSureOfPerson))
           people.push_back(person.area);
         const ClassScores scores = coarse_scores(classifier->classify(frame), people);
         for (size_t index = 0; index < mean.size(); ++index) mean[index] += scores[index] / frames.size();
       }
-      const size_t best = coarse_class(mean, scenes_in(reel));
+      const size_t best = coarse_class(mean, scenes_in(sample));
       return Mentions{{std::string(kCoarseClasses[best]),
                        "",
                        best == kMovie ? 1 : mean[best],
-                       {0s, span_of(reel.frames.back()).end}}};
+                       {0s, span_of(sample.frames.back()).end}}};
     };
   };
   Parameter detector = model_parameter(inference::kDefaultDetector);

@@ -22,17 +22,18 @@ SharedDetector::SharedDetector(const std::string& model, std::vector<std::string
   inference::choose_classes(found.manifest.classes, options_.classes);
 }
 
-std::vector<SharedDetector::Sighting> SharedDetector::find(const Frame& frame, int lines, double least_score) const {
+std::vector<SharedDetector::DetectedObject> SharedDetector::find(const Frame& frame, int lines,
+                                                                 double least_score) const {
   inference::DetectorOptions options = options_;
   options.confidence = least_score;
   const std::unique_ptr<inference::Detector> detector = load_detector(*model_, options);
   const inference::ClassChoice& classes = detector->traits().classes;
-  std::vector<Sighting> sightings;
+  std::vector<DetectedObject> objects;
   for (const Detection& found : detector->detect_in(frame, {Box::of(frame.size), lines})) {
     if (found.score >= least_score && classes.wanted[found.label])
-      sightings.push_back({classes.names[found.label], found.score, found.box.area() / frame.size.area()});
+      objects.push_back({classes.names[found.label], found.score, found.box.area() / frame.size.area()});
   }
-  return sightings;
+  return objects;
 }
 
 Kind objects_kind() {
@@ -43,7 +44,7 @@ Kind objects_kind() {
     return [=](const Input& input) -> Value {
       constexpr size_t kManyFrames = 8;
       constexpr double kSure = 0.75;
-      const std::vector<Frame> frames = input.reel().spread(settings.whole("frames"));
+      const std::vector<Frame> frames = input.sampled_frames().spread(settings.whole("frames"));
       Mentions found;
       std::map<std::string, std::set<int64_t>> seen_in;
       for (const Frame& frame : frames) {
@@ -54,7 +55,7 @@ Kind objects_kind() {
           seen_in[label].insert(frame.index);
         }
       }
-      // Among many frames, a single doubtful sighting is mostly a mistake.
+      // Among many frames, a single doubtful detection is mostly a mistake.
       std::erase_if(found, [&](const Mention& one) {
         return frames.size() >= kManyFrames && seen_in[one.text].size() == 1 && one.score < kSure;
       });
@@ -82,7 +83,7 @@ Kind faces_kind() {
                                                           picture_options_in(settings));
     return [=](const Input& input) -> Value {
       ptrdiff_t most = 0;
-      for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
+      for (const Frame& frame : input.sampled_frames().spread(settings.whole("frames"))) {
         if (context.stopped()) break;
         most = std::max(most, std::ranges::count_if(finder->find(frame), [&](const inference::Face& face) {
                           return face.score >= settings.number("confidence");

@@ -11,12 +11,12 @@ class SharedDetector {
   SharedDetector(const std::string& model, std::vector<std::string> classes, const inference::RuntimeOptions& runtime,
                  const Context& context, const InferenceClient& client);
 
-  struct Sighting {
+  struct DetectedObject {
     std::string label;
     double score = 0;
     double area = 0;  ///< As a share of the frame's.
   };
-  [[nodiscard]] std::vector<Sighting> find(const Frame& frame, int lines, double least_score) const;
+  [[nodiscard]] std::vector<DetectedObject> find(const Frame& frame, int lines, double least_score) const;
 
  private:
   Lazy<inference::Model> model_;

@@ -4,9 +4,9 @@ namespace saccade::operators {
 
 using Form = Parameter::Form;
 
-const Reel& Input::reel() const {
-  return std::get<Reel>(
-      **std::ranges::find_if(values, [](const auto& value) { return std::holds_alternative<Reel>(*value); }));
+const SampledFrames& Input::sampled_frames() const {
+  return std::get<SampledFrames>(
+      **std::ranges::find_if(values, [](const auto& value) { return std::holds_alternative<SampledFrames>(*value); }));
 }
 
 Mentions Input::mentions() const {

@@ -50,7 +50,7 @@ struct Input {
   Seconds longest = Seconds::max();  ///< Of the file's sound to listen to.
 
   /// The one among the values.
-  [[nodiscard]] const Reel& reel() const;
+  [[nodiscard]] const SampledFrames& sampled_frames() const;
   /// Those of all the values.
   [[nodiscard]] Mentions mentions() const;
 };
@@ -77,7 +77,7 @@ class Unavailable : public Error {
   using Error::Error;
 };
 
-/// Something that is dear to fetch or load, and is made when it is first needed. Copies share it.
+/// Something that is slow to fetch or load, and is made when it is first needed. Copies share it.
 template <class Tool>
 class Lazy {
  public:

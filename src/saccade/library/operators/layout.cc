@@ -8,15 +8,15 @@ namespace {
 Value layout_of(const Input& input) {
   constexpr int kLines = 180, kFrames = 16;
   constexpr double kThinnestBars = 0.04, kNearlySquare = 1.15, kWide = 2.2;
-  const Reel& reel = input.reel();
+  const SampledFrames& sample = input.sampled_frames();
   match::Borders borders;
-  for (const Frame& frame : reel.spread(kFrames)) borders.add(picture_of(frame, within_lines(frame.size, kLines)));
+  for (const Frame& frame : sample.spread(kFrames)) borders.add(picture_of(frame, within_lines(frame.size, kLines)));
   const Box window = borders.window();
-  const double shape = window.width() * reel.size.width / (window.height() * reel.size.height);
+  const double shape = window.width() * sample.size.width / (window.height() * sample.size.height);
 
   Mentions tags;
   const auto tag_if = [&](bool holds, const char* tag) {
-    if (holds) tags.push_back({.text = tag, .span = {0s, span_of(reel.frames.back()).end}});
+    if (holds) tags.push_back({.text = tag, .span = {0s, span_of(sample.frames.back()).end}});
   };
   tag_if(shape > kNearlySquare, "horizontal");
   tag_if(shape < 1 / kNearlySquare, "vertical");

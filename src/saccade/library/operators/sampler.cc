@@ -18,21 +18,21 @@ struct Sampling {
     constexpr int kPictureLines = 3;  // times a video's, since there is only one to hold
     media::VideoReader reader(input.file, {.stop = stop});
     const media::VideoInfo& video = reader.info();
-    Reel reel{.size = video.size};
+    SampledFrames sample{.size = video.size};
     if (media::looks_like_picture(input.file) && video.header_duration.value_or(0s) * video.header_rate < 1.5s) {
-      reel.frames = {shrunk(reader.next().value(), kPictureLines * lines)};
-      reel.frames.front().duration = 0s;
-      return reel;
+      sample.frames = {shrunk(reader.next().value(), kPictureLines * lines)};
+      sample.frames.front().duration = 0s;
+      return sample;
     }
     Seconds end = video.header_duration.value_or(0s);
-    reel.frames = keyframes(input.file, end);
-    if (reel.frames.empty()) {
-      reel.frames = decoded(reader, end);
+    sample.frames = keyframes(input.file, end);
+    if (sample.frames.empty()) {
+      sample.frames = decoded(reader, end);
       end = reader.tally().duration;
     }
-    for (Frame& frame : std::views::reverse(reel.frames))
+    for (Frame& frame : std::views::reverse(sample.frames))
       frame.duration = std::max<Seconds>(0s, std::exchange(end, frame.time) - frame.time);
-    return reel;
+    return sample;
   }
 
   /// None unless the samples lie so far apart that keyframes will do, and they cover the video.

@@ -6,7 +6,7 @@
 
 namespace saccade::operators {
 
-std::vector<Frame> Reel::spread(size_t most) const {
+std::vector<Frame> SampledFrames::spread(size_t most) const {
   std::vector<Frame> chosen(std::min(most, frames.size()));
   for (size_t part = 0; part < chosen.size(); ++part)
     chosen[part] = frames[(2 * part + 1) * frames.size() / (2 * chosen.size())];

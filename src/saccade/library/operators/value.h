@@ -14,7 +14,7 @@ inline constexpr std::array kTypeNames{"frames", "text", "tags", "number", "bool
 inline std::string name_of(Type type) { return kTypeNames[static_cast<size_t>(type)]; }
 
 /// Frames that stand for a file. Each lasts until the next; a picture's one frame lasts no time.
-struct Reel {
+struct SampledFrames {
   std::vector<Frame> frames;
   Size size;  ///< The file's own.
 
@@ -25,7 +25,7 @@ struct Reel {
 
 inline TimeSpan span_of(const Frame& frame) { return {frame.time, frame.time + frame.duration}; }
 
-using Value = std::variant<Mentions, double, bool, std::vector<float>, Reel>;
+using Value = std::variant<Mentions, double, bool, std::vector<float>, SampledFrames>;
 
 /// In order of time. Mentions of the same words that touch become one, with the text and score of the surest.
 Mentions joined(Mentions mentions);

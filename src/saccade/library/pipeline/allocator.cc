@@ -11,16 +11,19 @@ namespace saccade::pipeline {
 class Allocator::Round {
  public:
   Round(const Allocator& allocator, int workers, const ItemQueues& queues, bool more)
-      : queues_(queues), more_(more), units_per_worker_(allocator.units_per_worker_), steps_(allocator.duties_.size()) {
+      : queues_(queues),
+        more_(more),
+        units_per_worker_(allocator.units_per_worker_),
+        steps_(allocator.profiles_.size()) {
     constexpr double kLeastCost = 1e-6;
     double horizon = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
       const forecast::Ewma& cost = allocator.costs_[index];
       horizon += steps_[index].cost =
-          std::max(kLeastCost, cost.samples() > 0 ? cost.value() : allocator.duties_[index].expected.count());
+          std::max(kLeastCost, cost.samples() > 0 ? cost.value() : allocator.profiles_[index].expected.count());
     }
     for (size_t index = 0; index < steps_.size(); ++index) {
-      Step& step = steps_[index];
+      StepForecast& step = steps_[index];
       const ItemQueues::Queue& queue = queues.at(index);
       step.yield = horizon / step.cost / units_per_worker_;
       step.share = std::max(allocator.shares_[index].value(), 0.01);
@@ -28,7 +31,7 @@ class Allocator::Round {
       step.waiting = queue.waiting.size();
       step.reached = queue.passed + queue.running + step.waiting;
       step.reserve = queue.running + std::sqrt(queue.running);
-      step.resident = allocator.duties_[index].resident;
+      step.resident = allocator.profiles_[index].resident;
       step.active = step.reached > 0 && (more || queue.passed < queues.admitted());
       for (const size_t earlier : queues.needs()[index]) steps_[earlier].sink = false;
     }
@@ -36,18 +39,18 @@ class Allocator::Round {
   }
 
   std::vector<int> divide(int units) {
-    for (Step& step : steps_) units -= step.held = units > 1 && step.resident ? 1 : 0;
+    for (StepForecast& step : steps_) units -= step.held = units > 1 && step.resident ? 1 : 0;
     while (units > 0 && place_unit()) --units;
     while (units > 0 && place_spare_unit()) --units;
     std::vector<int> held(steps_.size());
-    std::ranges::transform(steps_, held.begin(), &Step::held);
+    std::ranges::transform(steps_, held.begin(), &StepForecast::held);
     return held;
   }
 
  private:
   static constexpr double kEndless = 1e12;
 
-  struct Step {
+  struct StepForecast {
     double cost = 0;
     double yield = 0;  ///< Of one unit.
     double share = 1;  ///< Of the items that it applies to.
@@ -80,7 +83,7 @@ class Allocator::Round {
     }
     std::vector<std::set<size_t>> lineages(steps_.size());
     for (size_t index = 0; index < steps_.size(); ++index) {
-      Step& step = steps_[index];
+      StepForecast& step = steps_[index];
       lineages[index] = {index};
       for (const size_t earlier : queues_.needs()[index]) {
         lineages[index].insert(lineages[earlier].begin(), lineages[earlier].end());
@@ -98,7 +101,7 @@ class Allocator::Round {
 
   void forecast() {
     for (size_t index = 0; index < steps_.size(); ++index) {
-      Step& step = steps_[index];
+      StepForecast& step = steps_[index];
       const std::vector<size_t>& needs = queues_.needs()[index];
       double arriving = needs.empty() && more_ ? kEndless : 0;
       for (const size_t earlier : needs)
@@ -119,7 +122,7 @@ class Allocator::Round {
     std::ranges::sort(candidates, {},
                       [&](size_t index) { return std::tuple(-steps_[index].delay, steps_[index].progress, index); });
     return std::ranges::any_of(candidates, [&](size_t index) {
-      Step& step = steps_[index];
+      StepForecast& step = steps_[index];
       if (std::exchange(step.tried, true)) return false;
       if (step.held < step.rush || step.throughput(step.held + 1) > step.throughput(step.held)) return ++step.held > 0;
       return try_among(queues_.needs()[index]);
@@ -137,10 +140,10 @@ class Allocator::Round {
 
   /// When no sink can gain, a unit goes where the most work is left for each that is there.
   bool place_spare_unit() {
-    Step* neediest = nullptr;
+    StepForecast* neediest = nullptr;
     double most = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
-      Step& step = steps_[index];
+      StepForecast& step = steps_[index];
       const double left = work_left(index) / (step.held + 1);
       if (step.active && step.held < step.ceiling && left > most) std::tie(neediest, most) = std::pair(&step, left);
     }
@@ -150,22 +153,22 @@ class Allocator::Round {
   const ItemQueues& queues_;
   bool more_;
   int units_per_worker_;
-  std::vector<Step> steps_;
+  std::vector<StepForecast> steps_;
 };
 
-Allocator::Allocator(Allocation allocation, std::vector<Duty> duties, int workers, int units_per_worker)
+Allocator::Allocator(Allocation allocation, std::vector<StepProfile> profiles, int workers, int units_per_worker)
     : allocation_(allocation),
-      duties_(std::move(duties)),
+      profiles_(std::move(profiles)),
       units_per_worker_(units_per_worker),
-      costs_(duties_.size(), forecast::Ewma(1.0 / (16 + workers))),
-      shares_(duties_.size(), forecast::Ewma(1.0 / (16 + workers), 1)),
-      longest_(duties_.size()),
-      checks_(duties_.size()) {}
+      costs_(profiles_.size(), forecast::Ewma(1.0 / (16 + workers))),
+      shares_(profiles_.size(), forecast::Ewma(1.0 / (16 + workers), 1)),
+      longest_(profiles_.size()),
+      checks_(profiles_.size()) {}
 
-void Allocator::observe(size_t step, Seconds took, int crowd) {
+void Allocator::observe(size_t step, Seconds took, int concurrency) {
   costs_[step].add(took.count());
   longest_[step] = std::max(longest_[step], took);
-  checks_[step].observe(took, crowd);
+  checks_[step].observe(took, concurrency);
 }
 
 std::optional<double> Allocator::ceiling(size_t step) const {
@@ -178,11 +181,11 @@ std::vector<int> Allocator::allocate(int workers, const ItemQueues& queues, bool
 }
 
 std::vector<int> Allocator::quotas(int units) const {
-  std::vector<int> held(duties_.size(), 1);
+  std::vector<int> held(profiles_.size(), 1);
   for (units -= std::ssize(held); units > 0 && !held.empty(); --units) {
     size_t slowest = 0;
     for (size_t step = 1; step < held.size(); ++step) {
-      if (duties_[step].expected / held[step] > duties_[slowest].expected / held[slowest]) slowest = step;
+      if (profiles_[step].expected / held[step] > profiles_[slowest].expected / held[slowest]) slowest = step;
     }
     ++held[slowest];
   }

@@ -16,7 +16,7 @@ enum class Allocation {
 inline constexpr std::array kAllocationNames{"adaptive", "fixed"};
 
 /// What is known of a step before a run.
-struct Duty {
+struct StepProfile {
   Seconds expected = 0.1s;  ///< For each item that enters the graph.
   bool resident = false;    ///< It never loses its last unit.
 };
@@ -28,10 +28,10 @@ struct Duty {
 class Allocator {
  public:
   /// `workers` is about how many there will be. A worker is `units_per_worker` units.
-  Allocator(Allocation allocation, std::vector<Duty> duties, int workers, int units_per_worker = 1);
+  Allocator(Allocation allocation, std::vector<StepProfile> profiles, int workers, int units_per_worker = 1);
 
-  /// One run of a step, which began as one of `crowd` there.
-  void observe(size_t step, Seconds took, int crowd);
+  /// One run of a step, which began as one of `concurrency` runs there.
+  void observe(size_t step, Seconds took, int concurrency);
   /// An item has reached a step.
   void observe_arrival(size_t step, bool applies) { shares_[step].add(applies ? 1 : 0); }
 
@@ -45,7 +45,7 @@ class Allocator {
   [[nodiscard]] std::vector<int> quotas(int units) const;
 
   Allocation allocation_;
-  std::vector<Duty> duties_;
+  std::vector<StepProfile> profiles_;
   int units_per_worker_;
   std::vector<forecast::Ewma> costs_, shares_;
   std::vector<Seconds> longest_;

@@ -12,16 +12,17 @@ using ::testing::ElementsAre;
 
 // Mixer's City Names: a sampler, then OCR; speech; a language model on both; a selector.
 const Needs kCityNames{{}, {0}, {}, {1, 2}, {3}};
-const std::vector<Duty> kCityDuties{{1s, true}, {4s}, {3s}, {2s}, {0.1s}};
+const std::vector<StepProfile> kCityProfiles{{1s, true}, {4s}, {3s}, {2s}, {0.1s}};
 
-/// Costs with the duties' means, times `drift`, and a spread of half of that.
+/// Costs with the profiles' means, times `drift`, and a spread of half of that.
 Batch noisy_batch(int64_t items, const std::function<double(int64_t, size_t, int)>& drift) {
   std::mt19937 random(5);
   std::gamma_distribution noise(4.0, 0.25);
-  std::vector<double> factors(items * kCityDuties.size());
+  std::vector<double> factors(items * kCityProfiles.size());
   std::ranges::generate(factors, [&] { return noise(random); });
-  return {kCityNames, kCityDuties, items, [=](int64_t item, size_t step, int crowd) {
-            return kCityDuties[step].expected * factors[item * kCityDuties.size() + step] * drift(item, step, crowd);
+  return {kCityNames, kCityProfiles, items, [=](int64_t item, size_t step, int concurrency) {
+            return kCityProfiles[step].expected * factors[item * kCityProfiles.size() + step] *
+                   drift(item, step, concurrency);
           }};
 }
 
@@ -40,7 +41,7 @@ double share_of_ideal(const Batch& batch, const ClusterOutcome& outcome) {
 TEST(Allocator, GivesNothingToStepsThatNoDataHasReached) {
   ItemQueues queues(kCityNames, [](auto, auto) { return true; });
   for (int item = 0; item < 1000; ++item) queues.admit(item);
-  EXPECT_THAT(Allocator(Allocation::kAdaptive, kCityDuties, 40).allocate(40, queues, true),
+  EXPECT_THAT(Allocator(Allocation::kAdaptive, kCityProfiles, 40).allocate(40, queues, true),
               ElementsAre(10, 0, 30, 0, 0));
 }
 
@@ -94,20 +95,20 @@ TEST(Allocator, FinishesWithFewerWorkersThanSteps) {
 TEST(ScalingCheck, TakesBackWorkersThatAddedNothing) {
   std::mt19937 random(1);
   std::gamma_distribution noise(16.0, 1 / 16.0);
-  const auto spell = [&](ScalingCheck& check, int crowd, Seconds cost) {
-    for (int run = 0; run < std::max(30, 4 * crowd); ++run) check.observe(cost * noise(random), crowd);
+  const auto window = [&](ScalingCheck& check, int concurrency, Seconds cost) {
+    for (int run = 0; run < std::max(30, 4 * concurrency); ++run) check.observe(cost * noise(random), concurrency);
     return check.ceiling();
   };
   ScalingCheck scaling, on_one_disk, drifting;
-  for (ScalingCheck* check : {&scaling, &on_one_disk, &drifting}) spell(*check, 2, 1s);
-  for (const int crowd : {4, 8, 3, 12}) EXPECT_EQ(spell(scaling, crowd, 1s), std::nullopt);
+  for (ScalingCheck* check : {&scaling, &on_one_disk, &drifting}) window(*check, 2, 1s);
+  for (const int concurrency : {4, 8, 3, 12}) EXPECT_EQ(window(scaling, concurrency, 1s), std::nullopt);
 
-  EXPECT_EQ(spell(on_one_disk, 8, 4s), 2);
-  EXPECT_EQ(spell(on_one_disk, 2, 1s), 2);
+  EXPECT_EQ(window(on_one_disk, 8, 4s), 2);
+  EXPECT_EQ(window(on_one_disk, 2, 1s), 2);
 
   // The items had only grown dearer, which shows once the workers are gone.
-  EXPECT_EQ(spell(drifting, 8, 4s), 2);
-  EXPECT_EQ(spell(drifting, 2, 4s), std::nullopt);
+  EXPECT_EQ(window(drifting, 8, 4s), 2);
+  EXPECT_EQ(window(drifting, 2, 4s), std::nullopt);
 }
 
 }  // namespace

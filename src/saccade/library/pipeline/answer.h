@@ -9,7 +9,7 @@ namespace saccade::pipeline {
 /// Nothing stands for a file that it was not for, or failed on.
 using Answer = std::variant<std::monostate, std::set<std::string>, double, bool, std::vector<float>>;
 
-Answer answer_of(const Verdict& verdict, operators::Type type);
+Answer answer_of(const FeatureResult& feature_result, operators::Type type);
 
 /// What labels, as a user writes them, stand for in a feature of that type. Throws if they are not of it.
 Answer answer_from(const std::vector<std::string>& labels, operators::Type type);
@@ -19,6 +19,6 @@ Answer answer_from(const std::vector<std::string>& labels, operators::Type type)
 double agreement(const Answer& a, const Answer& b);
 
 /// As a user would read it: tags and lines as they are spelt.
-output::Json json_of(const Verdict& verdict);
+output::Json json_of(const FeatureResult& feature_result);
 
 }  // namespace saccade::pipeline

@@ -54,7 +54,7 @@ std::string drawing_of(const Plan& plan) {
   const std::vector<bool> residents = plan.residents();
   std::vector<output::Row> rows{{"step", "from", "gives", "for", ""}};
   for (size_t index = 0; index < plan.steps.size(); ++index) {
-    const Step& step = plan.steps[index];
+    const PlanStep& step = plan.steps[index];
     std::vector<std::string> notes;
     for (const Feature& feature : plan.features) {
       if (feature.output == index) notes.push_back("yields " + feature.name);
@@ -81,7 +81,7 @@ std::string dot_of(const Plan& plan) {
   const std::vector<bool> residents = plan.residents();
   std::string text = "digraph pipelines {\n  rankdir=LR\n  node [shape=box, style=rounded]\n  file [shape=note]\n";
   for (size_t index = 0; index < plan.steps.size(); ++index) {
-    const Step& step = plan.steps[index];
+    const PlanStep& step = plan.steps[index];
     text += std::format("  s{} [label=\"{}\", penwidth={}]\n", index, step.name, residents[index] ? 3 : 1);
     if (step.inputs.empty()) text += std::format("  file -> s{}\n", index);
     for (const size_t input : step.inputs)
@@ -103,7 +103,7 @@ output::Json json_of(const Plan& plan) {
   const std::vector<bool> residents = plan.residents();
   output::Json json{{"steps", output::Json::array()}, {"pipelines", output::Json::array()}};
   for (size_t index = 0; index < plan.steps.size(); ++index) {
-    const Step& step = plan.steps[index];
+    const PlanStep& step = plan.steps[index];
     json["steps"].push_back({{"name", step.name},
                              {"operator", step.kind->name},
                              {"from", names_of(plan.steps, step.inputs)},

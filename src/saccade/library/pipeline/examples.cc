@@ -5,7 +5,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
 #include "saccade/base/words.h"
-#include "saccade/library/walk.h"
+#include "saccade/library/file_walker.h"
 
 namespace saccade::pipeline {
 namespace {
@@ -59,7 +59,7 @@ Examples examples_in_folders(const Path& top) {
   for (const Path& folder : std::filesystem::directory_iterator(top)) {
     const std::string label = folder.filename();
     if (!is_directory(folder) || label.starts_with('.')) continue;
-    for (const Path& file : library::Walk().files_in(canonical(folder))) {
+    for (const Path& file : library::FileWalker().files_in(canonical(folder))) {
       std::vector<std::string>& labels = examples[file];
       if (lower(label) != "none") labels.push_back(label);
     }

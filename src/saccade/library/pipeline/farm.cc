@@ -28,9 +28,9 @@ class Errand {
     for (const size_t earlier : written.at("inputs")) {
       if (earlier >= index || !input.values.emplace_back(value_of(earlier))) throw Error("the errand is damaged");
     }
-    const Step step{.kind = kind,
-                    .settings = {written.at("settings").get<std::map<std::string, std::vector<std::string>>>()},
-                    .signature = written.at("signature")};
+    const PlanStep step{.kind = kind,
+                        .settings = {written.at("settings").get<std::map<std::string, std::vector<std::string>>>()},
+                        .signature = written.at("signature")};
     return value = std::make_shared<const operators::Value>(runner_.work_of(step)(input));
   }
 
@@ -44,7 +44,7 @@ class Errand {
 std::string errand_for(const Plan& plan, const Item& item, size_t step, const Path& file) {
   output::Json json{{"step", step}, {"file", file.native()}};
   for (const size_t index : plan.lineage(step)) {
-    const Step& each = plan.steps[index];
+    const PlanStep& each = plan.steps[index];
     output::Json& written = json["steps"][std::to_string(index)] = {
         {"kind", each.kind->name},
         {"version", each.kind->version},

@@ -12,11 +12,11 @@ class Farm {
  public:
   virtual ~Farm() = default;
   /// The allocator has given the step this many workers' time.
-  virtual void allot(const Step& step, double workers) = 0;
+  virtual void allot(const PlanStep& step, double workers) = 0;
   /// How many of its workers are there.
-  virtual int capacity(const Step& step) = 0;
+  virtual int capacity(const PlanStep& step) = 0;
   /// Waits for a worker's run_errand(). Throws operators::Unavailable if no worker comes.
-  virtual std::string call(const Step& step, const std::string& errand) = 0;
+  virtual std::string call(const PlanStep& step, const std::string& errand) = 0;
 };
 
 /// All that a worker must know to run one step on one file, which it must find under the same path.

@@ -14,7 +14,8 @@ class FlowScheduler {
       : items_(items),
         options_(options),
         fixed_(options.allocation == Allocation::kFixed),
-        allocator_(options.allocation, options.duties.empty() ? std::vector<Duty>(needs.size()) : options.duties,
+        allocator_(options.allocation,
+                   options.profiles.empty() ? std::vector<StepProfile>(needs.size()) : options.profiles,
                    options.most_workers, kUnitsPerWorker),
         queues_(needs, [this](ItemQueues::ItemId item, size_t step) { return applies(item, step); }),
         units_(needs.size()),
@@ -110,7 +111,7 @@ class FlowScheduler {
 
   void perform(size_t step, std::unique_lock<std::mutex>& lock) {
     const ItemQueues::ItemId item = queues_.start(step);
-    const int crowd = queues_.at(step).running;
+    const int concurrency = queues_.at(step).running;
     const std::function<void()> task = items_.task(item, step);
     const Seconds start = settled_;
     ++busy_;
@@ -120,7 +121,7 @@ class FlowScheduler {
     lock.lock();
     --busy_;
     const Seconds took = settle_credits() - start;
-    allocator_.observe(step, took, crowd);
+    allocator_.observe(step, took, concurrency);
     if (queues_.finish(item, step)) items_.unload(item);
   }
 

@@ -14,7 +14,7 @@ struct FlowOptions {
   std::function<void(size_t step, double workers)> allotted;
   std::function<int(size_t step)> capacity;
   Allocation allocation = Allocation::kAdaptive;
-  std::vector<Duty> duties;                      ///< For each step, or none.
+  std::vector<StepProfile> profiles;             ///< For each step, or none.
   std::vector<std::pair<size_t, size_t>> apart;  ///< Steps that never run at the same time.
 };
 

@@ -15,20 +15,20 @@ std::set<size_t> Item::missing(const Plan& plan, size_t step) const {
   return steps;
 }
 
-Verdict Item::verdict(const Plan& plan, size_t feature) const {
-  const auto of_step = [&](size_t step) -> Verdict {
-    if (outcomes[step].value) return {Verdict::kMade, outcomes[step].value};
+FeatureResult Item::feature_result(const Plan& plan, size_t feature) const {
+  const auto of_step = [&](size_t step) -> FeatureResult {
+    if (outcomes[step].value) return {FeatureResult::kMade, outcomes[step].value};
     for (const size_t earlier : missing(plan, step)) {
-      if (!outcomes[earlier].failure.empty()) return {Verdict::kFailed, nullptr, outcomes[earlier].failure};
+      if (!outcomes[earlier].failure.empty()) return {FeatureResult::kFailed, nullptr, outcomes[earlier].failure};
     }
     return {};
   };
   const std::set<std::string>& classes = plan.features[feature].classes;
   if (!classes.empty()) {
-    Verdict gate = of_step(*plan.gate);
-    if (gate.state != Verdict::kMade) return gate;
+    FeatureResult gate = of_step(*plan.gate);
+    if (gate.state != FeatureResult::kMade) return gate;
     const auto is_wanted = [&](const Mention& tag) { return classes.contains(library::tag_of(tag.text)); };
-    if (std::ranges::none_of(std::get<Mentions>(*gate.value), is_wanted)) return {Verdict::kSkipped};
+    if (std::ranges::none_of(std::get<Mentions>(*gate.value), is_wanted)) return {FeatureResult::kSkipped};
   }
   return of_step(plan.features[feature].output);
 }
@@ -36,7 +36,7 @@ Verdict Item::verdict(const Plan& plan, size_t feature) const {
 std::set<size_t> Item::needs(const Plan& plan, const std::set<size_t>& unavailable, bool hopefully) const {
   std::set<size_t> all;
   for (size_t index = 0; index < wanted.size(); ++index) {
-    if (!wanted[index] || verdict(plan, index).state != Verdict::kPending) continue;
+    if (!wanted[index] || feature_result(plan, index).state != FeatureResult::kPending) continue;
     const Feature& feature = plan.features[index];
     std::set<size_t> steps = missing(plan, feature.output);
     if (!feature.classes.empty() && !outcomes[*plan.gate].value) {
@@ -50,7 +50,7 @@ std::set<size_t> Item::needs(const Plan& plan, const std::set<size_t>& unavailab
 
 Seconds Item::cost(const Plan& plan, size_t feature) const {
   Seconds total{};
-  if (verdict(plan, feature).state == Verdict::kSkipped) return total;
+  if (feature_result(plan, feature).state == FeatureResult::kSkipped) return total;
   for (const size_t step : plan.lineage(plan.features[feature].output)) total += outcomes[step].took.value_or(0s);
   return total;
 }

@@ -13,7 +13,7 @@ struct Outcome {
 };
 
 /// Where a feature of one file stands.
-struct Verdict {
+struct FeatureResult {
   enum State { kPending, kMade, kSkipped, kFailed };
   State state = kPending;
   std::shared_ptr<const operators::Value> value;
@@ -30,7 +30,7 @@ struct Item {
   /// With every feature wanted, and nothing done.
   static Item of(const Plan& plan, std::vector<library::Location> copies);
 
-  [[nodiscard]] Verdict verdict(const Plan& plan, size_t feature) const;
+  [[nodiscard]] FeatureResult feature_result(const Plan& plan, size_t feature) const;
   /// The steps that have yet to run for the wanted features, but for those features that need one of `unavailable`.
   /// While the class is unknown, the steps after it count only if `hopefully`.
   [[nodiscard]] std::set<size_t> needs(const Plan& plan, const std::set<size_t>& unavailable, bool hopefully) const;

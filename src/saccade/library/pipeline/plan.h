@@ -7,7 +7,7 @@
 namespace saccade::pipeline {
 
 /// One operator with its settings and inputs, however many pipelines have it.
-struct Step {
+struct PlanStep {
   std::string name;  ///< No other step has it.
   const operators::Kind* kind = nullptr;
   operators::Settings settings;
@@ -27,7 +27,7 @@ struct Feature {
 
 /// Pipelines, merged into one graph.
 struct Plan {
-  std::vector<Step> steps;
+  std::vector<PlanStep> steps;
   std::vector<Feature> features;
   /// The step that gives the class, if any feature is only for some. It and its inputs come before all others.
   std::optional<size_t> gate;

@@ -43,7 +43,7 @@ Json recorded(std::span<const Version> versions, const char* list, const std::st
   return found;
 }
 
-std::string pair_signature(const Step& a, const Step& b) {
+std::string pair_signature(const PlanStep& a, const PlanStep& b) {
   return std::min(a.signature, b.signature) + std::max(a.signature, b.signature);
 }
 
@@ -98,24 +98,24 @@ class Profiler {
       if (step) keep_result(database_, plan_, item, *step);
     };
     job.receive = [&](Item& item) { items_.push_back(std::move(item)); };
-    tally_ = runner_.run(job);
-    if (!tally_.unavailable.empty()) throw Error("{}", tally_.unavailable.front());
-    const auto failed = [&](const Item& item) { return item.verdict(plan_, 0).state == Verdict::kFailed; };
+    stats_ = runner_.run(job);
+    if (!stats_.unavailable.empty()) throw Error("{}", stats_.unavailable.front());
+    const auto failed = [&](const Item& item) { return item.feature_result(plan_, 0).state == FeatureResult::kFailed; };
     if (items_.size() > 1 && std::ranges::all_of(items_, failed))
-      throw Error("it failed on every file of a sample; {}", items_.front().verdict(plan_, 0).failure);
+      throw Error("it failed on every file of a sample; {}", items_.front().feature_result(plan_, 0).failure);
   }
 
   [[nodiscard]] Json step_record(size_t index) const {
-    const Step& step = plan_.steps[index];
+    const PlanStep& step = plan_.steps[index];
     Seconds cost{};
     for (const Item& item : items_) cost += item.outcomes[index].took.value_or(0s);
-    const Loading::Cost& loading = tally_.steps[index].loading;
+    const Loading::Cost& loading = stats_.steps[index].loading;
     Json record = recorded(known_, "steps", step.signature);
-    if (record.is_null() || tally_.steps[index].runs > 0)
+    if (record.is_null() || stats_.steps[index].runs > 0)
       record = {{"loading_seconds", rounded(loading.time)}, {"memory_bytes", std::max<int64_t>(0, loading.bytes)}};
     record.update({{"name", step.name},
                    {"signature", step.signature},
-                   {"runs", tally_.steps[index].runs},
+                   {"runs", stats_.steps[index].runs},
                    {"seconds_per_file", rounded(cost.count() / items_.size(), 5)}});
     return record;
   }
@@ -123,7 +123,7 @@ class Profiler {
   /// Null if it cannot be measured.
   Json sharing_record(SharingTrial& trial, size_t first, size_t second) const {
     constexpr double kAsGoodAsTurns = 0.85;  // 1, less the noise of so short a trial
-    const Step &a = plan_.steps[first], &b = plan_.steps[second];
+    const PlanStep &a = plan_.steps[first], &b = plan_.steps[second];
     Json record = recorded(known_, "sharing", pair_signature(a, b));
     if (record.is_null()) {
       std::optional<double> gain = trial.gain(first, second);
@@ -146,7 +146,7 @@ class Profiler {
   const Plan& plan_;
   std::span<const Version> known_;
   std::vector<Item> items_;
-  Tally tally_;
+  RunStats stats_;
 };
 
 }  // namespace
@@ -157,10 +157,10 @@ Json profile(library::Library& library, Runner& runner, const Plan& plan, std::s
 
 FlowOptions flow_options(const Plan& plan, std::span<const Version> versions) {
   constexpr double kLeastCost = 1e-3;
-  FlowOptions options{.duties = std::vector<Duty>(plan.steps.size())};
+  FlowOptions options{.profiles = std::vector<StepProfile>(plan.steps.size())};
   for (size_t step = 0; step < plan.steps.size(); ++step) {
     if (const Json record = recorded(versions, "steps", plan.steps[step].signature); !record.is_null())
-      options.duties[step].expected = Seconds(std::max(kLeastCost, record.value("seconds_per_file", 0.0)));
+      options.profiles[step].expected = Seconds(std::max(kLeastCost, record.value("seconds_per_file", 0.0)));
     for (size_t other = 0; other < step && plan.steps[step].kind->heavy; ++other) {
       const Json record = recorded(versions, "sharing", pair_signature(plan.steps[step], plan.steps[other]));
       if (!record.is_null() && !record.value("can_share", true)) options.apart.emplace_back(other, step);

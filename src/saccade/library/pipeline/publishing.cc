@@ -2,7 +2,7 @@
 
 #include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/library/pipeline/profile.h"
 #include "saccade/library/pipeline/stored_results.h"
 
@@ -11,25 +11,25 @@ namespace {
 
 using State = Version::State;
 
-/// The shelf's pipelines as they would be with `replacement`, if any, in place of `name`. That one comes first.
-Plan plan_after(const Shelf& shelf, const std::string& name, const Source* replacement) {
-  Shelf after = shelf;
+/// The available pipelines as they would be with `replacement`, if any, in place of `name`. That one comes first.
+Plan plan_after(const SourcesByName& available, const std::string& name, const Source* replacement) {
+  SourcesByName after = available;
   after.erase(name);
   std::vector<Source> sources;
   if (replacement != nullptr) {
     sources.push_back(*replacement);
     after[name] = *replacement;
   }
-  Planner before(shelf), planner(after);
-  planner.plan(sources);
-  for (const auto& [other, source] : shelf) try {
-      if (other == name || !before.plan_if_sound(source)) continue;
-      planner.plan({&source, 1});
+  PipelineCompiler before(available), compiler(after);
+  compiler.compile(sources);
+  for (const auto& [other, source] : available) try {
+      if (other == name || !before.try_compile(source)) continue;
+      compiler.compile({&source, 1});
       sources.push_back(source);
     } catch (const Error& error) {
       throw Error("that would break the pipeline {}, which uses {}; {}", other, name, error.what());
     }
-  return planner.plan(sources);
+  return compiler.compile(sources);
 }
 
 void note_signatures(Registry& registry, const Plan& plan) {
@@ -45,7 +45,7 @@ Version with_draft(Registry& registry, const Source& source, const Feature& feat
                 source.name);
   Version version = registry.draft(source);
   try {
-    Registry::furnish(version, feature.files);
+    Registry::copy_files(version, feature.files);
     finish(version);
   } catch (const Error& error) {
     registry.discard(version);
@@ -65,26 +65,26 @@ Version with_draft(Registry& registry, const Source& source, const Feature& feat
 
 Version version_in(Registry& registry, const std::string& name, State state) {
   if (std::optional<Version> version = registry.find(lower(name), state)) return *version;
-  const Shelf shelf = registry.shelf(state);
+  const SourcesByName available = registry.sources(state);
   std::vector<std::string_view> known;
-  for (const auto& [other, source] : shelf) known.push_back(other);
+  for (const auto& [other, source] : available) known.push_back(other);
   throw Error("{}: no such pipeline is {}{}", quote(name), state == State::kTrial ? "on trial" : "published",
               known.empty() ? "" : "; " + config::suggestion(name, known));
 }
 
 Publication publish(library::Library& library, Runner& runner, const Source& source) {
   Registry registry(library);
-  const Shelf shelf = registry.shelf();
-  const Feature feature = plan_after(shelf, source.name, &source).features.front();
+  const SourcesByName available = registry.sources();
+  const Feature feature = plan_after(available, source.name, &source).features.front();
   if (const std::optional<Version> current = registry.find(source.name, State::kPublished)) {
-    Planner planner(shelf);
-    const std::optional<Plan> plan = planner.plan_if_sound(current->source);
+    PipelineCompiler compiler(available);
+    const std::optional<Plan> plan = compiler.try_compile(current->source);
     if (plan && plan->features.front().signature == feature.signature && current->source.yaml == source.yaml)
       return {*current, false};
   }
   return {with_draft(registry, source, feature,
                      [&](Version& version) {
-                       const Plan plan = plan_after(shelf, source.name, &version.source);
+                       const Plan plan = plan_after(available, source.name, &version.source);
                        version.profile = profile(library, runner, plan, registry.versions());
                        if (runner.stopped())
                          throw Error("{}: was not published, because of the interruption", source.name);
@@ -99,7 +99,7 @@ Publication publish(library::Library& library, Runner& runner, const Source& sou
 
 Version begin_trial(library::Library& library, const Source& source, double share) {
   Registry registry(library);
-  const Feature feature = plan_after(registry.shelf(), source.name, &source).features.front();
+  const Feature feature = plan_after(registry.sources(), source.name, &source).features.front();
   return with_draft(registry, source, feature, [&](Version& version) {
     version.state = State::kTrial;
     version.share = share;
@@ -120,7 +120,7 @@ Version roll_back(library::Library& library, const std::string& name, std::optio
   if (!chosen && number) throw Error("{}: has no version {}", name, *number);
   if (!chosen)
     throw Error("{}: has no version before {}; 'saccade pipeline remove' takes it away", name, current.number);
-  const Plan plan = plan_after(registry.shelf(), current.source.name, &chosen->source);
+  const Plan plan = plan_after(registry.sources(), current.source.name, &chosen->source);
   chosen->state = State::kPublished;
   library.database().transact([&] {
     registry.store(*chosen);
@@ -135,7 +135,7 @@ void withdraw(library::Library& library, const std::string& name) {
   Registry registry(library);
   store::Database& database = library.database();
   if (!registry.find(name, State::kTrial)) version_in(registry, name, State::kPublished);
-  const Plan rest = plan_after(registry.shelf(), name, nullptr);
+  const Plan rest = plan_after(registry.sources(), name, nullptr);
   std::vector<Path> folders;
   database.transact([&] {
     for (const Version& version : registry.versions()) {
@@ -145,12 +145,12 @@ void withdraw(library::Library& library, const std::string& name) {
     database.run("DELETE FROM features WHERE name IN (?, ?)", {name, trial_mark(name)});
     note_signatures(registry, rest);
 
-    Planner planner(registry.shelf());
+    PipelineCompiler compiler(registry.sources());
     std::set<std::string> useful;
     for (const Version& version : registry.versions()) {
-      const std::optional<Plan> plan = planner.plan_if_sound(version.source);
+      const std::optional<Plan> plan = compiler.try_compile(version.source);
       if (!plan) return;  // its results may be of use once its model is back
-      for (const Step& step : plan->steps) useful.insert(step.signature);
+      for (const PlanStep& step : plan->steps) useful.insert(step.signature);
     }
     forget_results_except(database, useful);
   });

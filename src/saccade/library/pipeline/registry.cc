@@ -67,12 +67,12 @@ std::optional<Version> Registry::find(const std::string& name, Version::State st
   return std::nullopt;
 }
 
-Shelf Registry::shelf(Version::State state) {
-  Shelf shelf;
+SourcesByName Registry::sources(Version::State state) {
+  SourcesByName available;
   for (const Version& version : versions()) {
-    if (version.state == state) shelf[version.source.name] = version.source;
+    if (version.state == state) available[version.source.name] = version.source;
   }
-  return shelf;
+  return available;
 }
 
 Version Registry::draft(Source source) {
@@ -83,7 +83,7 @@ Version Registry::draft(Source source) {
   return version;
 }
 
-void Registry::furnish(const Version& version, const std::map<Path, Path>& files) {
+void Registry::copy_files(const Version& version, const std::map<Path, Path>& files) {
   const Path& root = version.source.place.root;
   remove_all(root);
   for (const auto& [original, actual] : files) {

@@ -35,12 +35,12 @@ class Registry {
   /// By name, then by number.
   std::vector<Version> versions();
   std::optional<Version> find(const std::string& name, Version::State state);
-  Shelf shelf(Version::State state = Version::State::kPublished);
+  SourcesByName sources(Version::State state = Version::State::kPublished);
 
   /// The next version of `source`. It is not yet stored: discard() or store() it.
   Version draft(Source source);
   /// Gives it its own copies of a Feature's files.
-  static void furnish(const Version& version, const std::map<Path, Path>& files);
+  static void copy_files(const Version& version, const std::map<Path, Path>& files);
   /// Also one that is stored. What it made is left.
   void discard(const Version& version);
   /// A published one takes the place of the last. Must be in a transaction.

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/library/pipeline/publishing.h"
 #include "saccade/library/pipeline/stored_results.h"
-#include "saccade/library/quotes.h"
+#include "saccade/library/text_search.h"
 #include "saccade/testing/fixtures.h"
 
 namespace saccade::pipeline {
@@ -25,12 +25,12 @@ TEST(StoredPipelines, Version2StillOpensWithItsVersionsFeaturesAndResults) {
   EXPECT_EQ(latest.profile.at("files"), 1);
 
   const Version first = roll_back(library, "text", std::nullopt);
-  const Plan plan = Planner({}).plan({&first.source, 1});
+  const Plan plan = PipelineCompiler({}).compile({&first.source, 1});
   Item item = Item::of(plan, contents_of(library.database()).at(0));
   recall_results(library.database(), plan, item);
-  const Verdict verdict = item.verdict(plan, 0);
-  ASSERT_EQ(verdict.state, Verdict::kMade);
-  EXPECT_EQ(std::get<Mentions>(*verdict.value).at(0).text, "Roadworks until Friday");
+  const FeatureResult feature_result = item.feature_result(plan, 0);
+  ASSERT_EQ(feature_result.state, FeatureResult::kMade);
+  EXPECT_EQ(std::get<Mentions>(*feature_result.value).at(0).text, "Roadworks until Friday");
 }
 
 }  // namespace

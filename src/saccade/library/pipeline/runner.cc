@@ -18,16 +18,16 @@ const library::Location* readable(const Item& item) {
   return found != item.copies.end() ? &*found : nullptr;
 }
 
-/// One job under way. Its lock guards the items, the tally and the hooks.
+/// One job under way. Its lock guards the items, the stats and the hooks.
 class JobRun final : public FlowItems {
  public:
   JobRun(Runner& runner, const Job& job) : runner_(runner), job_(job), plan_(job.plan) {
-    tally_.steps.resize(plan_.steps.size());
-    for (const Step& step : plan_.steps) works_.push_back(runner.work_of(step));
+    stats_.steps.resize(plan_.steps.size());
+    for (const PlanStep& step : plan_.steps) works_.push_back(runner.work_of(step));
     for (const auto& copies : job.files) all_work_ += work_in(copies);
   }
 
-  Tally run(const FlowOptions& options) {
+  RunStats run(const FlowOptions& options) {
     const auto users = plan_.users();
     const auto is_gated = [&](size_t feature) { return !plan_.features[feature].classes.empty(); };
     Needs needs;
@@ -38,8 +38,8 @@ class JobRun final : public FlowItems {
     }
     const Seconds start = real_clock().now();
     flow(needs, *this, options);
-    tally_.elapsed = real_clock().now() - start;
-    return tally_;
+    stats_.elapsed = real_clock().now() - start;
+    return stats_;
   }
 
   bool load(ItemId id) override {
@@ -87,8 +87,8 @@ class JobRun final : public FlowItems {
   }
 
   operators::Value farm_out(const Item& item, size_t index, const Path& file) {
-    const Step& step = plan_.steps[index];
-    if (step.kind->gives == operators::Type::kFrames) return operators::Reel();
+    const PlanStep& step = plan_.steps[index];
+    if (step.kind->gives == operators::Type::kFrames) return operators::SampledFrames();
     std::unique_lock lock(mutex_);
     const std::string errand = errand_for(plan_, item, index, file);
     lock.unlock();
@@ -110,7 +110,7 @@ class JobRun final : public FlowItems {
     } catch (const operators::Unavailable& error) {
       const std::scoped_lock lock(mutex_);
       if (!runner_.stopped() && unavailable_.insert(step).second)
-        tally_.unavailable.push_back(std::format("{} cannot run: {}", plan_.steps[step].name, error.what()));
+        stats_.unavailable.push_back(std::format("{} cannot run: {}", plan_.steps[step].name, error.what()));
       return std::nullopt;
     } catch (const std::exception& error) {
       outcome.failure = std::format("{}: {}", plan_.steps[step].name, error.what());
@@ -120,7 +120,7 @@ class JobRun final : public FlowItems {
     if (runner_.stopped() || (reads_file && readable(item) != copy)) return std::nullopt;
 
     const std::scoped_lock lock(mutex_);
-    Tally::Step& sum = tally_.steps[step];
+    RunStats::StepStats& sum = stats_.steps[step];
     sum = {sum.runs + 1,
            sum.failures + (outcome.value ? 0 : 1),
            sum.busy + *outcome.took,
@@ -159,7 +159,7 @@ class JobRun final : public FlowItems {
   std::vector<operators::Work> works_;
   std::map<ItemId, Item> items_;
   std::mutex mutex_;
-  Tally tally_;
+  RunStats stats_;
   std::set<size_t> unavailable_;
   size_t next_ = 0, done_ = 0;
   double all_work_ = 0, done_work_ = 0;
@@ -173,12 +173,12 @@ Runner::Runner(Context context, bool follow_cores)
       inference_(std::make_shared<inference::InferenceService>(
           inference::ServiceOptions{.most_idle_models = kIdleModelsPerWorker * context_.threads})) {}
 
-const operators::Work& Runner::work_of(const Step& step) {
+const operators::Work& Runner::work_of(const PlanStep& step) {
   if (!works_.contains(step.signature)) works_[step.signature] = step.kind->make(step.settings, context_, inference_);
   return works_.at(step.signature);
 }
 
-Tally Runner::run(const Job& job) {
+RunStats Runner::run(const Job& job) {
   FlowOptions options = job.flow;
   options.most_workers = job.workers.value_or(context_.threads);
   if (follow_cores_ && !job.workers) {
@@ -194,11 +194,11 @@ Tally Runner::run(const Job& job) {
     // One may wait for the first worker.
     options.capacity = [&job](size_t step) { return std::max(job.farm->capacity(job.plan.steps[step]), 1); };
   }
-  options.duties.resize(job.plan.steps.size());
-  for (size_t step = 0; const bool resident : job.plan.residents()) options.duties[step++].resident = resident;
-  Tally tally = JobRun(*this, job).run(options);
-  tally.workers = job.workers.value_or(context_.threads);
-  return tally;
+  options.profiles.resize(job.plan.steps.size());
+  for (size_t step = 0; const bool resident : job.plan.residents()) options.profiles[step++].resident = resident;
+  RunStats stats = JobRun(*this, job).run(options);
+  stats.workers = job.workers.value_or(context_.threads);
+  return stats;
 }
 
 }  // namespace saccade::pipeline

@@ -24,13 +24,14 @@ struct Job {
   std::function<void(Item&)> receive = [](Item&) {};
 };
 
-struct Tally {
-  struct Step {
+/// What one job cost.
+struct RunStats {
+  struct StepStats {
     int runs = 0, failures = 0;  ///< Each try counts.
     Seconds busy{};
     Loading::Cost loading;
   };
-  std::vector<Step> steps;
+  std::vector<StepStats> steps;
   Seconds elapsed{};
   int workers = 0;
   std::vector<std::string> unavailable;  ///< Why steps could not run at all.
@@ -44,9 +45,9 @@ class Runner {
   explicit Runner(Context context, bool follow_cores = false);
 
   /// A step that fails on a file is tried kMostTries times. A file that is away, or a stop, leaves features pending.
-  Tally run(const Job& job);
+  RunStats run(const Job& job);
 
-  const operators::Work& work_of(const Step& step);
+  const operators::Work& work_of(const PlanStep& step);
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] bool stopped() const { return context_.stopped(); }
 

@@ -39,17 +39,17 @@ class ScriptedPlan : public ::testing::Test {
     for (const std::string& file : files) job.files.push_back({{.path = file}});
     job.receive = [&](Item& item) {
       for (size_t index = 0; index < plan_.features.size(); ++index)
-        verdicts_[item.copies[0].path].push_back(item.verdict(plan_, index).state);
+        states_[item.copies[0].path].push_back(item.feature_result(plan_, index).state);
     };
-    tally_ = Runner({.threads = 3}).run(job);
+    stats_ = Runner({.threads = 3}).run(job);
     std::vector<int> runs;
-    std::ranges::transform(tally_.steps, std::back_inserter(runs), &Tally::Step::runs);
+    std::ranges::transform(stats_.steps, std::back_inserter(runs), &RunStats::StepStats::runs);
     return runs;
   }
 
   Plan plan_;
-  Tally tally_;
-  std::map<std::string, std::vector<Verdict::State>> verdicts_;
+  RunStats stats_;
+  std::map<std::string, std::vector<FeatureResult::State>> states_;
 };
 
 TEST_F(ScriptedPlan, RunsASharedStepOnceAndTheRestByClass) {
@@ -58,23 +58,23 @@ TEST_F(ScriptedPlan, RunsASharedStepOnceAndTheRestByClass) {
   feature(step({shared}), {"animal"});
   feature(step({shared}));
   EXPECT_THAT(run({"animal", "food", "plant"}), ElementsAre(3, 3, 1, 3));
-  EXPECT_THAT(verdicts_["animal"], ElementsAre(Verdict::kMade, Verdict::kMade));
-  EXPECT_THAT(verdicts_["food"], ElementsAre(Verdict::kSkipped, Verdict::kMade));
+  EXPECT_THAT(states_["animal"], ElementsAre(FeatureResult::kMade, FeatureResult::kMade));
+  EXPECT_THAT(states_["food"], ElementsAre(FeatureResult::kSkipped, FeatureResult::kMade));
 }
 
 TEST_F(ScriptedPlan, TriesAStepThreeTimesAndThenGivesUpOnlyWhatNeedsIt) {
   feature(step({}, {{{"failures", {"2"}}}}));
   feature(step({step({}, {{{"failures", {"3"}}}})}));
   EXPECT_THAT(run({"a"}), ElementsAre(3, 3, 0));
-  EXPECT_THAT(verdicts_["a"], ElementsAre(Verdict::kMade, Verdict::kFailed));
+  EXPECT_THAT(states_["a"], ElementsAre(FeatureResult::kMade, FeatureResult::kFailed));
 }
 
 TEST_F(ScriptedPlan, BlamesNoFileForAMissingModel) {
   feature(step({}, {{{"unavailable", {}}}}));
   feature(step({}));
   EXPECT_THAT(run({"a", "b"}), ElementsAre(0, 2));
-  EXPECT_THAT(verdicts_["b"], ElementsAre(Verdict::kPending, Verdict::kMade));
-  EXPECT_THAT(tally_.unavailable, ElementsAre("step0 cannot run: no model"));
+  EXPECT_THAT(states_["b"], ElementsAre(FeatureResult::kPending, FeatureResult::kMade));
+  EXPECT_THAT(stats_.unavailable, ElementsAre("step0 cannot run: no model"));
 }
 
 }  // namespace

@@ -11,25 +11,26 @@ namespace saccade::pipeline {
 /// the workers are taken back.
 class ScalingCheck {
  public:
-  /// One run, which began as one of `crowd` at this step.
-  void observe(Seconds took, int crowd);
+  /// One run, which began as one of `concurrency` runs at this step.
+  void observe(Seconds took, int concurrency);
   /// The most workers that are of use to the step, if more were not.
   [[nodiscard]] std::optional<double> ceiling() const;
 
  private:
-  struct Spell {
-    double runs = 0, crowds = 0, seconds = 0, squares = 0, longest = 0;
+  /// Sums over consecutive runs.
+  struct Window {
+    double runs = 0, concurrency_sum = 0, seconds = 0, squares = 0, longest = 0;
 
-    [[nodiscard]] double crowd() const { return crowds / runs; }
+    [[nodiscard]] double concurrency() const { return concurrency_sum / runs; }
     /// Items a second, if the true mean cost is this many standard errors from the measured one.
     [[nodiscard]] double throughput(double errors = 0) const;
   };
 
-  void judge(const Spell& spell);
+  void judge(const Window& window);
 
-  Spell current_;
-  std::optional<Spell> before_, fruitless_;
-  int spells_since_ = 0;  ///< The later of those two.
+  Window current_;
+  std::optional<Window> before_, saturated_;
+  int windows_since_ = 0;  ///< Since the later of those two.
 };
 
 }  // namespace saccade::pipeline

@@ -31,7 +31,7 @@ std::optional<operators::Input> SharingTrial::input_for(size_t step) {
   if (kind.takes_frames()) {
     if (!frame_) {
       const Frame frame = operators::shrunk(media::skim(sample_.front().copies.front().path, 2).frames.back(), kLines);
-      frame_ = std::make_shared<const Value>(operators::Reel{{frame}, frame.size});
+      frame_ = std::make_shared<const Value>(operators::SampledFrames{{frame}, frame.size});
     }
     return operators::Input{.values = {frame_}};
   }
@@ -47,8 +47,8 @@ std::optional<operators::Input> SharingTrial::input_for(size_t step) {
                           std::min<Seconds>(line[0].span.start + 3s, 30s)};
 }
 
-const std::optional<SharingTrial::Exercise>& SharingTrial::exercise(size_t step) {
-  const auto [place, fresh] = exercises_.try_emplace(step);
+const std::optional<SharingTrial::Workload>& SharingTrial::workload(size_t step) {
+  const auto [place, fresh] = workloads_.try_emplace(step);
   try {
     if (const std::optional<operators::Input> input = fresh ? input_for(step) : std::nullopt) {
       const auto run = [&work = runner_.work_of(plan_.steps[step]), input] { work(*input); };
@@ -61,9 +61,9 @@ const std::optional<SharingTrial::Exercise>& SharingTrial::exercise(size_t step)
 }
 
 std::optional<double> SharingTrial::gain(size_t first, size_t second) {
-  if (runner_.context().threads < 2 || !exercise(first) || !exercise(second)) return std::nullopt;
+  if (runner_.context().threads < 2 || !workload(first) || !workload(second)) return std::nullopt;
   std::atomic<int> measured = 0;
-  const auto beside_the_other = [&](const Exercise& own) {
+  const auto beside_the_other = [&](const Workload& own) {
     try {
       const double share = own.alone / pace_of(own.run);
       for (++measured; measured < 2;) own.run();
@@ -73,8 +73,8 @@ std::optional<double> SharingTrial::gain(size_t first, size_t second) {
       return -2.0;
     }
   };
-  std::future<double> other = std::async(std::launch::async, beside_the_other, *exercise(second));
-  const double own = beside_the_other(*exercise(first));
+  std::future<double> other = std::async(std::launch::async, beside_the_other, *workload(second));
+  const double own = beside_the_other(*workload(first));
   return std::clamp(own + other.get(), 0.0, 2.0);
 }
 

@@ -15,17 +15,17 @@ class SharingTrial {
   std::optional<double> gain(size_t first, size_t second);
 
  private:
-  struct Exercise {
+  struct Workload {
     std::function<void()> run;
     Seconds alone{};
   };
-  const std::optional<Exercise>& exercise(size_t step);
+  const std::optional<Workload>& workload(size_t step);
   std::optional<operators::Input> input_for(size_t step);
 
   Runner& runner_;
   const Plan& plan_;
   std::span<const Item> sample_;
-  std::map<size_t, std::optional<Exercise>> exercises_;
+  std::map<size_t, std::optional<Workload>> workloads_;
   std::shared_ptr<const operators::Value> frame_;
 };
 

@@ -43,14 +43,14 @@ bool is_name(std::string_view name) {
   return !name.empty() && name.size() <= kLongestName && name.find_first_not_of(kNameLetters) == std::string::npos;
 }
 
-const Shelf& built_in() {
-  static const Shelf kShelf = [] {
-    Shelf shelf;
+const SourcesByName& built_in() {
+  static const SourcesByName kShelf = [] {
+    SourcesByName available;
     for (const auto& [name, yaml] : std::map<std::string, std::string>{
 #include "built_in.inc"
          })
-      shelf[name] = {name, name, yaml};
-    return shelf;
+      available[name] = {name, name, yaml};
+    return available;
   }();
   return kShelf;
 }
@@ -73,13 +73,13 @@ Source read_source(const Path& original, const Path& root) {
   return source;
 }
 
-Source find_source(const std::string& typed, const Shelf& shelf) {
+Source find_source(const std::string& typed, const SourcesByName& available) {
   const Place here{std::filesystem::current_path()};
   std::error_code missing;
   if (!is_name(lower(typed)) || is_regular_file(Path(typed), missing) || exists(Path(typed) / "model.yaml", missing))
     return read_source(here.original(typed));
   std::vector<std::string_view> known;
-  for (const Shelf* some : {&shelf, &built_in()}) {
+  for (const SourcesByName* some : {&available, &built_in()}) {
     if (some->contains(lower(typed))) return some->at(lower(typed));
     for (const auto& [name, source] : *some) {
       if (std::ranges::count(known, name) == 0) known.push_back(name);

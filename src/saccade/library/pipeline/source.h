@@ -37,15 +37,15 @@ struct Source {
   Overrides overrides;
 };
 /// By name.
-using Shelf = std::map<std::string, Source>;
+using SourcesByName = std::map<std::string, Source>;
 
-const Shelf& built_in();
+const SourcesByName& built_in();
 
 /// From a pipeline's file; or from a model's, which makes a pipeline of one step.
 Source read_source(const Path& original, const Path& root = {});
 
-/// What a user means by `typed`: a file, or else one on the shelf, a built-in one, or a model by name.
-Source find_source(const std::string& typed, const Shelf& shelf);
+/// What a user means by `typed`: a file, or else one of those `available`, a built-in one, or a model by name.
+Source find_source(const std::string& typed, const SourcesByName& available);
 
 /// Each is "STEP.PARAMETER=VALUE", and a key that is repeated makes a list. They replace earlier ones.
 /// Throws UsageError.

@@ -64,7 +64,7 @@ void forget_results_except(store::Database& database, const std::set<std::string
   database.run("DELETE FROM results WHERE step NOT IN (SELECT value FROM json_each(?))", {Json(signatures).dump()});
 }
 
-double lot_of(const library::Location& location) {
+double sampling_rank(const library::Location& location) {
   return std::stoul(sha256(location.digest).substr(0, 8), nullptr, 16) / 0x1p32;
 }
 
@@ -72,7 +72,7 @@ std::vector<std::vector<library::Location>> contents_of(store::Database& databas
   std::map<std::tuple<double, int64_t, std::string>, std::vector<library::Location>> copies;
   for (library::Location& location : library::locations_in(database, "/")) {
     if (!location.finished || location.dead) continue;
-    auto& same = copies[{lot_of(location), location.resource, location.digest}];
+    auto& same = copies[{sampling_rank(location), location.resource, location.digest}];
     same.push_back(std::move(location));
   }
   std::vector<std::vector<library::Location>> contents;

@@ -21,6 +21,6 @@ void forget_results_except(store::Database& database, const std::set<std::string
 std::vector<std::vector<library::Location>> contents_of(store::Database& database);
 
 /// From 0 to 1: a file's place in that order.
-double lot_of(const library::Location& location);
+double sampling_rank(const library::Location& location);
 
 }  // namespace saccade::pipeline

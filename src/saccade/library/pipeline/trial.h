@@ -8,7 +8,7 @@ namespace saccade::pipeline {
 /// A version beside the published one, on the same files.
 struct Comparison {
   struct Side {
-    Verdict verdict;
+    FeatureResult feature_result;
     Seconds cost{};
   };
   struct File {

@@ -1,7 +1,7 @@
 #include "saccade/library/pipeline/tuning.h"
 
 #include "saccade/library/pipeline/answer.h"
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/media/endings.h"
 
 namespace saccade::pipeline {
@@ -9,11 +9,11 @@ namespace {
 
 class Tuner {
  public:
-  Tuner(Runner& runner, const Shelf& published, const Source& source, const Examples& examples)
+  Tuner(Runner& runner, const SourcesByName& published, const Source& source, const Examples& examples)
       : runner_(runner),
-        planner_(published),
+        compiler_(published),
         source_(source),
-        base_(planner_.plan({&source, 1})),
+        base_(compiler_.compile({&source, 1})),
         type_(base_.type_of(base_.features[0])) {
     for (const auto& [file, labels] : examples) try {
         truths_[file] = answer_from(labels, type_);
@@ -59,7 +59,7 @@ class Tuner {
   void offer(Variant variant, bool asked_for) try {
     Source source = source_;
     for (const auto& [key, value] : variant.changes) apply_overrides(source, {key + "=" + value});
-    if (!signatures_.insert(planner_.plan({&source, 1}).features[0].signature).second) return;
+    if (!signatures_.insert(compiler_.compile({&source, 1}).features[0].signature).second) return;
     untried_.push_back(std::move(source));
     tuning_.variants.push_back(std::move(variant));
   } catch (const Error&) {
@@ -68,7 +68,7 @@ class Tuner {
 
   /// False if it was cut short.
   bool evaluate(const std::string& stage) {
-    const Plan plan = planner_.plan(std::exchange(untried_, {}));
+    const Plan plan = compiler_.compile(std::exchange(untried_, {}));
     // With one worker, a step's cost does not depend on what ran beside it.
     Job job{.plan = plan, .stage = stage, .workers = 1};
     for (const auto& [file, truth] : truths_) job.files.push_back({{.path = file}});
@@ -86,7 +86,7 @@ class Tuner {
       }
       items.push_back(std::move(item));
     };
-    const Tally tally = runner_.run(job);
+    const RunStats stats = runner_.run(job);
 
     const size_t first = tuning_.variants.size() - plan.features.size();
     if (runner_.stopped() && first == 0) throw Error("interrupted");
@@ -97,17 +97,17 @@ class Tuner {
     for (size_t feature = 0; feature < plan.features.size(); ++feature)
       judge(plan, feature, items, tuning_.variants[first + feature]);
     if (const std::string& failure = tuning_.variants.front().failure; !failure.empty())
-      throw Error("{}", tally.unavailable.empty() ? failure : tally.unavailable.front());
+      throw Error("{}", stats.unavailable.empty() ? failure : stats.unavailable.front());
     return true;
   }
 
   void judge(const Plan& plan, size_t feature, const std::vector<Item>& items, Variant& variant) const {
     std::vector<Answer> answers;
     for (const Item& item : items) {
-      const Verdict verdict = item.verdict(plan, feature);
-      if (verdict.state == Verdict::kFailed) variant.failure = verdict.failure;
-      if (verdict.state == Verdict::kPending) variant.failure = "it cannot run";
-      answers.push_back(answer_of(verdict, type_));
+      const FeatureResult feature_result = item.feature_result(plan, feature);
+      if (feature_result.state == FeatureResult::kFailed) variant.failure = feature_result.failure;
+      if (feature_result.state == FeatureResult::kPending) variant.failure = "it cannot run";
+      answers.push_back(answer_of(feature_result, type_));
       variant.cost += item.cost(plan, feature) / items.size();
     }
     const auto truth = [&](size_t index) -> const Answer& { return truths_.at(items[index].copies[0].path); };
@@ -123,7 +123,7 @@ class Tuner {
   }
 
   Runner& runner_;
-  Planner planner_;
+  PipelineCompiler compiler_;
   const Source& source_;
   Plan base_;
   operators::Type type_;
@@ -148,7 +148,7 @@ size_t choose_variant(std::span<const Variant> variants, size_t current, double 
   return std::ranges::min_element(variants, {}, price) - variants.begin();
 }
 
-Tuning tune(Runner& runner, const Shelf& published, const Source& source, const Examples& examples,
+Tuning tune(Runner& runner, const SourcesByName& published, const Source& source, const Examples& examples,
             const TuningOptions& options) {
   return Tuner(runner, published, source, examples).run(options);
 }

@@ -30,7 +30,7 @@ size_t choose_variant(std::span<const Variant> variants, size_t current, double 
 
 /// In each round, every variant that is one change from the best so far runs on the examples, all in one graph.
 /// Throws if the pipeline as it stands cannot run on them.
-Tuning tune(Runner& runner, const Shelf& published, const Source& source, const Examples& examples,
+Tuning tune(Runner& runner, const SourcesByName& published, const Source& source, const Examples& examples,
             const TuningOptions& options);
 
 }  // namespace saccade::pipeline

@@ -2,26 +2,26 @@
 
 #include "saccade/base/text.h"
 #include "saccade/library/features.h"
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 #include "saccade/library/pipeline/profile.h"
 #include "saccade/library/pipeline/stored_results.h"
 
 namespace saccade::pipeline {
 namespace {
 
-library::Feature stored_feature(const Plan& plan, const Feature& feature, const Verdict& verdict) {
-  library::Feature stored{.name = feature.name, .signature = feature.signature, .failure = verdict.failure};
-  if (!verdict.value) return stored;
+library::Feature stored_feature(const Plan& plan, const Feature& feature, const FeatureResult& feature_result) {
+  library::Feature stored{.name = feature.name, .signature = feature.signature, .failure = feature_result.failure};
+  if (!feature_result.value) return stored;
   library::Field& field = stored.field.emplace();
   std::visit(
       [&]<class Held>(const Held& held) {
         if constexpr (std::is_same_v<Held, Mentions>) {
           stored.mentions = held;
-        } else if constexpr (!std::is_same_v<Held, operators::Reel>) {
+        } else if constexpr (!std::is_same_v<Held, operators::SampledFrames>) {
           field.value = held;
         }
       },
-      *verdict.value);
+      *feature_result.value);
   std::vector<std::string> lines;
   for (const Mention& mention : stored.mentions) lines.push_back(mention.text);
   if (plan.type_of(feature) == operators::Type::kText) field.value = join(lines, "\n");
@@ -52,8 +52,8 @@ class Update {
     };
     job.advance = [&](Item& item, std::optional<size_t> step) { commit(item, step); };
     report_.files = std::ssize(job.files);
-    report_.tally = runner_.run(job);
-    std::ranges::copy(report_.tally.unavailable, std::back_inserter(report_.faults));
+    report_.stats = runner_.run(job);
+    std::ranges::copy(report_.stats.unavailable, std::back_inserter(report_.faults));
     database_.flush();
     return report_;
   }
@@ -61,17 +61,17 @@ class Update {
  private:
   /// A pipeline that has lost its model does not hold up the others.
   void make_plan() {
-    Planner planner(registry_.shelf());
+    PipelineCompiler compiler(registry_.sources());
     std::vector<Source> sources;
     for (const Version& version : registry_.versions()) try {
         if (!version.runs()) continue;
-        planner.plan({&version.source, 1});
+        compiler.compile({&version.source, 1});
         sources.push_back(version.source);
         versions_.push_back(version);
       } catch (const Error& error) {
         report_.faults.push_back(std::format("{} cannot run: {}", version.source.name, error.what()));
       }
-    plan_ = planner.plan(sources);
+    plan_ = compiler.compile(sources);
     for (size_t index = 0; index < versions_.size(); ++index) {
       Feature& feature = plan_.features[index];
       if (is_trial(index)) {
@@ -95,7 +95,8 @@ class Update {
                     [&](const store::Row& row) { done.insert(row.integer(0)); });
       for (const std::vector<library::Location>& copies : files) {
         const library::Location& file = copies.front();
-        if (is_trial(index) && (file.resource <= versions_[index].since || lot_of(file) >= versions_[index].share))
+        if (is_trial(index) &&
+            (file.resource <= versions_[index].since || sampling_rank(file) >= versions_[index].share))
           continue;
         if (std::ranges::all_of(copies, [&](const library::Location& copy) { return done.contains(copy.id); }))
           continue;
@@ -112,29 +113,29 @@ class Update {
     database_.transact([&] {
       if (step) keep_result(database_, plan_, item, *step);
       for (size_t index = 0; index < versions_.size(); ++index) {
-        const Verdict verdict = item.wanted[index] ? item.verdict(plan_, index) : Verdict();
-        if (verdict.state == Verdict::kPending) continue;
+        const FeatureResult feature_result = item.wanted[index] ? item.feature_result(plan_, index) : FeatureResult();
+        if (feature_result.state == FeatureResult::kPending) continue;
         item.wanted[index] = false;
-        library::Feature stored = stored_feature(plan_, plan_.features[index], verdict);
+        library::Feature stored = stored_feature(plan_, plan_.features[index], feature_result);
         if (is_trial(index)) stored = {.name = stored.name, .signature = stored.signature, .failure = stored.failure};
         for (const library::Location& copy : item.copies) {
           write_feature(database_, copy, stored);
-          if (!is_trial(index)) count(stored.name, copy, verdict);
+          if (!is_trial(index)) count(stored.name, copy, feature_result);
         }
       }
     });
   }
 
-  void count(const std::string& name, const library::Location& file, const Verdict& verdict) {
+  void count(const std::string& name, const library::Location& file, const FeatureResult& feature_result) {
     constexpr size_t kMostWarnings = 20;
     UpdateReport::Counts& counts = report_.features[name];
     --counts.pending;
-    ++(verdict.state == Verdict::kMade      ? counts.made
-       : verdict.state == Verdict::kSkipped ? counts.skipped
-                                            : counts.set_aside);
-    if (verdict.state == Verdict::kFailed && report_.warnings.size() < kMostWarnings)
+    ++(feature_result.state == FeatureResult::kMade      ? counts.made
+       : feature_result.state == FeatureResult::kSkipped ? counts.skipped
+                                                         : counts.set_aside);
+    if (feature_result.state == FeatureResult::kFailed && report_.warnings.size() < kMostWarnings)
       report_.warnings.push_back(std::format("{}: set aside for {} after {} tries; {}", file.path.string(), name,
-                                             kMostTries, verdict.failure));
+                                             kMostTries, feature_result.failure));
   }
 
   store::Database& database_;

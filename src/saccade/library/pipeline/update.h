@@ -20,7 +20,7 @@ struct UpdateReport {
   Plan plan;
   std::map<std::string, Counts> features;  ///< Those that are published.
   int files = 0;                           ///< That lacked any. Identical copies count once.
-  Tally tally;
+  RunStats stats;
   std::vector<std::string> warnings;
   std::vector<std::string> faults;  ///< That keep a whole pipeline from running.
 };

@@ -8,9 +8,9 @@ namespace saccade::library {
 
 /// The pairs of files that a user has marked as not the same. A mark follows the files wherever they move or are
 /// copied to, and lapses when one of them changes.
-class Marks {
+class NotSamePairs {
  public:
-  explicit Marks(store::Database& database);
+  explicit NotSamePairs(store::Database& database);
 
   /// By their digests.
   [[nodiscard]] bool differ(const std::string& a, const std::string& b) const {

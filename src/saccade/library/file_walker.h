@@ -10,9 +10,9 @@ namespace saccade::library {
 
 /// Finds videos and pictures by their endings. It follows links, and passes over what is hidden and the thumbnail and
 /// waste folders of file servers.
-class Walk {
+class FileWalker {
  public:
-  explicit Walk(const StopFlag* stop = nullptr) : stop_(stop) {}
+  explicit FileWalker(const StopFlag* stop = nullptr) : stop_(stop) {}
 
   /// Those at or below the resolved `path` that it has not given before, resolved and in order of name. A file that is
   /// named itself may have any ending.

@@ -1,11 +1,11 @@
-#include "saccade/library/marks.h"
+#include "saccade/library/not_same.h"
 
 #include "saccade/base/error.h"
 #include "saccade/library/locations.h"
 
 namespace saccade::library {
 
-Marks::Marks(store::Database& database) {
+NotSamePairs::NotSamePairs(store::Database& database) {
   database.run("SELECT first, second FROM not_same", {},
                [&](const store::Row& row) { pairs_.emplace(row.bytes(0), row.bytes(1)); });
 }

@@ -1,4 +1,4 @@
-#include "saccade/library/placing.h"
+#include "saccade/library/record_location.h"
 
 #include "saccade/library/sidecar.h"
 
@@ -25,8 +25,8 @@ std::optional<Location> former_location(store::Database& database, const Locatio
   return std::nullopt;
 }
 
-bool place(store::Database& database, Location location, const Fields& fields, const Tags& tags,
-           std::vector<std::string>& warnings) {
+bool record_location(store::Database& database, Location location, const Fields& fields, const Tags& tags,
+                     std::vector<std::string>& warnings) {
   const std::optional<Location> before = location_at(database, location.path);
   const std::optional<Location> former = before ? std::nullopt : former_location(database, location);
   if (former) database.run("UPDATE locations SET path = ? WHERE id = ?", {location.path.native(), former->id});

@@ -5,7 +5,8 @@
 // Finding what pipelines have read or heard.
 namespace saccade::library {
 
-struct Quote {
+/// A line of text or a label that a pipeline found in a file. In JSON, these are a match's `quotes`.
+struct Snippet {
   std::string feature, text;
   double score = 0;
   TimeSpan span;
@@ -16,10 +17,11 @@ struct Quote {
 std::map<int64_t, double> locations_saying(store::Database& database, const std::string& text);
 
 /// The locations that have every tag, each with the product of how sure the tags are: a pipeline's as sure as its best
-/// sighting, and the user's or a sidecar's 1.
+/// mention, and the user's or a sidecar's 1.
 std::map<int64_t, double> tag_confidences(store::Database& database, const Tags& tags);
 
 /// The few lines of a location that best show why it matched `text` or `tags`, the best first.
-std::vector<Quote> quotes_of(store::Database& database, int64_t location, const std::string& text, const Tags& tags);
+std::vector<Snippet> snippets_of(store::Database& database, int64_t location, const std::string& text,
+                                 const Tags& tags);
 
 }  // namespace saccade::library

@@ -7,15 +7,16 @@ namespace saccade::library {
 
 /// Thumbnails cannot tell two pages of text apart. So pictures, and videos that mostly stand still, as slides and
 /// screen recordings do, count as duplicates only after both files have been read again and compared closely.
-class SecondLook {
+class DuplicateVerifier {
  public:
   /// `viewing` is of the whole picture of the file `query`.
-  SecondLook(store::Database& database, std::string query, const match::Viewing& viewing);
+  DuplicateVerifier(store::Database& database, std::string query, const match::Viewing& viewing);
 
   /// Nothing if the files cannot be read. `turns` are the query's, clockwise.
   std::optional<bool> agrees(int64_t resource, const match::Piece& piece, int turns = 0);
-  /// Takes the title of duplicate from the hits that do not earn it. Those that cannot be read keep it if `trusting`.
-  void review(std::span<Hit> hits, bool trusting);
+  /// Clears `duplicate` in the hits whose files differ in detail, and in those that cannot be read unless
+  /// `keep_unreadable`.
+  void verify(std::span<Hit> hits, bool keep_unreadable);
 
  private:
   struct Still {

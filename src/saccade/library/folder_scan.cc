@@ -1,10 +1,10 @@
-#include "saccade/library/survey.h"
+#include "saccade/library/folder_scan.h"
 
 #include "saccade/base/error.h"
-#include "saccade/library/placing.h"
+#include "saccade/library/file_walker.h"
+#include "saccade/library/record_location.h"
 #include "saccade/library/shard.h"
 #include "saccade/library/sidecar.h"
-#include "saccade/library/walk.h"
 
 namespace saccade::library {
 namespace {
@@ -38,14 +38,14 @@ std::vector<Root> roots_for(store::Database& database, const std::vector<Path>& 
   return roots;
 }
 
-class Surveyor {
+class FolderScanner {
  public:
-  Surveyor(Library& library, const AddOptions& options, AddReport& report)
+  FolderScanner(Library& library, const AddOptions& options, AddReport& report)
       : library_(library), database_(library.database()), options_(options), report_(report) {}
 
-  Survey run(const std::vector<Path>& paths) {
+  ScanResult run(const std::vector<Path>& paths) {
     const std::optional<Shard> shard = Shard::of(library_);
-    Walk walk(library_.context().stop);
+    FileWalker walker(library_.context().stop);
     std::vector<std::pair<Path, const Root*>> files;
     const std::vector<Root> roots = roots_for(database_, paths, options_);
     for (const Root& root : roots) {
@@ -54,17 +54,17 @@ class Surveyor {
           "INSERT INTO roots VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET panorama = ?2, faces = ?3 WHERE panorama != "
           "?2 OR faces != ?3",
           {root.path.native(), int64_t{root.panorama}, int64_t{root.faces}});
-      for (Path& file : walk.files_in(root.path)) {
+      for (Path& file : walker.files_in(root.path)) {
         if (!shard || shard->holds(file)) files.emplace_back(std::move(file), &root);
       }
     }
-    report_.warnings = std::move(walk.warnings);
+    report_.warnings = std::move(walker.warnings);
     std::ranges::sort(files);
     for (size_t done = 0; done < files.size() && !library_.context().stopped(); ++done) {
       library_.context().report({"Looking", 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
       consider(files[done].first, *files[done].second);
     }
-    return std::move(survey_);
+    return std::move(scan_);
   }
 
  private:
@@ -72,13 +72,13 @@ class Surveyor {
     const std::optional<Location> known = location_at(database_, file);
     const std::optional<FileFacts> facts = facts_of(file);
     const bool unchanged = known && facts && facts->same_version(known->facts);
-    if (root.faces) survey_.with_faces.push_back(file);
+    if (root.faces) scan_.with_faces.push_back(file);
     if (unchanged && known->finished && (known->panorama || !root.panorama)) {
       ++report_.unchanged;
       if (known->dead || known->sidecar_stamp != Sidecars::of(file).stamp || !options_.tags.empty()) settle(*known);
       return;
     }
-    Job job{.skimmed = unchanged};
+    IngestJob job{.skimmed = unchanged};
     try {
       if (std::error_code failure; !facts || !is_regular_file(file, failure))
         throw Error("{}: {}", file.string(), facts ? "is not an ordinary file" : "cannot be reached");
@@ -96,13 +96,13 @@ class Surveyor {
     report_.changed += known && known->digest != job.location.digest ? 1 : 0;
     if (!known && settle_move(job.location)) return;
     job.twin = twin_of(job.location);
-    survey_.jobs.push_back(std::move(job));
+    scan_.jobs.push_back(std::move(job));
   }
 
   void settle(const Location& location) {
     database_.transact([&] {
       if (database_.integer("SELECT count(*) FROM resources WHERE id = ?", {location.resource}) > 0)
-        place(database_, location, {}, options_.tags, report_.warnings);
+        record_location(database_, location, {}, options_.tags, report_.warnings);
     });
   }
 
@@ -138,15 +138,16 @@ class Surveyor {
   store::Database& database_;
   const AddOptions& options_;
   AddReport& report_;
-  Survey survey_;
+  ScanResult scan_;
   std::map<std::pair<std::string, bool>, Path> first_with_digest_;
   std::map<uint64_t, Path> mounts_;
 };
 
 }  // namespace
 
-Survey survey(Library& library, const std::vector<Path>& paths, const AddOptions& options, AddReport& report) {
-  return Surveyor(library, options, report).run(paths);
+ScanResult scan_folders(Library& library, const std::vector<Path>& paths, const AddOptions& options,
+                        AddReport& report) {
+  return FolderScanner(library, options, report).run(paths);
 }
 
 void note_missing(Library& library, const std::vector<Path>& paths, AddReport& report) {

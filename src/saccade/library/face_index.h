@@ -7,7 +7,7 @@
 namespace saccade::library {
 
 /// The faces in a video. One that stays much the same is listed once, for as long as it does.
-struct Sightings {
+struct FaceTracks {
   struct Face {
     TimeSpan span;
     std::vector<float> vector;
@@ -17,23 +17,23 @@ struct Sightings {
 };
 
 /// Finds, stores and looks up faces. The library must outlive it.
-class People {
+class FaceIndex {
  public:
   /// With the model that the library's faces were described by. Throws if it has none.
-  explicit People(Library& library);
+  explicit FaceIndex(Library& library);
   /// For adding. An empty `model` is the library's, or else the default.
-  People(Library& library, const std::string& model);
+  FaceIndex(Library& library, const std::string& model);
 
   /// Looks once a second. For any thread. Throws on a stop.
-  Sightings watch(const std::string& location);
+  FaceTracks detect(const std::string& location);
   /// Replaces those that the resource had.
-  void store(int64_t resource, const Sightings& sightings);
+  void store(int64_t resource, const FaceTracks& tracks);
   [[nodiscard]] bool has_stored(int64_t resource) const;
   /// `among` is a sorted list of the only stored faces to consider.
-  std::vector<Hit> find(const Sightings& sightings, const std::vector<int64_t>* among);
+  std::vector<Hit> find(const FaceTracks& tracks, const std::vector<int64_t>* among);
 
  private:
-  People(Library& library, const inference::Model& model);
+  FaceIndex(Library& library, const inference::Model& model);
 
   Library& library_;
   std::string version_;

@@ -1,4 +1,4 @@
-#include "saccade/library/pipeline/planner.h"
+#include "saccade/library/pipeline/compiler.h"
 
 #include "saccade/base/config/yaml_field.h"
 #include "saccade/base/text.h"
@@ -30,7 +30,7 @@ std::string cycle_text(const std::vector<std::string>& path, const std::string& 
 }
 
 /// None if they cannot be told beforehand.
-std::vector<std::string> classes_given_by(const Step& step) {
+std::vector<std::string> classes_given_by(const PlanStep& step) {
   if (step.kind->name == "class") return {operators::kCoarseClasses.begin(), operators::kCoarseClasses.end()};
   if (step.kind->name != "classify" && step.kind->name != "objects") return {};
   std::vector<std::string> classes = inference::find_model(step.settings.text("model")).manifest.classes;
@@ -62,9 +62,9 @@ void check_inputs(const Field& step, const operators::Kind& kind,
 }  // namespace
 
 /// Adds one pipeline to a plan, with those inside it.
-class Planner::Expansion {
+class PipelineCompiler::Expansion {
  public:
-  Expansion(Planner& planner, Plan& plan) : planner_(planner), plan_(plan) {}
+  Expansion(PipelineCompiler& compiler, Plan& plan) : compiler_(compiler), plan_(plan) {}
 
   Feature feature_of(const Source& source) {
     feature_ = {.name = source.name};
@@ -82,7 +82,7 @@ class Planner::Expansion {
   }
 
   const Source* named(const std::string& name) const {
-    if (planner_.published_.contains(name)) return &planner_.published_.at(name);
+    if (compiler_.published_.contains(name)) return &compiler_.published_.at(name);
     return built_in().contains(name) ? &built_in().at(name) : nullptr;
   }
 
@@ -107,7 +107,7 @@ class Planner::Expansion {
 
   std::string checked_class(const Field& field, const std::string& name) const {
     if (!plan_.gate) field.fail("the pipeline that gives the class must be for all");
-    const Step& gate = plan_.steps[*plan_.gate];
+    const PlanStep& gate = plan_.steps[*plan_.gate];
     if (gate.kind->gives != Type::kTags) field.fail(std::format("the pipeline '{}' must give tags", kClassPipeline));
     const std::vector<std::string> known = classes_given_by(gate);
     if (!known.empty() && std::ranges::count(known, name) == 0)
@@ -226,14 +226,14 @@ class Planner::Expansion {
     ParameterReader::Reading reading;
     if (outermost != nullptr) {
       try {
-        reading = planner_.parameters_.read(parameter, outermost->overrides.at(key));
+        reading = compiler_.parameters_.read(parameter, outermost->overrides.at(key));
       } catch (const Error& error) {
         throw UsageError("{}: {}", key, error.what());
       }
     } else {
       const Override written =
           field ? Override{field.values(), scope.source.place, field.is_list()} : Override{{*parameter.usual}};
-      reading = field.blamed([&] { return planner_.parameters_.read(parameter, written); });
+      reading = field.blamed([&] { return compiler_.parameters_.read(parameter, written); });
     }
     if (outermost != nullptr ? outermost->own : scope.own) feature_.files.merge(reading.files);
     return reading;
@@ -243,7 +243,7 @@ class Planner::Expansion {
     std::vector<std::string_view> keys{"use", "from"};
     for (const operators::Parameter& parameter : kind.parameters) keys.push_back(parameter.name);
     field.allow(keys);
-    Step step{name, &kind, {}, inputs_of(scope, field, kind, kind.takes_frames())};
+    PlanStep step{name, &kind, {}, inputs_of(scope, field, kind, kind.takes_frames())};
     std::string facts = std::format("{} {}\n", kind.name, kind.version);
     for (const size_t input : step.inputs) facts += plan_.steps[input].signature;
     for (const operators::Parameter& parameter : kind.parameters) {
@@ -253,11 +253,11 @@ class Planner::Expansion {
     }
     step.signature = signature_of(facts);
 
-    std::vector<Step>& steps = plan_.steps;
-    if (const auto same = std::ranges::find(steps, step.signature, &Step::signature); same != steps.end())
+    std::vector<PlanStep>& steps = plan_.steps;
+    if (const auto same = std::ranges::find(steps, step.signature, &PlanStep::signature); same != steps.end())
       return same - steps.begin();
     field.blamed([&] { return kind.make(step.settings, {}, {}); });
-    for (int number = 2; std::ranges::count(steps, step.name, &Step::name) > 0; ++number)
+    for (int number = 2; std::ranges::count(steps, step.name, &PlanStep::name) > 0; ++number)
       step.name = std::format("{}-{}", name, number);
     steps.push_back(std::move(step));
     return steps.size() - 1;
@@ -268,7 +268,7 @@ class Planner::Expansion {
     if (is_name(lower(written))) {
       std::vector<std::string_view> known;
       for (const operators::Kind& kind : operators::kinds()) known.push_back(kind.name);
-      for (const auto& [name, source] : planner_.published_) known.push_back(name);
+      for (const auto& [name, source] : compiler_.published_) known.push_back(name);
       field.fail(
           std::format("{} is no operator or pipeline; {}", quote(written), config::suggestion(lower(written), known)));
     }
@@ -304,7 +304,7 @@ class Planner::Expansion {
     }
     const std::optional<size_t> given = field["from"] ? std::optional(frames()) : std::nullopt;
     try {
-      const bool own = scope.own && !planner_.published_.contains(lower(written));
+      const bool own = scope.own && !compiler_.published_.contains(lower(written));
       const size_t output = with_overrides(overrides, scope.own, [&] { return expand(inner, frames, own); });
       if (given && !plan_.lineage(output).contains(*given)) field.fail(inner.name + " takes no frames");
       return output;
@@ -313,7 +313,7 @@ class Planner::Expansion {
     }
   }
 
-  Planner& planner_;
+  PipelineCompiler& compiler_;
   Plan& plan_;
   Feature feature_;
   std::vector<Layer> layers_;  ///< The outermost first.
@@ -322,13 +322,13 @@ class Planner::Expansion {
   size_t count_ = 0;
 };
 
-std::optional<Plan> Planner::plan_if_sound(const Source& source) try {
-  return plan({&source, 1});
+std::optional<Plan> PipelineCompiler::try_compile(const Source& source) try {
+  return compile({&source, 1});
 } catch (const Error&) {
   return std::nullopt;
 }
 
-Plan Planner::plan(std::span<const Source> sources) {
+Plan PipelineCompiler::compile(std::span<const Source> sources) {
   Plan plan;
   const auto is_gated = [](const Source& source) {
     return within(source, [](const Field& top) { return !top["for"].list().empty(); });

@@ -1,4 +1,4 @@
-#include "saccade/library/merger.h"
+#include "saccade/library/index_merger.h"
 
 #include <malloc.h>
 
@@ -31,14 +31,14 @@ std::vector<std::string> merge_indexes(Library& library, bool thorough) {
   return mended;
 }
 
-bool Merger::is_due() {
+bool IndexMerger::is_due() {
   return std::ranges::any_of(kKinds, [&](const char* kind) {
     index::VectorIndex* const index = library_.index_of(kind);
     return index != nullptr && index->status().merge_due;
   });
 }
 
-void Merger::attend() {
+void IndexMerger::poll() {
   constexpr int kCallsForEachLook = 16;
   if (calls_++ % kCallsForEachLook != 0 || (merging_.valid() && merging_.wait_for(0s) != std::future_status::ready))
     return;
@@ -47,7 +47,7 @@ void Merger::attend() {
     merging_ = std::async(std::launch::async, merge_apart, library_.folder(), library_.context());
 }
 
-std::vector<std::string> Merger::finish() {
+std::vector<std::string> IndexMerger::finish() {
   if (merging_.valid()) failure_ = merging_.get();
   if (!library_.context().stopped() && is_due()) failure_ = merge_apart(library_.folder(), library_.context());
   return failure_.empty() ? std::vector<std::string>() : std::vector{failure_};

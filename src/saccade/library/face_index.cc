@@ -1,4 +1,4 @@
-#include "saccade/library/people.h"
+#include "saccade/library/face_index.h"
 
 #include <numeric>
 #include <ranges>
@@ -11,7 +11,7 @@
 namespace saccade::library {
 namespace {
 
-constexpr Seconds kGlanceGap = 1s;
+constexpr Seconds kSampleInterval = 1s;
 
 inference::Model installed(const std::string& name, const Library& library) {
   inference::Model model = inference::find_model(name);
@@ -26,28 +26,28 @@ std::string face_model_of(Library& library, const std::string& otherwise) {
   return name.empty() ? otherwise : name;
 }
 
-void note_face(Sightings& sightings, Seconds time, std::vector<float> vector) {
+void note_face(FaceTracks& tracks, Seconds time, std::vector<float> vector) {
   constexpr float kUnchanged = 0.85F;
   constexpr size_t kRemembered = 24;
-  for (Sightings::Face& face : sightings.faces | std::views::reverse | std::views::take(kRemembered)) {
-    if (time - face.span.end > 3 * kGlanceGap ||
+  for (FaceTracks::Face& face : tracks.faces | std::views::reverse | std::views::take(kRemembered)) {
+    if (time - face.span.end > 3 * kSampleInterval ||
         std::transform_reduce(vector.begin(), vector.end(), face.vector.begin(), 0.F) < kUnchanged)
       continue;
     face.span.end = time;
     return;
   }
-  sightings.faces.push_back({{time, time}, std::move(vector)});
+  tracks.faces.push_back({{time, time}, std::move(vector)});
 }
 
 }  // namespace
 
-People::People(Library& library) : People(library, face_model_of(library, "")) {}
+FaceIndex::FaceIndex(Library& library) : FaceIndex(library, face_model_of(library, "")) {}
 
-People::People(Library& library, const std::string& model)
-    : People(library, installed(model.empty() ? face_model_of(library, inference::kDefaultEmbedder) : model, library)) {
-}
+FaceIndex::FaceIndex(Library& library, const std::string& model)
+    : FaceIndex(library,
+                installed(model.empty() ? face_model_of(library, inference::kDefaultEmbedder) : model, library)) {}
 
-People::People(Library& library, const inference::Model& model)
+FaceIndex::FaceIndex(Library& library, const inference::Model& model)
     : library_(library),
       version_(inference::version_of(model)),
       finder_(installed(inference::kDefaultFaceFinder, library), library.context().threads),
@@ -55,48 +55,48 @@ People::People(Library& library, const inference::Model& model)
   library.settle_model(Library::kFaces, name_to_store(model), version_, embedder_.dimensions());
 }
 
-Sightings People::watch(const std::string& location) {
+FaceTracks FaceIndex::detect(const std::string& location) {
   constexpr size_t kMostInFrame = 6;
   constexpr double kSmallestFace = 24;  // pixels
   media::VideoReader reader(location, {.threads = library_.context().threads, .stop = library_.context().stop});
   if (reader.info().live) throw Error("{}: is a live source, which has no end", reader.info().name);
-  reader.set_demand({1s / kGlanceGap});
-  Sightings sightings;
+  reader.set_demand({1s / kSampleInterval});
+  FaceTracks tracks;
   while (const std::optional<Frame> frame = reader.next()) {
     for (const inference::Face& face : finder_.find(*frame) | std::views::take(kMostInFrame)) {
       const Size size = embedder_.input_size();
       if (face.box.scale() >= kSmallestFace)
-        note_face(sightings, frame->time, embedder_.embed(aligned_face(*frame, face, size), size));
+        note_face(tracks, frame->time, embedder_.embed(aligned_face(*frame, face, size), size));
     }
   }
   if (library_.context().stopped()) throw Error("{}: interrupted", reader.info().name);
-  if (const media::ReadTally tally = reader.tally(); tally.frames > 1) sightings.duration = tally.duration;
-  return sightings;
+  if (const media::ReadTally tally = reader.tally(); tally.frames > 1) tracks.duration = tally.duration;
+  return tracks;
 }
 
-void People::store(int64_t resource, const Sightings& sightings) {
+void FaceIndex::store(int64_t resource, const FaceTracks& tracks) {
   store::Database& database = library_.database();
   database.transact([&] {
     if (database.integer("SELECT count(*) FROM resources WHERE id = ?", {resource}) == 0) return;
     database.run("DELETE FROM faces WHERE resource = ?", {resource});
-    for (const auto& [span, vector] : sightings.faces) {
+    for (const auto& [span, vector] : tracks.faces) {
       database.run(
           "INSERT INTO faces VALUES (NULL, ?, ?, ?, ?)",
           {resource, milliseconds_in(span.start), milliseconds_in(span.end), store::Blob{index::pack(vector)}});
     }
-    write_fields(database, {.resource = resource}, {{"faces", {1.0 * sightings.faces.size(), version_}}});
+    write_fields(database, {.resource = resource}, {{"faces", {1.0 * tracks.faces.size(), version_}}});
   });
 }
 
-bool People::has_stored(int64_t resource) const {
+bool FaceIndex::has_stored(int64_t resource) const {
   return read_fields(library_.database(), {.resource = resource}).contains("faces");
 }
 
-std::vector<Hit> People::find(const Sightings& sightings, const std::vector<int64_t>* among) {
+std::vector<Hit> FaceIndex::find(const FaceTracks& tracks, const std::vector<int64_t>* among) {
   constexpr int kNeighbours = 100;
   constexpr float kSamePerson = 0.65F;
   std::vector<float> vectors;
-  for (const Sightings::Face& face : sightings.faces)
+  for (const FaceTracks::Face& face : tracks.faces)
     vectors.insert(vectors.end(), face.vector.begin(), face.vector.end());
   std::map<int64_t, Hit> found;
   std::set<int64_t> listed;
@@ -112,7 +112,7 @@ std::vector<Hit> People::find(const Sightings& sightings, const std::vector<int6
                                                 .first->second.comparison;
             comparison.similarity = std::max<double>(comparison.similarity, std::min(1.F, neighbour.similarity));
             if (listed.insert(neighbour.id).second)
-              comparison.pieces.push_back({sightings.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
+              comparison.pieces.push_back({tracks.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
           });
     }
   }

@@ -1,4 +1,4 @@
-#include "saccade/library/quotes.h"
+#include "saccade/library/text_search.h"
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
@@ -18,7 +18,7 @@ double agreement(const std::string& line, const std::vector<std::string>& wanted
 }
 
 /// `labels` is whether its feature is made of tags.
-bool is_sighting_of(const std::string& tag, const std::string& feature, const std::string& text, bool labels) {
+bool mention_has_tag(const std::string& tag, const std::string& feature, const std::string& text, bool labels) {
   return tag == feature || (labels && (tag == tag_of(text) || tag == feature + ":" + tag_of(text)));
 }
 
@@ -32,7 +32,7 @@ double confidence_in(store::Database& database, int64_t location, const std::str
       "SELECT feature, text, type = 'tag', max(score) FROM mentions JOIN features ON features.location = "
       "mentions.location AND name = feature WHERE mentions.location = ? GROUP BY feature, text",
       {location}, [&](const store::Row& row) {
-        if (is_sighting_of(tag, row.bytes(0), row.bytes(1), row.integer(2) != 0))
+        if (mention_has_tag(tag, row.bytes(0), row.bytes(1), row.integer(2) != 0))
           best = std::max(best.value_or(0), row.real(3));
       });
   return std::clamp(best.value_or(1), 0.0, 1.0);
@@ -72,11 +72,12 @@ std::map<int64_t, double> locations_saying(store::Database& database, const std:
   return *common;
 }
 
-std::vector<Quote> quotes_of(store::Database& database, int64_t location, const std::string& text, const Tags& tags) {
-  constexpr size_t kMostQuotes = 8;
+std::vector<Snippet> snippets_of(store::Database& database, int64_t location, const std::string& text,
+                                 const Tags& tags) {
+  constexpr size_t kMostSnippets = 8;
   if (text.empty() && tags.empty()) return {};
   const std::vector<std::string> wanted = words_of(text);
-  std::multimap<double, Quote, std::greater<>> best;
+  std::multimap<double, Snippet, std::greater<>> best;
   database.run(
       "SELECT feature, text, score, start_ms, end_ms, words, type = 'tag' FROM mentions "
       "JOIN mention_words ON id = mention_words.rowid "
@@ -84,18 +85,18 @@ std::vector<Quote> quotes_of(store::Database& database, int64_t location, const 
       "WHERE mentions.location = ? ORDER BY start_ms, id",
       {location}, [&](const store::Row& row) {
         constexpr double kTagWorth = 0.01;  // below any word
-        const Quote line{row.bytes(0), row.bytes(1), row.real(2), {1ms * row.integer(3), 1ms * row.integer(4)}};
+        const Snippet line{row.bytes(0), row.bytes(1), row.real(2), {1ms * row.integer(3), 1ms * row.integer(4)}};
         const bool tagged = std::ranges::any_of(tags, [&](const std::string& tag) {
-          return is_sighting_of(tag, line.feature, line.text, row.integer(6) != 0);
+          return mention_has_tag(tag, line.feature, line.text, row.integer(6) != 0);
         });
         const double worth = std::max(agreement(row.bytes(5), wanted), tagged ? kTagWorth * (1 + line.score) : 0);
         if (worth > 0) best.emplace(worth, line);
-        if (best.size() > kMostQuotes) best.erase(std::prev(best.end()));
+        if (best.size() > kMostSnippets) best.erase(std::prev(best.end()));
       });
-  std::vector<Quote> quotes;
-  quotes.reserve(best.size());
-  for (auto& [worth, line] : best) quotes.push_back(std::move(line));
-  return quotes;
+  std::vector<Snippet> snippets;
+  snippets.reserve(best.size());
+  for (auto& [worth, line] : best) snippets.push_back(std::move(line));
+  return snippets;
 }
 
 }  // namespace saccade::library

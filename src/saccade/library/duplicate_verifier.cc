@@ -1,4 +1,4 @@
-#include "saccade/library/second_look.h"
+#include "saccade/library/duplicate_verifier.h"
 
 #include "saccade/base/error.h"
 #include "saccade/library/locations.h"
@@ -35,10 +35,10 @@ std::vector<Seconds> steady_moments(const match::View& view) {
 
 }  // namespace
 
-SecondLook::SecondLook(store::Database& database, std::string query, const match::Viewing& viewing)
+DuplicateVerifier::DuplicateVerifier(store::Database& database, std::string query, const match::Viewing& viewing)
     : database_(database), query_(std::move(query)), viewing_(viewing) {}
 
-const std::vector<SecondLook::Still>& SecondLook::stills() {
+const std::vector<DuplicateVerifier::Still>& DuplicateVerifier::stills() {
   if (stills_) return *stills_;
   std::vector<Still> stills;
   if (viewing_.view.is_picture()) stills.push_back({0s, close_up_at(query_, 0s, viewing_.window)});
@@ -50,7 +50,7 @@ const std::vector<SecondLook::Still>& SecondLook::stills() {
   return stills_.emplace(std::move(stills));
 }
 
-std::optional<bool> SecondLook::agrees(int64_t resource, const match::Piece& piece, int turns) try {
+std::optional<bool> DuplicateVerifier::agrees(int64_t resource, const match::Piece& piece, int turns) try {
   if (stills().empty()) return true;
   const std::vector<Entry> entries = entries_of(database_, resource);
   const auto entry = std::ranges::find(entries, Presence::kPresent, &Entry::presence);
@@ -70,7 +70,7 @@ std::optional<bool> SecondLook::agrees(int64_t resource, const match::Piece& pie
   return std::nullopt;
 }
 
-void SecondLook::review(std::span<Hit> hits, bool trusting) {
+void DuplicateVerifier::verify(std::span<Hit> hits, bool keep_unreadable) {
   // A thousand screenshots of one program would each be read again for every other.
   constexpr int kMostRefusals = 4;
   int refusals = 0;
@@ -78,7 +78,7 @@ void SecondLook::review(std::span<Hit> hits, bool trusting) {
     if (!comparison.duplicate) continue;
     const std::optional<bool> verdict =
         refusals < kMostRefusals ? agrees(resource.id, comparison.longest(), turns) : false;
-    comparison.duplicate = verdict.value_or(trusting);
+    comparison.duplicate = verdict.value_or(keep_unreadable);
     if (verdict == false) comparison.flags.emplace_back("differs");
     refusals += comparison.duplicate ? 0 : 1;
   }

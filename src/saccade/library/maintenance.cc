@@ -1,7 +1,7 @@
-#include "saccade/library/upkeep.h"
+#include "saccade/library/maintenance.h"
 
 #include "saccade/base/error.h"
-#include "saccade/library/merger.h"
+#include "saccade/library/index_merger.h"
 #include "saccade/library/resources.h"
 
 namespace saccade::library {
@@ -60,7 +60,7 @@ Summary summarise(Library& library) {
                .keyframes = count("keyframes"),
                .faces = count("faces"),
                .links = count("edges") / 2,
-               .marks = count("not_same"),
+               .not_same = count("not_same"),
                .moved_aside = count("moves"),
                .in_base = index != nullptr ? index->status().in_base : 0};
     database.run("SELECT total(duration) FROM resources", {},

@@ -1,4 +1,4 @@
-#include "saccade/library/walk.h"
+#include "saccade/library/file_walker.h"
 
 #include <format>
 
@@ -16,7 +16,7 @@ bool is_passed_over(const std::string& name) {
 
 }  // namespace
 
-std::vector<Path> Walk::files_in(const Path& path) {
+std::vector<Path> FileWalker::files_in(const Path& path) {
   std::vector<Path> files;
   if (!seen_.insert(path).second) return files;
   if (std::error_code unknown; !is_directory(path, unknown)) return {path};
@@ -24,7 +24,7 @@ std::vector<Path> Walk::files_in(const Path& path) {
   return files;
 }
 
-void Walk::enter(const Path& folder, std::vector<Path>& files) {
+void FileWalker::enter(const Path& folder, std::vector<Path>& files) {
   std::error_code failure;
   std::set<std::filesystem::directory_entry> entries;
   for (std::filesystem::directory_iterator entry(folder, failure), end; !failure && entry != end;

@@ -8,7 +8,7 @@ namespace saccade::library {
 struct Summary {
   std::string descriptor, face_model;
   int64_t files = 0, videos = 0, pictures = 0, unfinished = 0;
-  int64_t keyframes = 0, faces = 0, links = 0, marks = 0, moved_aside = 0;
+  int64_t keyframes = 0, faces = 0, links = 0, not_same = 0, moved_aside = 0;
   int64_t in_base = 0;  ///< Keyframes that the index's base covers. The others are searched exactly.
   Seconds duration{};
   int64_t bytes = 0;  ///< Of the library's folder.

@@ -8,12 +8,12 @@ namespace saccade::library {
 
 /// Merges the indexes' logs into their bases, on a thread and a connection of its own. A merge that fails loses
 /// nothing, so that is only a warning. The library must outlive it.
-class Merger {
+class IndexMerger {
  public:
-  explicit Merger(Library& library) : library_(library) {}
+  explicit IndexMerger(Library& library) : library_(library) {}
 
   /// Cheap. Starts a merge if one is due and none is under way.
-  void attend();
+  void poll();
   /// Returns once none is due, with the warnings.
   std::vector<std::string> finish();
 

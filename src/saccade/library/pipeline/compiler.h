@@ -9,20 +9,20 @@ namespace saccade::pipeline {
 inline constexpr const char* kClassPipeline = "class";
 
 /// Turns pipelines into one graph, in which the same operator on the same inputs stands once.
-class Planner {
+class PipelineCompiler {
  public:
   /// A pipeline may use these by name. They hide built-in ones.
-  explicit Planner(Shelf published = {}) : published_(std::move(published)) {}
+  explicit PipelineCompiler(SourcesByName published = {}) : published_(std::move(published)) {}
 
   /// A feature for each source, in order. Errors name the file, the line and the steps concerned.
-  Plan plan(std::span<const Source> sources);
-  /// Nothing if it cannot be planned.
-  std::optional<Plan> plan_if_sound(const Source& source);
+  Plan compile(std::span<const Source> sources);
+  /// Nothing if it has an error.
+  std::optional<Plan> try_compile(const Source& source);
 
  private:
   class Expansion;
 
-  Shelf published_;
+  SourcesByName published_;
   ParameterReader parameters_;
 };
 
