@@ -47,10 +47,10 @@ Kind clarity_kind() {
           .takes = {Type::kFrames},
           .gives = Type::kNumber,
           .parameters = {frames_parameter(8)},
-          .make = [](const Settings& settings, const Supplies&) -> Work {
+          .make = [](const Settings& settings, const Context&, const InferenceClient&) -> Work {
             return [most = settings.whole("frames")](const Input& input) -> Value {
               std::vector<double> all;
-              for (const Frame& frame : input.reel().spread(most)) {
+              for (const Frame& frame : input.sampled_frames().spread(most)) {
                 if (const std::optional<double> clarity = clarity_of(frame)) all.push_back(*clarity);
               }
               std::ranges::sort(all);

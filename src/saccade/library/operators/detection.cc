@@ -8,51 +8,54 @@
 namespace saccade::operators {
 
 SharedDetector::SharedDetector(const std::string& model, std::vector<std::string> classes,
-                               const inference::RuntimeOptions& runtime, const Supplies& supplies)
+                               const inference::RuntimeOptions& runtime, const Context& context,
+                               const InferenceClient& client)
     : model_([=] {
         inference::Model found = inference::find_model(model);
-        supplies.install(found);
+        pull_if_missing(found, context);
         return found;
       }),
-      options_{.classes = std::move(classes), .runtime = runtime, .inference = supplies.inference} {
+      options_{.classes = std::move(classes), .runtime = runtime, .inference = client} {
   if (options_.classes.empty()) options_.classes = {"all"};
   const inference::Model found = inference::find_model(model);
   require_detector(found);
   inference::choose_classes(found.manifest.classes, options_.classes);
 }
 
-std::vector<SharedDetector::Sighting> SharedDetector::find(const Frame& frame, int lines, double least_score) const {
+std::vector<SharedDetector::DetectedObject> SharedDetector::find(const Frame& frame, int lines,
+                                                                 double least_score) const {
   inference::DetectorOptions options = options_;
   options.confidence = least_score;
   const std::unique_ptr<inference::Detector> detector = load_detector(*model_, options);
   const inference::ClassChoice& classes = detector->traits().classes;
-  std::vector<Sighting> sightings;
+  std::vector<DetectedObject> objects;
   for (const Detection& found : detector->detect_in(frame, {Box::of(frame.size), lines})) {
     if (found.score >= least_score && classes.wanted[found.label])
-      sightings.push_back({classes.names[found.label], found.score, found.box.area() / frame.size.area()});
+      objects.push_back({classes.names[found.label], found.score, found.box.area() / frame.size.area()});
   }
-  return sightings;
+  return objects;
 }
 
 Kind objects_kind() {
   using enum Parameter::Form;
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const SharedDetector detector(settings.text("model"), settings.at("classes"), runtime_in(settings), supplies);
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const SharedDetector detector(settings.text("model"), settings.at("classes"), runtime_in(settings), context,
+                                  client);
     return [=](const Input& input) -> Value {
       constexpr size_t kManyFrames = 8;
       constexpr double kSure = 0.75;
-      const std::vector<Frame> frames = input.reel().spread(settings.whole("frames"));
+      const std::vector<Frame> frames = input.sampled_frames().spread(settings.whole("frames"));
       Mentions found;
       std::map<std::string, std::set<int64_t>> seen_in;
       for (const Frame& frame : frames) {
-        if (supplies.stopped()) break;
+        if (context.stopped()) break;
         for (const auto& [label, score, area] :
              detector.find(frame, settings.whole("lines"), settings.number("confidence"))) {
           found.push_back({label, "", score, span_of(frame)});
           seen_in[label].insert(frame.index);
         }
       }
-      // Among many frames, a single doubtful sighting is mostly a mistake.
+      // Among many frames, a single doubtful detection is mostly a mistake.
       std::erase_if(found, [&](const Mention& one) {
         return frames.size() >= kManyFrames && seen_in[one.text].size() == 1 && one.score < kSure;
       });
@@ -75,13 +78,13 @@ Kind objects_kind() {
 }
 
 Kind faces_kind() {
-  const auto make = [](const Settings& settings, const Supplies& supplies) -> Work {
-    const auto finder =
-        lazy_model<inference::FaceFinder>(settings, inference::Head::kYunet, supplies, picture_options_in(settings));
+  const auto make = [](const Settings& settings, const Context& context, const InferenceClient& client) -> Work {
+    const auto finder = lazy_model<inference::FaceFinder>(settings, inference::Head::kYunet, context, client,
+                                                          picture_options_in(settings));
     return [=](const Input& input) -> Value {
       ptrdiff_t most = 0;
-      for (const Frame& frame : input.reel().spread(settings.whole("frames"))) {
-        if (supplies.stopped()) break;
+      for (const Frame& frame : input.sampled_frames().spread(settings.whole("frames"))) {
+        if (context.stopped()) break;
         most = std::max(most, std::ranges::count_if(finder->find(frame), [&](const inference::Face& face) {
                           return face.score >= settings.number("confidence");
                         }));

@@ -1,7 +1,7 @@
-#include "saccade/library/upkeep.h"
+#include "saccade/library/maintenance.h"
 
 #include "saccade/base/error.h"
-#include "saccade/library/merger.h"
+#include "saccade/library/index_merger.h"
 #include "saccade/library/resources.h"
 
 namespace saccade::library {
@@ -28,7 +28,7 @@ void check_resources(Library& library, CheckReport& report) {
   store::Database& database = library.database();
   const std::string dimensions = library.setting(std::format("{}.dimensions", Library::kKeyframes));
   for (const int64_t resource : numbers_from(database, "SELECT id FROM resources")) {
-    if (library.means().stopped()) return;
+    if (library.context().stopped()) return;
     try {
       database.in_snapshot([&] { read_through(database, resource, dimensions); });
     } catch (const Error& error) {
@@ -60,7 +60,7 @@ Summary summarise(Library& library) {
                .keyframes = count("keyframes"),
                .faces = count("faces"),
                .links = count("edges") / 2,
-               .marks = count("not_same"),
+               .not_same = count("not_same"),
                .moved_aside = count("moves"),
                .in_base = index != nullptr ? index->status().in_base : 0};
     database.run("SELECT total(duration) FROM resources", {},
