@@ -47,7 +47,7 @@ Policy policy_named(const std::string& name) {
 }
 
 /// Any camera and task, from 200 to 600 ms, and any accuracy between the worst exit's and the best last exit's.
-Need random_need(int64_t id, const std::vector<Card>& models, int cameras, std::mt19937& random) {
+Query random_query(int64_t id, const std::vector<Card>& models, int cameras, std::mt19937& random) {
   const size_t task = random() % models.front()->tasks.size();
   double worst = 1, best = 0;
   for (const Card& model : models) {
@@ -60,36 +60,36 @@ Need random_need(int64_t id, const std::vector<Card>& models, int cameras, std::
 }
 
 /// What the paper measures, every ten seconds.
-class Tally {
+class Metrics {
  public:
   void sample(const Controller& controller) {
     const Seconds now = controller.now();
-    for (const auto& [id, request] : controller.roster().requests) {
+    for (const auto& [id, request] : controller.state().requests) {
       if (!request.started || *request.started > now - 1s) continue;
-      const std::optional<Seconds> latency = request.delivery.latency_since(now - kWindow);
-      const auto ridden = controller.roster().deployments.find(request.deployment);
-      const bool running = latency && ridden != controller.roster().deployments.end();
-      satisfied_.push_back(running && latency <= request.need.latency &&
-                                   Roster::accuracy_of(request, ridden->second) >= request.need.accuracy
+      const std::optional<Seconds> latency = request.results.latency_since(now - kWindow);
+      const auto serving = controller.state().deployments.find(request.deployment);
+      const bool running = latency && serving != controller.state().deployments.end();
+      satisfied_.push_back(running && latency <= request.query.latency &&
+                                   FleetState::accuracy_of(request, serving->second) >= request.query.accuracy
                                ? 1
                                : 0);
       if (!running) continue;
       latencies_.push_back(*latency / 1ms);
-      const size_t task = *ridden->second.placement.model->find(request.need.task);
-      if (const auto& forecasts = ridden->second.latencies; forecasts && request.settled < now - kWindow)
+      const size_t task = *serving->second.placement.model->find(request.query.task);
+      if (const auto& forecasts = serving->second.latencies; forecasts && request.settled < now - kWindow)
         errors_.push_back(std::abs((*forecasts)[task] / latency->count() - 1));
     }
-    deployments_.push_back(controller.roster().deployments.size());
-    for (const auto& [id, deployment] : controller.roster().deployments)
+    deployments_.push_back(controller.state().deployments.size());
+    for (const auto& [id, deployment] : controller.state().deployments)
       splits_.push_back(deployment.stages.size() > 1 ? 1 : 0);
   }
 
   void close(const Request& request, Seconds now) {
     waits_.push_back((request.waited + (request.state == Request::State::kQueued ? now - request.queued : 0s)).count());
     served_ += request.started ? 1 : 0;
-    happy_ += request.started && request.delivery.satisfying() >= 0.9 * request.delivery.results() ? 1 : 0;
+    mostly_satisfied_ += request.started && request.results.satisfying() >= 0.9 * request.results.results() ? 1 : 0;
     moves_ += request.moves;
-    lost_ += request.moves > 0 ? request.delivery.lost() : 0;
+    lost_ += request.moves > 0 ? request.results.lost() : 0;
   }
 
   [[nodiscard]] Json json(int submitted) const {
@@ -97,7 +97,7 @@ class Tally {
     return {{"submitted", submitted},
             {"served", served_},
             {"satisfied", mean(satisfied_)},
-            {"satisfied_of_all", happy_ / std::max(1.0, 1.0 * submitted)},
+            {"satisfied_of_all", mostly_satisfied_ / std::max(1.0, 1.0 * submitted)},
             {"latency_ms", mean(latencies_)},
             {"error", mean(errors_)},
             {"queuing_seconds", mean(waits_)},
@@ -109,7 +109,7 @@ class Tally {
 
  private:
   std::vector<double> satisfied_, latencies_, errors_, waits_, deployments_, splits_;
-  int64_t served_ = 0, happy_ = 0, moves_ = 0, lost_ = 0;
+  int64_t served_ = 0, mostly_satisfied_ = 0, moves_ = 0, lost_ = 0;
 };
 
 Json simulate(const Json& scenario, const std::vector<Card>& models) {
@@ -124,9 +124,9 @@ Json simulate(const Json& scenario, const std::vector<Card>& models) {
   simulation.count_control_bytes = scenario.value("overheads", false);
   simulation.run_for(kWarmUp);
   Controller& controller = simulation.controller();
-  Tally tally;
+  Metrics metrics;
   controller.on_change = [&](const Request& request) {
-    if (request.is_over()) tally.close(request, controller.now());
+    if (request.is_over()) metrics.close(request, controller.now());
   };
 
   std::mt19937 random(scenario.at("seed").get<unsigned>());
@@ -139,14 +139,15 @@ Json simulate(const Json& scenario, const std::vector<Card>& models) {
       simulation.truth(node.name).link_share = halving >= 0s && now >= halving ? 0.5 : 1;
     for (; arrival < window; arrival += exponential(gap)) {
       simulation.run_for(arrival - std::exchange(now, arrival));
-      const Request request{.need = random_need(++submitted, models, kCameras, random), .duration = exponential(1min)};
-      if (!controller.examine(request.need)) controller.submit(request);
+      const Request request{.query = random_query(++submitted, models, kCameras, random),
+                            .duration = exponential(1min)};
+      if (!controller.examine(request.query)) controller.submit(request);
     }
     simulation.run_for(window - std::exchange(now, window));
-    if (now > halving) tally.sample(controller);
+    if (now > halving) metrics.sample(controller);
   }
-  for (const auto& [id, request] : controller.roster().requests) tally.close(request, controller.now());
-  Json json = tally.json(submitted);
+  for (const auto& [id, request] : controller.state().requests) metrics.close(request, controller.now());
+  Json json = metrics.json(submitted);
   json.update({{"data_mbps", 8e-6 * simulation.totals.data_bytes / kRun.count()},
                {"control_kbps", 8e-3 * simulation.totals.control_bytes / kRun.count()},
                {"controller_cpu", simulation.totals.controller_time / kRun}});
@@ -181,12 +182,13 @@ Json time_planner(const Json& scenario, const std::vector<Card>& models) {
   std::vector<Card> deep;
   deep.reserve(models.size());
   for (const Card& model : models) deep.push_back(stretched(*model, scenario.at("layers"), random));
-  std::vector<Need> needs;
-  while (needs.size() < scenario.at("requests"))
-    needs.push_back(random_need(std::ssize(needs), deep, kManyCameras, random));
+  std::vector<Query> queries;
+  while (queries.size() < scenario.at("requests"))
+    queries.push_back(random_query(std::ssize(queries), deep, kManyCameras, random));
   const Topology topology = testbed(*models.back(), kManyCameras);
   const Seconds start = real_clock().now();
-  const std::vector<Plan> plans = Planner(topology, deep, {}).plan(needs, Conditions::nominal(topology, deep));
+  const std::vector<Plan> plans =
+      PlacementPlanner(topology, deep, {}).plan(queries, Conditions::nominal(topology, deep));
   return {{"plan_ms", (real_clock().now() - start) / 1ms}, {"models", plans.size()}};
 }
 

@@ -148,6 +148,15 @@ def test_a_request_outlives_its_agent_and_its_controller(saccade, control, agent
     assert saccade.ask("fleet", "cancel", number)["state"] == "cancelled"
 
 
+def test_an_agent_that_ends_frees_its_name_at_once(control, agent):
+    server = control("  nodes: {pole: {tier: device, remote: true}}")
+    for _ in range(2):
+        process = agent("pole", server)
+        assert "joined the fleet" in process.stderr.readline()
+        process.terminate()
+        process.wait(60)
+
+
 def test_a_split_detector_answers_its_camera(control, clip, tmp_path):
     write_lopsided_model(tmp_path / "finder.onnx", detector=True)
     cameras = (

@@ -1,5 +1,6 @@
 """The shipped manifests on a real control plane, with a stand-in for the nodes."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -102,8 +103,8 @@ def test_a_library_is_added_tagged_and_searched_in_shards(saccade, nodes, collec
     workers = [pod for name, pod in nodes.pods.items() if "-step-" in name]
     assert len(workers) > 2
     until(lambda: not owned(plane, "pods", "-step-"))
-    reports = [(pod.folder / "log").read_text().split() for pod in workers]
-    assert sum(int(words[4]) for words in reports if words[:1] == ["Ran"]) > len(videos) / 2  # but for the profile
+    reports = "".join((pod.folder / "log").read_text() for pod in workers)
+    assert sum(map(int, re.findall(r"Ran its step on (\d+)", reports))) > len(videos) / 2  # but for the profile
 
     until(lambda: len(nodes.behind({"saccade/owner": "library-library"})) == 3)
     for video in videos[:4]:
@@ -154,8 +155,8 @@ def test_pods_that_cannot_start_are_explained(saccade, nodes, collection, tmp_pa
 
     saccade.run("add", "library", *(collection.make(f"{seed}.mkv", seed, shots=1) for seed in range(40)))
     saccade.env["SACCADE_FLEET_KEY"] = KEY
-    farm = ("--replicas", 1, "--image", ABSENT_IMAGE, "--claim", "media", "--listen", "127.0.0.1:0")
-    with saccade.start("pipeline", "publish", "library", "clarity", *farm) as publishing:
+    workers = ("--replicas", 1, "--image", ABSENT_IMAGE, "--claim", "media", "--listen", "127.0.0.1:0")
+    with saccade.start("pipeline", "publish", "library", "clarity", *workers) as publishing:
         said = publishing.stderr.readline()
         publishing.kill()
     assert "cannot start: ImagePullBackOff" in said

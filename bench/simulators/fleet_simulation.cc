@@ -36,24 +36,24 @@ class Simulation::World {
  private:
   struct Frame {
     int64_t number = 0;
-    Seconds born{};
+    Seconds captured{};
     double bytes = 0;
     bool held = false;
     Stream stream = Stream::kOnly;
   };
-  struct Post {
+  struct SimulatedStage {
     Stage stage;
     size_t node = 0;
     Seconds ready_at{}, busy_until{};
     StageReport report;
     std::map<std::string, std::vector<Frame>> held;  ///< By target.
   };
-  using PostPointer = std::shared_ptr<Post>;
+  using StagePointer = std::shared_ptr<SimulatedStage>;
 
   void at(Seconds time, std::function<void()> event) { events_.emplace(time, std::move(event)); }
-  double scatter() { return std::lognormal_distribution<double>(0, 0.08)(random_); }
-  [[nodiscard]] bool exists(const PostPointer& post) const {
-    return posts_.contains(post->stage.id) && posts_.at(post->stage.id) == post;
+  double scatter() { return std::lognormal_distribution<double>(0, kScatter)(random_); }
+  [[nodiscard]] bool exists(const StagePointer& running) const {
+    return stages_.contains(running->stage.id) && stages_.at(running->stage.id) == running;
   }
 
   void exchange_reports() {
@@ -62,36 +62,37 @@ class Simulation::World {
       if (!truths[node].dead) reports.push_back(report_of(node));
     }
     const Seconds start = thread_cpu_time();
-    for (const Report& report : reports) controller.hear(report);
+    for (const Report& report : reports) controller.on_report(report);
     controller.tick();
-    std::map<std::string, Orders> orders = controller.orders();
+    std::map<std::string, Assignment> assignments = controller.assignments();
     owner_.totals.controller_time += thread_cpu_time() - start;
     for (const Report& report : reports) {
       if (!owner_.count_control_bytes) break;
-      owner_.totals.control_bytes +=
-          encode(report).size() +
-          (orders.at(report.host) != orders_[report.host] ? encode(orders.at(report.host)).size() : 1);
+      const Assignment& assignment = assignments.at(report.host);
+      const Message answer =
+          assignment != assignments_[report.host] ? message_of(assignment) : Message{Message::Kind::kAck};
+      owner_.totals.control_bytes += encode(heartbeat_of(report, 0)).size() + encode(answer).size();
     }
-    orders_ = std::move(orders);
-    follow_orders();
-    at(clock.now() + kReportPeriod, [this] { exchange_reports(); });
+    assignments_ = std::move(assignments);
+    apply_assignments();
+    at(clock.now() + kHeartbeatPeriod, [this] { exchange_reports(); });
   }
 
   Report report_of(size_t node) {
     const std::string& name = topology_.nodes[node].name;
-    Report report{name, name, {}, {}, std::exchange(results_[node], {})};
-    for (const auto& [id, post] : posts_) {
-      if (post->node != node) continue;
-      StageReport& stage = report.stages.emplace_back(std::exchange(post->report, {}));
+    Report report{name, name, {}, std::exchange(results_[node], {})};
+    for (const auto& [id, running] : stages_) {
+      if (running->node != node) continue;
+      StageReport& stage = report.stages.emplace_back(std::exchange(running->report, {}));
       stage.id = id;
-      stage.ready = clock.now() >= post->ready_at;
-      if (post->stage.work.role != Stage::Role::kCamera) continue;
+      stage.ready = clock.now() >= running->ready_at;
+      if (running->stage.work.role != Stage::Role::kCamera) continue;
       stage.picture_bytes = owner_.pictures.fine_bytes;
       stage.coarse_bytes = owner_.pictures.coarse_bytes;
     }
-    for (const std::string& digest : orders_[name].models)
+    for (const std::string& digest : assignments_[name].models)
       report.unit_seconds[digest] = *nominal_.nodes[node].unit_seconds.at(digest);
-    for (const auto& [other, address] : orders_[name].neighbours) {
+    for (const auto& [other, address] : assignments_[name].neighbours) {
       if (is_cut(node, *topology_.find(other))) report.unreachable.push_back(other);
     }
     return report;
@@ -101,58 +102,59 @@ class Simulation::World {
     return std::ranges::any_of(topology_.uplinks_between(from, to), [&](size_t node) { return truths[node].cut; });
   }
 
-  void follow_orders() {
-    const std::map<std::string, PostPointer> former = std::exchange(posts_, {});
+  void apply_assignments() {
+    const std::map<std::string, StagePointer> former = std::exchange(stages_, {});
     for (size_t node = 0; node < truths.size(); ++node) {
       if (truths[node].dead) continue;
-      for (const Stage& stage : orders_[topology_.nodes[node].name].stages) {
+      for (const Stage& stage : assignments_[topology_.nodes[node].name].stages) {
         const bool is_new = !former.contains(stage.id);
         const Seconds start = stage.work.role == Stage::Role::kPartition ? owner_.start_time * scatter() : 0s;
-        const PostPointer post = posts_[stage.id] =
-            is_new ? std::make_shared<Post>(stage, node, clock.now() + start) : former.at(stage.id);
-        post->stage = stage;
+        const StagePointer running = stages_[stage.id] =
+            is_new ? std::make_shared<SimulatedStage>(stage, node, clock.now() + start) : former.at(stage.id);
+        running->stage = stage;
         if (is_new && stage.work.role == Stage::Role::kCamera)
           at(clock.now() + 1s * std::uniform_real_distribution<double>()(random_) / stage.work.rate,
-             [=, this] { shoot(post, 0); });
+             [=, this] { capture(running, 0); });
       }
     }
-    for (const auto& [id, post] : posts_) {
-      for (const Target& target : post->stage.targets) {
-        if (target.hold || !post->held.contains(target.stage)) continue;
-        for (const Frame& frame : std::exchange(post->held[target.stage], {})) send(post->node, target.stage, frame);
+    for (const auto& [id, running] : stages_) {
+      for (const Target& target : running->stage.targets) {
+        if (target.hold || !running->held.contains(target.stage)) continue;
+        for (const Frame& frame : std::exchange(running->held[target.stage], {}))
+          send(running->node, target.stage, frame);
       }
     }
   }
 
-  void shoot(const PostPointer& camera, int64_t number) {
+  void capture(const StagePointer& camera, int64_t number) {
     constexpr Seconds kCoding = 2ms;
     if (!exists(camera)) return;
     const Conditions::Pictures& sizes = owner_.pictures;
     const bool coarse = camera->stage.coarse, both = coarse && camera->stage.also_fine;
-    const Seconds born = clock.now() - kCoding;
-    forward(*camera, {number, born, (coarse ? sizes.coarse_bytes : sizes.fine_bytes) * scatter(), false,
+    const Seconds captured = clock.now() - kCoding;
+    forward(*camera, {number, captured, (coarse ? sizes.coarse_bytes : sizes.fine_bytes) * scatter(), false,
                       both ? Stream::kCoarse : Stream::kOnly});
-    if (both) forward(*camera, {number, born, sizes.fine_bytes * scatter(), true, Stream::kFine});
-    at(clock.now() + 1s / camera->stage.work.rate, [=, this] { shoot(camera, number + 1); });
+    if (both) forward(*camera, {number, captured, sizes.fine_bytes * scatter(), true, Stream::kFine});
+    at(clock.now() + 1s / camera->stage.work.rate, [=, this] { capture(camera, number + 1); });
   }
 
-  void forward(Post& post, const Frame& frame) {
-    for (const Target& target : post.stage.targets) {
+  void forward(SimulatedStage& running, const Frame& frame) {
+    for (const Target& target : running.stage.targets) {
       if (!takes(target, frame.stream)) continue;
       if (target.hold) {
-        post.held[target.stage].push_back({frame.number, frame.born, frame.bytes, true});
+        running.held[target.stage].push_back({frame.number, frame.captured, frame.bytes, true});
       } else {
-        send(post.node, target.stage, frame);
+        send(running.node, target.stage, frame);
       }
     }
   }
 
   void send(size_t from, const std::string& stage, const Frame& frame) {
-    if (!posts_.contains(stage) || is_cut(from, posts_.at(stage)->node)) return;
-    cross(topology_.uplinks_between(from, posts_.at(stage)->node), posts_.at(stage), frame, clock.now());
+    if (!stages_.contains(stage) || is_cut(from, stages_.at(stage)->node)) return;
+    cross(topology_.uplinks_between(from, stages_.at(stage)->node), stages_.at(stage), frame, clock.now());
   }
 
-  void cross(std::vector<size_t> links, const PostPointer& to, const Frame& frame, Seconds sent) {
+  void cross(std::vector<size_t> links, const StagePointer& to, const Frame& frame, Seconds sent) {
     constexpr double kWithHeaders = 1.05;
     if (links.empty()) return arrive(to, frame, clock.now() - sent);
     const size_t node = links.front();
@@ -165,47 +167,48 @@ class Simulation::World {
     at(link_free_[node] + link.delay, [=, this] { cross(links, to, frame, sent); });
   }
 
-  void arrive(const PostPointer& post, Frame frame, Seconds transfer) {
-    if (!exists(post)) return;
-    post->report.arrivals += frame.held ? 0 : 1;
-    post->report.transfer_seconds += frame.held ? 0 : transfer.count();
-    const Stage::Work& work = post->stage.work;
-    if (work.role == Stage::Role::kRelay) return forward(*post, frame);
-    if (!frame.held && post->busy_until > clock.now() + 2 * kLongestBacklog) return;
+  void arrive(const StagePointer& running, Frame frame, Seconds transfer) {
+    if (!exists(running)) return;
+    running->report.arrivals += frame.held ? 0 : 1;
+    running->report.transfer_seconds += frame.held ? 0 : transfer.count();
+    const Stage::Work& work = running->stage.work;
+    if (work.role == Stage::Role::kRelay) return forward(*running, frame);
+    if (!frame.held && running->busy_until > clock.now() + 2 * kLongestBacklog) return;
 
     const ModelCard& model = *models_.at(work.model);
-    const std::vector<double>& seconds = *nominal_.nodes[post->node].unit_seconds.at(work.model);
-    const Seconds start = post->busy_until = std::max(post->busy_until, clock.now());
-    const double pace = scatter() / truths[post->node].compute_share;
+    const std::vector<double>& seconds = *nominal_.nodes[running->node].unit_seconds.at(work.model);
+    const Seconds start = running->busy_until = std::max(running->busy_until, clock.now());
+    const double pace = scatter() / truths[running->node].compute_share;
     for (size_t unit = work.first; unit < work.last; ++unit) {
-      if ((model.outline.units[unit].serves & work.wanted) != 0) post->busy_until += 1s * pace * seconds[unit];
+      if ((model.outline.units[unit].serves & work.wanted) != 0) running->busy_until += 1s * pace * seconds[unit];
       for (size_t output = 0; output < model.outline.outputs.size(); ++output) {
         if (model.outline.outputs[output].from_cut == unit + 1 && (work.wanted >> output & 1U) != 0)
-          at(post->busy_until, [=, this] { answer(post, output, frame); });
+          at(running->busy_until, [=, this] { answer(running, output, frame); });
       }
     }
     frame.bytes = 0;
     frame.stream = Stream::kOnly;
-    for (size_t edge = 0; !post->stage.targets.empty() && edge < model.outline.edges.size(); ++edge) {
+    for (size_t edge = 0; !running->stage.targets.empty() && edge < model.outline.edges.size(); ++edge) {
       if (model.outline.crosses(model.outline.edges[edge], work.last, work.wanted))
         frame.bytes += model.profile.edges[edge].bytes * scatter();
     }
-    at(post->busy_until, [=, this] {
-      post->report.runs += 1;
-      post->report.compute_seconds += (clock.now() - start).count();
-      if (exists(post)) forward(*post, frame);
+    at(running->busy_until, [=, this] {
+      running->report.runs += 1;
+      running->report.compute_seconds += (clock.now() - start).count();
+      if (exists(running)) forward(*running, frame);
     });
   }
 
-  void answer(const PostPointer& post, size_t output, const Frame& frame) {
-    Result result{post->stage.id, {}, frame.number, (clock.now() - frame.born).count(), "none"};
-    for (const Listener& listener : post->stage.listeners) {
+  void answer(const StagePointer& running, size_t output, const Frame& frame) {
+    Result result{running->stage.id, {}, frame.number, (clock.now() - frame.captured).count(), "none"};
+    for (const Listener& listener : running->stage.listeners) {
       if (listener.output == output) result.requests.push_back(listener.request);
     }
-    if (exists(post) && !result.requests.empty()) results_[post->node].push_back(std::move(result));
+    if (exists(running) && !result.requests.empty()) results_[running->node].push_back(std::move(result));
   }
 
-  static constexpr Seconds kLongestBacklog = 2s;
+  static constexpr double kScatter = 0.08;        ///< Of sizes and times, as a share.
+  static constexpr Seconds kLongestBacklog = 2s;  ///< Stands for the bounded queues of real agents.
 
   Simulation& owner_;
   Topology topology_;
@@ -214,8 +217,8 @@ class Simulation::World {
   std::vector<Seconds> link_free_;
   std::mt19937 random_;
   std::multimap<Seconds, std::function<void()>> events_;
-  std::map<std::string, Orders> orders_;
-  std::map<std::string, PostPointer> posts_;
+  std::map<std::string, Assignment> assignments_;
+  std::map<std::string, StagePointer> stages_;
   std::map<size_t, std::vector<Result>> results_;
 };
 

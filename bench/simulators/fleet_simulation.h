@@ -4,7 +4,7 @@
 
 namespace saccade::fleet {
 
-/// Agents without threads, sockets or models, which take a real controller's orders and report to it on a clock of
+/// Agents without threads, sockets or models, which take a real controller's assignments and report to it on a clock of
 /// their own. Each link sends one frame at a time, each partition runs one, and sizes and times scatter by 8%.
 class Simulation {
  public:

@@ -19,7 +19,7 @@ void run_fleet_agent(const FleetArguments& arguments, bool /*json*/) {
       throw UsageError("--advertise needs --listen, with a port that stays the same");
     options.advertise = net::Address::parse(given.advertise, options.listen->port);
   }
-  fleet::run_agent(options, interruption());
+  fleet::run_agent(options, {.stop = &interruption()});
 }
 
 }  // namespace saccade::cli

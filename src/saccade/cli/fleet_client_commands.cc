@@ -50,25 +50,25 @@ output::Json results_of(const FleetArguments& arguments, int64_t id, int64_t aft
 /// A controller that restarts is waited for.
 void follow_request(const FleetArguments& arguments, int64_t id, bool json) {
   int64_t after = 0;
-  std::string told;
-  const auto tell = [&](const std::string& line) {
-    if (std::exchange(told, line) != line) say(line);
+  std::string last_line;
+  const auto say_once = [&](const std::string& line) {
+    if (std::exchange(last_line, line) != line) say(line);
   };
   while (interruption().sleep(0.25s) && std::cout) try {
-      const output::Json news = results_of(arguments, id, after);
-      const output::Json& request = news.at("request");
+      const output::Json answer = results_of(arguments, id, after);
+      const output::Json& request = answer.at("request");
       const std::string state = request.at("state"), reason = request.at("reason");
-      if (state == "queued") tell(std::format("Request {} is queued: {}", id, printable(reason)));
-      for (const output::Json& result : news.at("results"))
+      if (state == "queued") say_once(std::format("Request {} is queued: {}", id, printable(reason)));
+      for (const output::Json& result : answer.at("results"))
         std::cout << (json ? output::json_line(result) : printable_lines(result_text(result))) << std::flush;
       after = request.at("results");
-      if (state == "done" || state == "cancelled") return tell(std::format("Request {} is {}", id, state));
+      if (state == "done" || state == "cancelled") return say_once(std::format("Request {} is {}", id, state));
     } catch (const Unanswered& error) {
       after = 0;
-      tell(error.what());
+      say_once(error.what());
     }
   cancel_request(arguments, id);
-  tell(std::format("Request {} is cancelled", id));
+  say_once(std::format("Request {} is cancelled", id));
 }
 
 }  // namespace
@@ -105,12 +105,12 @@ void show_fleet(const FleetArguments& arguments, bool json) {
     const output::Json status = ask_controller(arguments, "");
     return print({status, fleet_text(status), status.at("warnings")}, json);
   }
-  const output::Json news = results_of(arguments, *arguments.id, 0);
-  std::string text = requests_text(output::Json::array({news.at("request")}));
-  const output::Json& results = news.at("results");
+  const output::Json answer = results_of(arguments, *arguments.id, 0);
+  std::string text = requests_text(output::Json::array({answer.at("request")}));
+  const output::Json& results = answer.at("results");
   for (size_t index = results.size() - std::min(results.size(), kShown); index < results.size(); ++index)
     text += result_text(results[index]);
-  print({news, text}, json);
+  print({answer, text}, json);
 }
 
 }  // namespace saccade::cli

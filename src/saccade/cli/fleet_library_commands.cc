@@ -10,14 +10,11 @@ std::string on_volume(const FleetArguments& arguments, const std::string& path) 
   return (Path(arguments.library.cluster.site.mount) / path).lexically_normal();
 }
 
-cluster::ShardedLibrary sharded_library(const FleetArguments& arguments, const std::string& doing = "") {
+cluster::ShardedLibrary sharded_library(const FleetArguments& arguments, ProgressBar& bar) {
   const FleetArguments::Library& given = arguments.library;
-  const auto progress = [bar = std::make_shared<ProgressBar>(), doing, shards = given.shards](int done) {
-    bar->show({doing, 1.0 * done / shards, std::format("{} of {} shards", done, shards)});
-  };
   return {given.cluster.connect(),
-          {given.cluster.name, on_volume(arguments, given.folder), given.shards, given.cluster.site, &interruption(),
-           progress, log_line}};
+          {given.cluster.name, on_volume(arguments, given.folder), given.shards, given.cluster.site, log_line},
+          bar.context(1)};
 }
 
 void print_job_done(const FleetArguments& arguments, const char* job, bool json) {
@@ -33,7 +30,9 @@ void print_job_done(const FleetArguments& arguments, const char* job, bool json)
 void add_on_cluster(const FleetArguments& arguments, bool json) {
   std::vector<std::string> paths = arguments.library.paths;
   for (std::string& path : paths) path = on_volume(arguments, path);
-  sharded_library(arguments, "Adding").add(paths);
+  ProgressBar bar;
+  sharded_library(arguments, bar).add(paths);
+  bar.clear();
   print_job_done(arguments, "add", json);
 }
 
@@ -41,12 +40,15 @@ void publish_on_cluster(const FleetArguments& arguments, bool json) {
   std::vector<std::string> pipelines = arguments.library.pipelines;
   for (std::string& name : pipelines)
     name = name.find_first_of("./") != std::string::npos ? on_volume(arguments, name) : name;
-  sharded_library(arguments, "Publishing").publish(pipelines, arguments.library.replicas);
+  ProgressBar bar;
+  sharded_library(arguments, bar).publish(pipelines, arguments.library.replicas);
+  bar.clear();
   print_job_done(arguments, "publish", json);
 }
 
 void serve_on_cluster(const FleetArguments& arguments, bool json) {
-  const std::string url = "http://" + sharded_library(arguments).serve();
+  ProgressBar bar;
+  const std::string url = "http://" + sharded_library(arguments, bar).serve();
   print({{{"url", url}},
          std::format("In the cluster, the search is at {}. From here:\n  kubectl port-forward service/{} 8750 &\n"
                      "  SACCADE_TOKEN=... saccade search http://127.0.0.1:8750 clip.mp4\n",
@@ -55,7 +57,8 @@ void serve_on_cluster(const FleetArguments& arguments, bool json) {
 }
 
 void stop_on_cluster(const FleetArguments& arguments, bool json) {
-  const int removed = sharded_library(arguments).stop();
+  ProgressBar bar;
+  const int removed = sharded_library(arguments, bar).stop();
   print({{{"removed", removed}}, std::format("Removed {}\n", count_text(removed, "object"))}, json);
 }
 

@@ -8,7 +8,7 @@
 namespace saccade::cli {
 namespace {
 
-fleet::Need parse_need(const std::string& text, int64_t id) {
+fleet::Query parse_query(const std::string& text, int64_t id) {
   const std::vector<std::string_view> parts = split(text, ",");
   if (parts.size() < 3 || parts.size() > 4)
     throw UsageError("{} is not a request such as gate,people,300ms,0.7", quote(text));
@@ -23,9 +23,9 @@ fleet::Need parse_need(const std::string& text, int64_t id) {
 }  // namespace
 
 void plan_fleet(const FleetArguments& arguments, bool json) {
-  std::vector<fleet::Need> needs;
-  needs.reserve(arguments.requests.size());
-  for (const std::string& text : arguments.requests) needs.push_back(parse_need(text, std::ssize(needs) + 1));
+  std::vector<fleet::Query> queries;
+  queries.reserve(arguments.requests.size());
+  for (const std::string& text : arguments.requests) queries.push_back(parse_query(text, std::ssize(queries) + 1));
   const std::string file = arguments.serve.settings.empty() ? "saccade.yaml" : arguments.serve.settings;
   if (!std::filesystem::exists(file)) throw Error("{}: No such file or directory", file);
   const std::optional<fleet::Settings> settings = server::SettingsFile(file, {}).current()->fleet;
@@ -33,25 +33,25 @@ void plan_fleet(const FleetArguments& arguments, bool json) {
   install_all(settings->models);
   const fleet::Controller controller(settings->topology, fleet::load_cards(settings->models), settings->policy,
                                      real_clock());
-  for (const fleet::Need& need : needs) controller.check_names(need);
+  for (const fleet::Query& query : queries) controller.check_names(query);
 
   fleet::Conditions conditions = fleet::Conditions::nominal(controller.topology(), controller.models());
   conditions.cushion = settings->policy.cushion;
   Result result{{{"placements", output::Json::array()}, {"unserved", output::Json::array()}}};
   std::set<int64_t> served;
   for (const fleet::Plan& plan :
-       fleet::Planner(controller.topology(), controller.models(), {}).plan(needs, conditions)) {
+       fleet::PlacementPlanner(controller.topology(), controller.models(), {}).plan(queries, conditions)) {
     result.json["placements"].emplace_back(json_of(plan.placement, plan.latencies, controller.topology()))["requests"] =
         plan.served;
     served.insert(plan.served.begin(), plan.served.end());
   }
   result.summary = placements_text(result.json["placements"]);
-  for (const fleet::Need& need : needs) {
-    if (served.contains(need.id)) continue;
+  for (const fleet::Query& query : queries) {
+    if (served.contains(query.id)) continue;
     const fleet::Impossibility why =
-        controller.examine(need).value_or(fleet::Impossibility{"it would wait for a free core"});
-    result.json["unserved"].emplace_back(json_of(why))["request"] = need.id;
-    result.summary += std::format("Request {}: {}\n", need.id, why.reason);
+        controller.examine(query).value_or(fleet::Impossibility{"it would wait for a free core"});
+    result.json["unserved"].emplace_back(json_of(why))["request"] = query.id;
+    result.summary += std::format("Request {}: {}\n", query.id, why.reason);
   }
   print(std::move(result), json);
 }

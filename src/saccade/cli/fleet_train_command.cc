@@ -11,32 +11,15 @@
 namespace saccade::cli {
 namespace {
 
-/// A bar for steps that several threads take. Gives up on Ctrl-C.
-class StepBar {
- public:
-  StepBar(std::string title, size_t steps) : stage_(std::move(title)), steps_(steps) {}
-  void step() {
-    if (interruption().requested()) throw Error("interrupted");
-    const std::scoped_lock lock(mutex_);
-    bar_.show({stage_, 1.0 * done_++ / steps_});
-  }
-
- private:
-  std::mutex mutex_;
-  std::string stage_;
-  ProgressBar bar_;
-  size_t steps_, done_ = 0;
-};
-
 std::vector<fleet::SceneSample> label_files(const std::vector<std::string>& files, const ModelChoice& choice,
-                                            int threads) {
+                                            const Context& context) {
   const inference::InferenceClient inference;
   (void)choice.load(1, inference);  // so that it is downloaded only once
-  StepBar bar("Labelling", files.size());
+  std::atomic<size_t> begun = 0;
   std::vector<fleet::SceneSample> all;
-  for (auto& samples : in_parallel(files.size(), threads, [&](size_t index) {
-         bar.step();
-         return fleet::scene_samples(files[index], index, *choice.load(1, inference), interruption());
+  for (auto& samples : in_parallel(files.size(), context.threads, [&](size_t index) {
+         context.checkpoint({"Labelling", 1.0 * begun++ / files.size()});
+         return fleet::scene_samples(files[index], index, *choice.load(1, inference), context);
        }))
     std::ranges::move(samples, std::back_inserter(all));
   return all;
@@ -62,7 +45,8 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
       throw UsageError("{}: is both learnt from and held out", file);
   }
   const Path folder = arguments.output;
-  const int threads = all_threads_for(arguments.input);
+  ProgressBar bar;
+  const Context context = bar.context(all_threads_for(arguments.input));
   const ModelChoice detector(arguments.models, sampling::Task::kCount);
   for (const auto& inputs : {arguments.files, arguments.held_out, detector.files()}) add_inputs(inputs);
   for (const inference::SceneVariant& variant : inference::kSceneVariants) {
@@ -72,17 +56,15 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
   claim_output(folder / "heads.jsonl", FileKind::kJson, Output::Naming::kSaccade);
   create_directories(folder);
   const std::string backbone = download(inference::find_model("resnet18"));
-  const std::vector<fleet::SceneSample> held_out = label_files(arguments.held_out, detector, threads);
-  const std::vector<fleet::SceneSample> learn = label_files(arguments.files, detector, threads);
+  const std::vector<fleet::SceneSample> held_out = label_files(arguments.held_out, detector, context);
+  const std::vector<fleet::SceneSample> learn = label_files(arguments.files, detector, context);
   fleet::check_scene_samples(learn, held_out);
 
   Result result{{{"samples", learn.size()}, {"held_out_samples", held_out.size()}}};
   std::vector<output::Row> rows{{"Network", "Task", "Exit 1", "Exit 2", "Exit 3"}};
   std::string heads;
   for (const inference::SceneVariant& variant : inference::kSceneVariants) {
-    StepBar bar(variant.name, learn.size() + 2 * held_out.size());
-    const fleet::SceneNetwork network =
-        fleet::train_scene_network(backbone, variant, learn, held_out, threads, [&] { bar.step(); });
+    const fleet::SceneNetwork network = fleet::train_scene_network(backbone, variant, learn, held_out, context);
     create_directories(folder / variant.name);
     write_file(folder / variant.name / "model.onnx", network.onnx);
     write_file(folder / variant.name / "model.yaml", fleet::scene_manifest(network));
@@ -94,6 +76,7 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
       "Balanced accuracy on {} held-out pictures (and on coarse ones), after learning from {}:\n{}The networks are in "
       "{}\n",
       held_out.size(), learn.size(), output::text_table(rows), printable_line(folder.native()));
+  bar.clear();
   print(result, json);
 }
 

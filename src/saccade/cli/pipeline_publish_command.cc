@@ -1,8 +1,7 @@
 #include "saccade/base/text.h"
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/pipeline_work.h"
-#include "saccade/fleet/cluster/farm_worker.h"
-#include "saccade/fleet/cluster/pod_farm.h"
+#include "saccade/fleet/cluster/worker_pods.h"
 #include "saccade/library/pipeline/planner.h"
 #include "saccade/library/pipeline/publishing.h"
 
@@ -10,7 +9,7 @@ namespace saccade::cli {
 namespace {
 
 /// Null unless --replicas asks for one.
-std::unique_ptr<cluster::PodFarm> farm_for(const PipelineArguments& arguments) {
+std::unique_ptr<cluster::WorkerPods> worker_pods_for(const PipelineArguments& arguments) {
   if (arguments.replicas == 0) return nullptr;
   const ClusterArguments& given = arguments.cluster;
   const net::Address listen = net::Address::parse(arguments.address, 0);
@@ -19,8 +18,9 @@ std::unique_ptr<cluster::PodFarm> farm_for(const PipelineArguments& arguments) {
   const std::string name =
       given.name.empty() ? "library-" + sha256(std::filesystem::canonical(arguments.library).native()).substr(0, 8)
                          : given.name;
-  return std::make_unique<cluster::PodFarm>(
-      given.connect(), cluster::PodFarm::Options{name, given.site, listen, fleet_key(), &interruption(), log_line});
+  return std::make_unique<cluster::WorkerPods>(
+      given.connect(), cluster::WorkerPods::Options{name, given.site, listen, fleet_key(), log_line},
+      Context{.stop = &interruption()});
 }
 
 /// A library whose pipelines no other process may change or run meanwhile.
@@ -35,12 +35,12 @@ class LockedLibrary {
         arguments_.allocation == "fixed" ? pipeline::Allocation::kFixed : pipeline::Allocation::kAdaptive,
         arguments_.retry};
     std::vector<std::string> faults;
-    if (farm_) {
-      options.farm = farm_.get();
+    if (pods_) {
+      options.remote = pods_.get();
       options.workers = arguments_.replicas;
     }
     if (!arguments_.no_run) faults = work.update(library, options, result);
-    if (farm_) result.json["replicas"] = farm_->most_replicas();
+    if (pods_) result.json["replicas"] = pods_->most_replicas();
     work.clear_progress();
     print(std::move(result), json);
     if (!faults.empty()) throw Error("{}", join(faults, "; "));
@@ -53,7 +53,7 @@ class LockedLibrary {
  private:
   const PipelineArguments& arguments_;
   FileLock lock_ = registry.lock();
-  std::unique_ptr<cluster::PodFarm> farm_ = farm_for(arguments_);
+  std::unique_ptr<cluster::WorkerPods> pods_ = worker_pods_for(arguments_);
 };
 
 /// The first that can be planned, since one may use another that is named after it.
@@ -129,8 +129,11 @@ void remove_pipeline(const PipelineArguments& arguments, bool json) {
 void work_for_pipeline(const PipelineArguments& arguments, bool json) {
   library::Means means = means_for(arguments);
   means.threads = 1;
-  const int errands = cluster::work_for(net::Address::parse(arguments.address), fleet_key(), arguments.step, means);
-  print({{{"errands", errands}}, std::format("Ran its step on {}\n", count_text(errands, "file"))}, json);
+  pipeline::Runner runner(means);
+  const auto run = [&](const std::string& task) { return pipeline::run_task(task, runner); };
+  const int tasks = cluster::run_task_worker(net::Address::parse(arguments.address), fleet_key(), arguments.step, run,
+                                             {.stop = &interruption()}, log_line);
+  print({{{"tasks", tasks}}, std::format("Ran its step on {}\n", count_text(tasks, "file"))}, json);
 }
 
 void run_pipelines(const PipelineArguments& arguments, bool json) {

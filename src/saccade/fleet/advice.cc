@@ -6,35 +6,35 @@
 namespace saccade::fleet {
 namespace {
 
-std::string reason_against(const Need& need, const std::vector<Offer>& offers) {
+std::string reason_against(const Query& query, const std::vector<Offer>& offers) {
   const auto text = [](const Offer& offer) {
     return std::format("{:.3f} within {:.0f} ms", offer.accuracy, offer.latency / 1ms);
   };
   if (offers.empty())
-    return std::format("no node or link can keep up with the frames of {}; lower its fps or its size", need.camera);
+    return std::format("no node or link can keep up with the frames of {}; lower its fps or its size", query.camera);
   const auto accurate =
-      std::ranges::find_if(offers, [&](const Offer& offer) { return offer.accuracy >= need.accuracy; });
-  const auto slow = std::ranges::find_if(offers, [&](const Offer& offer) { return offer.latency > need.latency; });
+      std::ranges::find_if(offers, [&](const Offer& offer) { return offer.accuracy >= query.accuracy; });
+  const auto slow = std::ranges::find_if(offers, [&](const Offer& offer) { return offer.latency > query.latency; });
   const std::string quick = slow != offers.begin() ? text(*std::prev(slow)) : text(offers.front()) + " at the quickest";
   const std::string precise = text(accurate != offers.end() ? *accurate : offers.back());
-  const std::string cause = accurate == offers.end() ? std::format("an accuracy of {} is out of reach", need.accuracy)
-                            : slow == offers.begin() ? std::format("{:.0f} ms is too short", need.latency / 1ms)
+  const std::string cause = accurate == offers.end() ? std::format("an accuracy of {} is out of reach", query.accuracy)
+                            : slow == offers.begin() ? std::format("{:.0f} ms is too short", query.latency / 1ms)
                                                      : std::format("{:.0f} ms is too short for an accuracy of {}",
-                                                                   need.latency / 1ms, need.accuracy);
+                                                                   query.latency / 1ms, query.accuracy);
   return std::format("{}; the fleet can offer {}{}", cause, precise, quick.starts_with(precise) ? "" : ", or " + quick);
 }
 
 }  // namespace
 
-std::optional<Impossibility> examine(const Need& need, const Planner& planner, std::span<const Card> models,
+std::optional<Impossibility> examine(const Query& query, const PlacementPlanner& planner, std::span<const Card> models,
                                      const Conditions& idle) {
   std::vector<Offer> all;
   for (const Card& model : models) {
-    const std::optional<size_t> task = need.task_in(*model);
+    const std::optional<size_t> task = query.task_in(*model);
     for (size_t exit = 0; task && exit < model->tasks[*task].exits.size(); ++exit) {
       Exits exits(model->tasks.size());
       exits[*task] = exit;
-      const std::optional<Plan> plan = planner.place({&need, 1}, model, exits, idle);
+      const std::optional<Plan> plan = planner.place({&query, 1}, model, exits, idle);
       if (!plan) continue;
       if (!plan->served.empty()) return std::nullopt;
       all.push_back({model->name, plan->placement.accuracy_of(*task), 1ms * std::ceil(1000 * plan->latencies[*task])});
@@ -45,7 +45,7 @@ std::optional<Impossibility> examine(const Need& need, const Planner& planner, s
   for (const Offer& offer : all) {
     if (offers.empty() || offer.accuracy > offers.back().accuracy) offers.push_back(offer);
   }
-  return Impossibility{reason_against(need, offers), offers};
+  return Impossibility{reason_against(query, offers), offers};
 }
 
 }  // namespace saccade::fleet

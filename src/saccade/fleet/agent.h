@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "saccade/base/clock.h"
-#include "saccade/base/stop.h"
+#include "saccade/base/context.h"
 #include "saccade/inference/runtime.h"
 #include "saccade/net/address.h"
 
@@ -18,12 +17,11 @@ struct AgentOptions {
   std::optional<net::Address> advertise;  ///< Where others reach it, if not where it listens.
   std::string key;
   inference::RuntimeOptions runtime;
-  const Clock* clock = &real_clock();
   std::function<void(const std::string&)> log = [](const std::string&) {};
 };
 
-/// Runs what the controller orders until it is stopped. While the controller is away, it goes on with the last orders.
-/// Throws only if it cannot start.
-void run_agent(const AgentOptions& options, const StopFlag& stop);
+/// Runs what the controller assigns until the context's stop flag, which it must have, is raised. While the controller
+/// is away, it goes on with the last assignment. Throws only if it cannot start.
+void run_agent(const AgentOptions& options, const Context& context);
 
 }  // namespace saccade::fleet

@@ -8,8 +8,8 @@ namespace saccade::fleet {
 namespace {
 
 constexpr const char* kStuck = "it gives no results";
-constexpr Seconds kReviewPeriod = 2s;
-constexpr Seconds kAgeing = 30s;  // in the queue, which counts as one level of priority
+constexpr Seconds kReviewPeriod = 2s;  // a review replans, which costs too much for every tick
+constexpr Seconds kAgeing = 30s;       // in the queue, which counts as one level of priority
 
 void require_among(const std::string& name, const char* kind, const std::set<std::string_view>& names) {
   if (names.contains(name)) return;
@@ -24,28 +24,28 @@ Controller::Controller(Topology topology, std::vector<Card> models, Policy polic
       models_(std::move(models)),
       policy_(std::move(policy)),
       clock_(clock),
-      roster_(topology_, run, policy_.own_hosts) {
+      state_(topology_, run, policy_.own_hosts) {
   measure();
 }
 
-void Controller::check_names(const Need& need) const {
+void Controller::check_names(const Query& query) const {
   std::set<std::string_view> cameras, names, tasks;
   for (const auto& [name, camera] : topology_.cameras) {
-    if (!camera.calls) cameras.insert(name);
+    if (!camera.offloads) cameras.insert(name);
   }
   for (const Card& model : models_) {
-    if (model->for_caller) continue;
+    if (model->offloaded) continue;
     names.insert(model->name);
     for (const ModelCard::Task& task : model->tasks) {
-      if (need.model.empty() || need.model == model->name) tasks.insert(task.name);
+      if (query.model.empty() || query.model == model->name) tasks.insert(task.name);
     }
   }
-  require_among(need.camera, "camera", cameras);
-  if (!need.model.empty()) require_among(need.model, "model", names);
-  require_among(need.task, "task", tasks);
+  require_among(query.camera, "camera", cameras);
+  if (!query.model.empty()) require_among(query.model, "model", names);
+  require_among(query.task, "task", tasks);
 }
 
-std::optional<Impossibility> Controller::examine(const Need& need) const {
+std::optional<Impossibility> Controller::examine(const Query& query) const {
   const Conditions nominal = Conditions::nominal(topology_, models_);
   Conditions idle = monitor_.conditions();
   idle.cushion = policy_.cushion;
@@ -55,62 +55,62 @@ std::optional<Impossibility> Controller::examine(const Need& need) const {
     node.unreachable.clear();
     node.unit_seconds.insert(whole.unit_seconds.begin(), whole.unit_seconds.end());
   }
-  std::optional<Impossibility> why = fleet::examine(need, planner_, models_, idle);
+  std::optional<Impossibility> why = fleet::examine(query, planner_, models_, idle);
   if (!why || policy_.reconfigure == Policy::Reconfigure::kNever) return why;
-  idle.pictures.at(need.camera).coarse = true;
-  return fleet::examine(need, planner_, models_, idle) ? why : std::nullopt;
+  idle.pictures.at(query.camera).coarse = true;
+  return fleet::examine(query, planner_, models_, idle) ? why : std::nullopt;
 }
 
 void Controller::submit(Request request) {
   request.state = Request::State::kQueued;
   request.queued = now();
   request.reason = "it waits for the next aggregation";
-  if (!policy_.hitchhike || roster_.lift_for(request, now()) == nullptr) misses_.push_back(now());
-  roster_.requests.emplace(request.need.id, std::move(request));
+  if (!policy_.hitchhike || state_.deployment_to_share(request, now()) == nullptr) misses_.push_back(now());
+  state_.requests.emplace(request.query.id, std::move(request));
 }
 
 void Controller::cancel(int64_t request) {
-  if (roster_.requests.contains(request)) end(request, Request::State::kCancelled);
+  if (state_.requests.contains(request)) end(request, Request::State::kCancelled);
 }
 
 void Controller::end(int64_t request, Request::State state) {
-  Request ended = std::move(roster_.requests.extract(request).mapped());
+  Request ended = std::move(state_.requests.extract(request).mapped());
   if (std::exchange(ended.state, state) == Request::State::kQueued) ended.waited += now() - ended.queued;
   ended.reason.clear();
   on_change(ended);
 }
 
-void Controller::add_caller(const std::string& name, const Camera& camera, const Card& model) {
+void Controller::add_offload(const std::string& name, const Camera& camera, const Card& model) {
   topology_.cameras[name] = camera;
   std::erase_if(models_, [&](const Card& other) { return other->name == model->name; });
   models_.push_back(model);
   measure();
 }
 
-void Controller::hear(const Report& report) {
-  monitor_.hear(now(), report);
-  for (const Result& result : report.results) credit(result);
+void Controller::on_report(const Report& report) {
+  monitor_.on_report(now(), report);
+  for (const Result& result : report.results) record_result(result);
   for (const StageReport& stage : report.stages) learn_from(stage);
 }
 
-void Controller::credit(const Result& result) {
+void Controller::record_result(const Result& result) {
   for (const int64_t id : result.requests) {
-    const auto found = roster_.requests.find(id);
-    if (found == roster_.requests.end()) continue;
+    const auto found = state_.requests.find(id);
+    if (found == state_.requests.end()) continue;
     Request& request = found->second;
-    for (const int64_t ridden : {request.deployment, request.handover ? request.handover->to : 0}) {
-      const auto deployment = roster_.deployments.find(ridden);
-      if (deployment == roster_.deployments.end() || std::ranges::count(deployment->second.stages, result.stage) == 0)
+    for (const int64_t serving : {request.deployment, request.handover ? request.handover->to : 0}) {
+      const auto deployment = state_.deployments.find(serving);
+      if (deployment == state_.deployments.end() || std::ranges::count(deployment->second.stages, result.stage) == 0)
         continue;
       deployment->second.answered = now();
-      if (ridden == request.deployment) {
+      if (serving == request.deployment) {
         request.last_frame = result.frame;
       } else if (!request.handover->first_frame) {
-        request.handover = {ridden, result.frame, now()};
+        request.handover = {serving, result.frame, now()};
       }
-      const bool accurate = Roster::accuracy_of(request, deployment->second) >= request.need.accuracy;
-      request.delivery.add(now(), result, accurate && result.seconds <= request.need.latency.count());
-      if (request.delivery.results() == 0) continue;
+      const bool accurate = FleetState::accuracy_of(request, deployment->second) >= request.query.accuracy;
+      request.results.add(now(), result, accurate && result.seconds <= request.query.latency.count());
+      if (request.results.results() == 0) continue;
       request.state = Request::State::kServed;
       if (request.started) continue;
       request.started = now();
@@ -125,7 +125,7 @@ void Controller::learn_from(const StageReport& stage) {
     Conditions bare = conditions_;
     bare.cushion = 1;
     return stage.transfer_seconds / stage.arrivals /
-           (Way(topology_, bare, from, to, own_traffic).seconds(bytes) + coding);
+           (NetworkPath(topology_, bare, from, to, own_traffic).seconds(bytes) + coding);
   };
   const bool arrived = stage.arrivals > 0 && stage.transfer_seconds > 0;
   for (const auto& [name, camera] : topology_.cameras) {
@@ -138,7 +138,7 @@ void Controller::learn_from(const StageReport& stage) {
         now(), camera.node, hub,
         transfer_ratio(camera.node, hub, pictures.bytes(), 8 * pictures.all_bytes() * camera.rate, 0));
   }
-  for (const auto& [id, deployment] : roster_.deployments) {
+  for (const auto& [id, deployment] : state_.deployments) {
     const size_t index = std::ranges::find(deployment.stages, stage.id) - deployment.stages.begin();
     if (index == deployment.stages.size() || (!arrived && stage.runs <= 0)) continue;
     const Placement& placement = deployment.placement;
@@ -164,27 +164,27 @@ void Controller::measure() {
   conditions_.cushion = policy_.cushion;
   const Conditions idle = conditions_;
   std::set<std::string> cameras;
-  for (const auto& [id, request] : roster_.requests) cameras.insert(request.need.camera);
-  std::erase_if(roster_.grades, [&](const auto& grade) { return !cameras.contains(grade.first); });
+  for (const auto& [id, request] : state_.requests) cameras.insert(request.query.camera);
+  std::erase_if(state_.qualities, [&](const auto& quality) { return !cameras.contains(quality.first); });
   for (const std::string& name : cameras) {
-    conditions_.pictures.at(name).coarse = roster_.grades[name].coarse;
-    conditions_.pictures.at(name).also_fine = std::ranges::any_of(roster_.deployments, [&](const auto& entry) {
+    conditions_.pictures.at(name).coarse = state_.qualities[name].coarse;
+    conditions_.pictures.at(name).also_fine = std::ranges::any_of(state_.deployments, [&](const auto& entry) {
       return entry.second.placement.camera == name && entry.second.placement.keeps_fine;
     });
     const Camera& camera = topology_.cameras.at(name);
     if (topology_.hub_of(camera) != camera.node)
       conditions_.nodes[camera.node].traffic += 8 * conditions_.pictures.at(name).all_bytes() * camera.rate;
   }
-  for (const auto& [id, deployment] : roster_.deployments) deployment.footprint.take_from(conditions_);
+  for (const auto& [id, deployment] : state_.deployments) deployment.footprint.take_from(conditions_);
   for (size_t node = 0; node < idle.nodes.size(); ++node) {
     const Report* report = monitor_.report_of(topology_.nodes[node].name);
     const double own = conditions_.nodes[node].traffic - idle.nodes[node].traffic;
     if (report != nullptr && !topology_.nodes[node].interface.empty())
       monitor_.note_foreign_traffic(now(), node, report->traffic - own);
-    if (shunned_until_.contains(node) && now() < shunned_until_[node])
+    if (quarantined_until_.contains(node) && now() < quarantined_until_[node])
       conditions_.nodes[node].free_cores -= topology_.nodes[node].cores;
   }
-  for (auto& [id, deployment] : roster_.deployments) {
+  for (auto& [id, deployment] : state_.deployments) {
     deployment.footprint.give_back(conditions_);
     deployment.placement.coarse =
         conditions_.pictures.at(deployment.placement.camera).coarse && !deployment.placement.keeps_fine;
@@ -195,7 +195,7 @@ void Controller::measure() {
 
 std::string Controller::camera_problem(const std::string& name) const {
   const Camera& camera = topology_.cameras.at(name);
-  if (camera.calls) return "";
+  if (camera.offloads) return "";
   const size_t hub = topology_.hub_of(camera);
   for (const size_t node : {camera.node, hub}) {
     if (monitor_.report_of(topology_.nodes[node].name) == nullptr)
@@ -223,42 +223,45 @@ std::string Controller::fault_of(const Deployment& deployment) const {
       return std::format("its partition on {} has gone", node);
     at = partition.node;
   }
+  constexpr Seconds kStartTimeout = 5min;  // a pod's image may have to be pulled
+  constexpr Seconds kResultTimeout = 15s;  // beyond kMissedFrames; a lost connection returns sooner
+  constexpr double kMissedFrames = 3;
   const Camera& camera = topology_.cameras.at(deployment.placement.camera);
   const Seconds silence = now() - std::max(deployment.since, deployment.answered);
-  const bool stuck =
-      deployment.state == Deployment::State::kStarting
-          ? silence > 5min
-          : deployment.state == Deployment::State::kRunning && !camera.calls && silence > 15s + 3s / camera.rate;
-  return stuck ? kStuck : "";
+  if (deployment.state == Deployment::State::kStarting) return silence > kStartTimeout ? kStuck : "";
+  const bool expects_results = deployment.state == Deployment::State::kRunning && !camera.offloads;
+  return expects_results && silence > kResultTimeout + 1s * kMissedFrames / camera.rate ? kStuck : "";
 }
 
 void Controller::advance_deployments() {
   using enum Deployment::State;
-  constexpr Seconds kShunning = 15s;
+  constexpr Seconds kQuarantine = 15s;                  // so that the next plan tries another node
+  constexpr Seconds kDrainTime = 3 * kHeartbeatPeriod;  // for the assignment to arrive, and the last results to return
   std::map<int64_t, std::string> ended;
-  for (auto& [id, deployment] : roster_.deployments) {
+  for (auto& [id, deployment] : state_.deployments) {
     size_t ready = 0;
     Seconds slowest{};
     for (size_t index = 0; index < deployment.stages.size(); ++index) {
       const StageReport* stage = monitor_.stage(deployment.hosts[index], deployment.stages[index]);
       ready += stage != nullptr && stage->ready ? 1 : 0;
     }
-    const std::vector<Request*> riders = roster_.riders_of(deployment);
-    for (const Request* rider : riders) slowest = std::max(slowest, Roster::recent_latency(*rider, now()).value_or(0s));
+    const std::vector<Request*> subscribers = state_.subscribers_of(deployment);
+    for (const Request* subscriber : subscribers)
+      slowest = std::max(slowest, FleetState::recent_latency(*subscriber, now()).value_or(0s));
     if (const std::string fault = fault_of(deployment); !fault.empty()) {
       log(std::format("fleet: {} on {} has stopped: {}", deployment.placement.model->name, deployment.placement.camera,
                       fault));
       for (size_t index = 0; index < deployment.stages.size(); ++index) {
         const StageReport* stage = monitor_.stage(deployment.hosts[index], deployment.stages[index]);
         if (fault == kStuck || (stage != nullptr && !stage->problem.empty()))
-          shunned_until_[deployment.placement.partitions[index].node] = now() + kShunning;
+          quarantined_until_[deployment.placement.partitions[index].node] = now() + kQuarantine;
       }
       ended[id] = fault;
       aggregated_ = -Seconds::max();
-    } else if (riders.empty() ||
-               (deployment.state == kDraining && now() - deployment.since > slowest + 3 * kReportPeriod)) {
+    } else if (subscribers.empty() ||
+               (deployment.state == kDraining && now() - deployment.since > slowest + kDrainTime)) {
       ended[id] = "its deployment gave way to one that failed";
-    } else if (deployment.state == kWaiting && !roster_.deployments.contains(deployment.replaces)) {
+    } else if (deployment.state == kWaiting && !state_.deployments.contains(deployment.replaces)) {
       deployment.state = kStarting;
       deployment.since = now();
     } else if (deployment.state == kStarting && ready == deployment.stages.size()) {
@@ -266,81 +269,83 @@ void Controller::advance_deployments() {
       deployment.state = kRunning;
     }
   }
-  for (const auto& [id, reason] : ended) roster_.withdraw(id, reason, now());
+  for (const auto& [id, reason] : ended) state_.withdraw(id, reason, now());
   if (!ended.empty()) measure();
 }
 
-std::vector<Need> Controller::hitchhike() {
-  std::vector<Need> queue;
-  for (auto& [id, request] : roster_.requests) {
+std::vector<Query> Controller::hitchhike() {
+  std::vector<Query> queue;
+  for (auto& [id, request] : state_.requests) {
     const bool queued = request.state == Request::State::kQueued;
-    request.need.weight = 1 + request.priority + (queued ? (now() - request.queued) / kAgeing : 0);
+    request.query.weight = 1 + request.priority + (queued ? (now() - request.queued) / kAgeing : 0);
     if (!queued) continue;
-    if (const Deployment* lift = policy_.hitchhike ? roster_.lift_for(request, now()) : nullptr) {
-      Roster::assign(request, *lift, now());
+    if (const Deployment* shared = policy_.hitchhike ? state_.deployment_to_share(request, now()) : nullptr) {
+      FleetState::assign(request, *shared, now());
       request.hitchhiked = true;
-    } else if (std::string problem = camera_problem(request.need.camera); !problem.empty()) {
+    } else if (std::string problem = camera_problem(request.query.camera); !problem.empty()) {
       request.reason = std::move(problem);
     } else {
-      queue.push_back(request.need);
+      queue.push_back(request.query);
     }
   }
   return queue;
 }
 
-void Controller::aggregate(std::vector<Need> queue) {
+void Controller::aggregate(std::vector<Query> queue) {
   aggregated_ = now();
-  for (const Plan& plan : planner_.plan_either_grade(queue, conditions_)) {
-    const Deployment& deployment = roster_.deploy(plan, conditions_, now());
-    for (const int64_t id : plan.served) Roster::assign(roster_.requests.at(id), deployment, now());
+  for (const Plan& plan : planner_.plan_either_quality(queue, conditions_)) {
+    const Deployment& deployment = state_.deploy(plan, conditions_, now());
+    for (const int64_t id : plan.served) FleetState::assign(state_.requests.at(id), deployment, now());
   }
-  std::erase_if(queue, [&](const Need& need) { return roster_.requests.at(need.id).deployment != 0; });
-  for (const Need& need : queue) roster_.requests.at(need.id).reason = "no core that is free now would meet it";
-  if (policy_.hitchhike) Reconfigurer(roster_, planner_, conditions_, now(), {}).make_room(queue);
+  std::erase_if(queue, [&](const Query& query) { return state_.requests.at(query.id).deployment != 0; });
+  for (const Query& query : queue) state_.requests.at(query.id).reason = "no core that is free now would meet it";
+  if (policy_.hitchhike) Reconfigurer(state_, planner_, conditions_, now(), {}).make_room(queue);
 }
 
 Seconds Controller::aggregation_period() const {
   if (policy_.aggregation) return *policy_.aggregation;
+  constexpr Seconds kLongest = 10s;  // the fixed period of T2C
   int free_cores = 0;
   for (const Conditions::OfNode& node : conditions_.nodes) free_cores += std::max(node.free_cores, 0);
   // Waiting gathers more requests into each model, which pays only when they are many for the cores that are left.
-  return std::clamp<Seconds>(1s * misses_.size() / (free_cores + 1.0), kReportPeriod, 10s);
+  return std::clamp<Seconds>(1s * misses_.size() / (free_cores + 1.0), kHeartbeatPeriod, kLongest);
 }
 
 bool Controller::reconfigures() const {
-  constexpr Seconds kVigil = 5min;
+  constexpr Seconds kReconfigureWindow = 5min;  // conditions that have shifted often shift again
   return policy_.reconfigure == Policy::Reconfigure::kAlways ||
          (policy_.reconfigure == Policy::Reconfigure::kAuto &&
-          std::max(monitor_.last_shift(), troubled_) > now() - kVigil);
+          std::max(monitor_.last_shift(), last_unmet_) > now() - kReconfigureWindow);
 }
 
 void Controller::review() {
+  constexpr Seconds kPlanningDelay = 1s;  // added to a start, for assignments to arrive and the first frame to pass
   reviewed_ = now();
   if (policy_.reconfigure == Policy::Reconfigure::kNever) return;
-  for (const auto& [id, request] : roster_.requests) {
-    if (request.state == Request::State::kServed && !roster_.is_satisfied(request, now()) &&
-        !roster_.deployments.at(request.deployment).meets(request.need))
-      troubled_ = now();
+  for (const auto& [id, request] : state_.requests) {
+    if (request.state == Request::State::kServed && !state_.is_satisfied(request, now()) &&
+        !state_.deployments.at(request.deployment).meets(request.query))
+      last_unmet_ = now();
   }
-  Reconfigurer reconfigurer(roster_, planner_, conditions_, now(), start_time() + 1s);
-  if (reconfigurer.regrade(topology_)) measure();
-  if (reconfigures()) reconfigurer.mend();
+  Reconfigurer reconfigurer(state_, planner_, conditions_, now(), start_time() + kPlanningDelay);
+  if (reconfigurer.choose_qualities(topology_)) measure();
+  if (reconfigures()) reconfigurer.repair();
   if (policy_.hitchhike) reconfigurer.merge();
 }
 
 void Controller::tick() {
   std::vector<int64_t> expired;
-  for (const auto& [id, request] : roster_.requests) {
+  for (const auto& [id, request] : state_.requests) {
     if (request.started && request.duration && now() >= *request.started + *request.duration) expired.push_back(id);
   }
   for (const int64_t id : expired) end(id, Request::State::kDone);
   while (!misses_.empty() && misses_.front() < now() - 1min) misses_.pop_front();
-  roster_.settle(now());
+  state_.settle(now());
   measure();
   advance_deployments();
 
   if (now() - reviewed_ >= kReviewPeriod || monitor_.last_shift() > reviewed_) review();
-  std::vector<Need> queue = hitchhike();
+  std::vector<Query> queue = hitchhike();
   if (now() - aggregated_ >= aggregation_period()) aggregate(std::move(queue));
 }
 

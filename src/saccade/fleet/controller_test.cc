@@ -26,14 +26,12 @@ struct Fleet : ::testing::Test {
   const Request& ask(const char* camera, const char* task, Seconds latency, double accuracy,
                      std::optional<Seconds> duration = {}, int priority = 0) {
     world->controller().submit(
-        {.need = {++last_id, camera, task, "", latency, accuracy}, .priority = priority, .duration = duration});
-    return roster().requests.at(last_id);
+        {.query = {++last_id, camera, task, "", latency, accuracy}, .priority = priority, .duration = duration});
+    return state().requests.at(last_id);
   }
-  const Roster& roster() { return world->controller().roster(); }
-  bool satisfied(const Request& request) { return roster().is_satisfied(request, world->controller().now()); }
-  std::vector<std::string> nodes_of(const Request& request) {
-    return roster().deployments.at(request.deployment).hosts;
-  }
+  const FleetState& state() { return world->controller().state(); }
+  bool satisfied(const Request& request) { return state().is_satisfied(request, world->controller().now()); }
+  std::vector<std::string> nodes_of(const Request& request) { return state().deployments.at(request.deployment).hosts; }
 
   std::optional<Simulation> world;
   int64_t last_id = 0;
@@ -46,10 +44,10 @@ TEST_F(Fleet, RequestsShareOneModelAndItStopsWithTheLast) {
   const Request& second = ask("x", "b", 0.5s, 0.85, 5s);
   world->run_for(2s);
   EXPECT_TRUE(satisfied(first) && satisfied(second) && second.hitchhiked && !first.hitchhiked);
-  EXPECT_EQ(roster().deployments.size(), 1U);
+  EXPECT_EQ(state().deployments.size(), 1U);
   world->run_for(20s);
-  EXPECT_TRUE(roster().requests.empty() && roster().deployments.empty());
-  EXPECT_TRUE(world->controller().orders().at("sensor").stages.empty());
+  EXPECT_TRUE(state().requests.empty() && state().deployments.empty());
+  EXPECT_TRUE(world->controller().assignments().at("sensor").stages.empty());
 }
 
 TEST_F(Fleet, ADeadAgentAndACutLinkLeadToNewPlans) {
@@ -77,7 +75,7 @@ TEST_F(Fleet, MovesWithoutLosingAFrameWhenALinkSags) {
   EXPECT_EQ(nodes_of(request).front(), "device");
   EXPECT_TRUE(satisfied(request));
   EXPECT_EQ(request.moves, 1);
-  EXPECT_EQ(request.delivery.lost(), 0);
+  EXPECT_EQ(request.results.lost(), 0);
 }
 
 TEST_F(Fleet, WithoutRoomItMovesInPlaceOnlyIfThePauseIsWorthIt) {
@@ -92,7 +90,7 @@ TEST_F(Fleet, WithoutRoomItMovesInPlaceOnlyIfThePauseIsWorthIt) {
     world->run_for(duration > 1min ? 40s : 11s);
     EXPECT_EQ(hasty.handover || hasty.moves > 0, duration > 1min);
     EXPECT_EQ(satisfied(hasty), duration > 1min);
-    EXPECT_EQ(hasty.delivery.lost(), 0);
+    EXPECT_EQ(hasty.results.lost(), 0);
   }
 }
 
@@ -102,10 +100,10 @@ TEST_F(Fleet, SendsCoarsePicturesOnlyWhileThatHelps) {
   world->run_for(10s);
   world->truth("sensor").link_share = 0.5;
   world->run_for(20s);
-  EXPECT_TRUE(roster().grades.at("x").coarse && satisfied(request));
+  EXPECT_TRUE(state().qualities.at("x").coarse && satisfied(request));
   world->truth("sensor").link_share = 1;
   world->run_for(20s);
-  EXPECT_TRUE(!roster().grades.at("x").coarse && satisfied(request));
+  EXPECT_TRUE(!state().qualities.at("x").coarse && satisfied(request));
 }
 
 TEST_F(Fleet, KeepsAFineStreamForThoseWhoNeedItsAccuracy) {
@@ -118,8 +116,8 @@ TEST_F(Fleet, KeepsAFineStreamForThoseWhoNeedItsAccuracy) {
   EXPECT_TRUE(satisfied(strict) && satisfied(hasty));
   world->truth("sensor").link_share = 1;
   world->run_for(30s);
-  EXPECT_EQ(roster().deployments.size(), 1U);
-  EXPECT_EQ(strict.delivery.lost() + hasty.delivery.lost(), 0);
+  EXPECT_EQ(state().deployments.size(), 1U);
+  EXPECT_EQ(strict.results.lost() + hasty.results.lost(), 0);
 }
 
 TEST_F(Fleet, MendsALinkThatWasSlowerThanItsSettingsFromTheStart) {
@@ -172,8 +170,8 @@ TEST_F(Fleet, ScalingFactorsLearnWhatTheSettingsGetWrong) {
     world->truth("edge").compute_share = 0.6;
     const Request& request = ask("x", "a", 1s, 0.8);
     world->run_for(40s);
-    const double forecast = roster().deployments.at(request.deployment).latencies->front();
-    EXPECT_EQ(std::abs(forecast / request.delivery.latency_since(10s)->count() - 1) < 0.1, scaling);
+    const double forecast = state().deployments.at(request.deployment).latencies->front();
+    EXPECT_EQ(std::abs(forecast / request.results.latency_since(10s)->count() - 1) < 0.1, scaling);
   }
 }
 
@@ -181,11 +179,11 @@ TEST_F(Fleet, TrafficThatIsNotItsOwnSlowsTheForecast) {
   Topology topology{{{.name = "device", .uplink = {10e6}, .interface = "eth0"}, {"cloud", Tier::kCloud}}};
   ManualClock clock;
   Controller controller(topology, {}, {}, clock);
-  for (; clock.now() < 5s; clock.set(clock.now() + kReportPeriod)) {
-    controller.hear({.host = "device", .traffic = 6e6});
+  for (; clock.now() < 5s; clock.set(clock.now() + kHeartbeatPeriod)) {
+    controller.on_report({.host = "device", .traffic = 6e6});
     controller.tick();
   }
-  EXPECT_NEAR(Way(topology, controller.conditions(), 0, 1).per_byte, 8 / (0.9 * 4e6), 1e-9);
+  EXPECT_NEAR(NetworkPath(topology, controller.conditions(), 0, 1).per_byte, 8 / (0.9 * 4e6), 1e-9);
 }
 
 }  // namespace

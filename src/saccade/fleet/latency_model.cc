@@ -8,8 +8,8 @@ namespace {
 
 constexpr double kHandlingSeconds = 0.0005;      // of a message, however small
 constexpr double kPictureCodingSeconds = 0.002;  // scaling, JPEG and back
-constexpr double kUsualBitsPerPixel = 1.5;
-constexpr double kBusiestCore = 0.9;
+constexpr double kUsualBitsPerPixel = 1.5;       // of a fine JPEG, until a camera has reported; a coarse one has half
+constexpr double kBusiestCore = 0.9;             // the share of its time beyond which a queue builds up
 
 }  // namespace
 
@@ -29,12 +29,14 @@ Conditions Conditions::nominal(const Topology& topology, std::span<const Card> m
   return conditions;
 }
 
-Way::Way(const Topology& topology, const Conditions& conditions, size_t from, size_t to, double own_traffic) {
+NetworkPath::NetworkPath(const Topology& topology, const Conditions& conditions, size_t from, size_t to,
+                         double own_traffic) {
   for (const size_t node : topology.uplinks_between(from, to)) {
     const Link& link = topology.nodes[node].uplink;
     const Conditions::OfNode& state = conditions.nodes[node];
     const double background = std::max(state.traffic - std::exchange(own_traffic, 0), 0.0);
-    const double spare = conditions.cushion * std::max(link.bits_per_second - background, link.bits_per_second / 100);
+    const double spare =
+        conditions.cushion * std::max(link.bits_per_second - background, kLeastSpareShare * link.bits_per_second);
     fixed += state.link_factor * (link.delay.count() + kHandlingSeconds);
     per_byte += state.link_factor * 8 / spare;
     bytes_per_second = std::min(bytes_per_second, spare / 8 / std::max(state.link_factor, 1.0));
@@ -64,7 +66,7 @@ Workload::Workload(const Placement& placement, const Conditions& conditions)
       coding_seconds[cut] += model->profile.edges[index].coding_seconds;
     }
   }
-  if (model->for_caller) return;
+  if (model->offloaded) return;
   const Conditions::Pictures& pictures = conditions.pictures.at(camera);
   bytes.front() = placement.coarse ? pictures.coarse_bytes : pictures.fine_bytes;
   bytes_ahead = pictures.coarse && !placement.coarse ? pictures.coarse_bytes : 0;
@@ -89,14 +91,15 @@ Route::Route(const Workload& workload, const Topology& topology, const Condition
   rate_ = camera.rate;
   size_t at = topology.hub_of(camera);
   const double picture = workload.bytes_ahead + workload.bytes.front();
-  const Way to_hub(topology, conditions, camera.node, at,
-                   8 * conditions.pictures.at(workload.camera).all_bytes() * rate_);
+  const NetworkPath to_hub(topology, conditions, camera.node, at,
+                           8 * conditions.pictures.at(workload.camera).all_bytes() * rate_);
   open_ = picture * rate_ <= to_hub.bytes_per_second;
-  lead_ = to_hub.seconds(picture) + (camera.calls ? 0 : kPictureCodingSeconds);
+  lead_ = to_hub.seconds(picture) + (camera.offloads ? 0 : kPictureCodingSeconds);
   for (const size_t node : nodes) {
-    legs_.push_back({Way(topology, conditions, at, node), node != at, workload.times_on(conditions.nodes[node])});
-    open_ = open_ && !legs_.back().times.empty();
-    if (camera.calls) lead_ += legs_.back().way.seconds(workload.model->profile.output_bytes);
+    hops_.push_back(
+        {NetworkPath(topology, conditions, at, node), node != at, workload.times_on(conditions.nodes[node])});
+    open_ = open_ && !hops_.back().times.empty();
+    if (camera.offloads) lead_ += hops_.back().path.seconds(workload.model->profile.output_bytes);
     at = node;
   }
 }
@@ -105,10 +108,10 @@ bool Route::forecast(std::span<const Partition> partitions, std::span<double> la
   if (!open_) return false;
   double elapsed = lead_;
   for (size_t index = 0; const auto& [node, first, last] : partitions) {
-    const auto& [way, moves, times] = legs_[index++];
+    const auto& [path, moves, times] = hops_[index++];
     const double bytes = workload_.bytes[first], work = times[last] - times[first];
-    if (bytes * rate_ > way.bytes_per_second || work * rate_ > kBusiestCore) return false;
-    elapsed += moves ? way.seconds(bytes) + workload_.coding_seconds[first] : 0;
+    if (bytes * rate_ > path.bytes_per_second || work * rate_ > kBusiestCore) return false;
+    elapsed += moves ? path.seconds(bytes) + workload_.coding_seconds[first] : 0;
     for (size_t task = 0; const size_t end : workload_.ends) {
       if (end > first && end <= last) latencies[task] = elapsed + times[end] - times[first];
       ++task;

@@ -10,6 +10,9 @@
 // scaled transfer of each cut's tensors over each link that they cross.
 namespace saccade::fleet {
 
+/// A link is taken to have this share of its bandwidth spare however busy it is, so that forecasts stay finite.
+inline constexpr double kLeastSpareShare = 0.01;
+
 /// The fleet's resources at one moment.
 struct Conditions {
   struct OfNode {
@@ -38,10 +41,10 @@ struct Conditions {
 };
 
 /// The time to send from one node to another.
-struct Way {
-  Way() = default;
-  /// `own_traffic` is part of the first link's, but not in the way.
-  Way(const Topology& topology, const Conditions& conditions, size_t from, size_t to, double own_traffic = 0);
+struct NetworkPath {
+  NetworkPath() = default;
+  /// `own_traffic` is part of the first link's, but does not compete.
+  NetworkPath(const Topology& topology, const Conditions& conditions, size_t from, size_t to, double own_traffic = 0);
   [[nodiscard]] double seconds(double bytes) const { return fixed + per_byte * bytes; }
 
   double fixed = 0, per_byte = 0;
@@ -77,8 +80,8 @@ class Route {
   bool forecast(std::span<const Partition> partitions, std::span<double> latencies) const;
 
  private:
-  struct Leg {
-    Way way;
+  struct Hop {
+    NetworkPath path;
     bool moves = false;
     std::vector<double> times;
   };
@@ -87,7 +90,7 @@ class Route {
   double rate_ = 0;
   double lead_ = 0;  ///< Until a frame is at its hub.
   bool open_ = true;
-  std::vector<Leg> legs_;
+  std::vector<Hop> hops_;
 };
 
 /// For each task; nothing if it could not keep up. `conditions` do not include the placement itself.

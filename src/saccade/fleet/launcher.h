@@ -2,32 +2,29 @@
 
 #include "saccade/fleet/settings.h"
 
+// The two ways in which a controller runs its agents.
 namespace saccade::fleet {
 
-/// Keeps agents running, and ends them when it is destroyed.
-class Launcher {
+/// This program, started again for each node that is not remote. The processes end when it is destroyed.
+class AgentProcesses {
  public:
-  /// A node's own agent, or one for a single partition on that node.
-  struct Host {
-    size_t node = 0;
-    bool for_partition = false;
-    bool operator==(const Host&) const = default;
-  };
-  using Hosts = std::map<std::string, Host>;
+  AgentProcesses(const Topology& topology, net::Address controller, const std::string& key);
+  ~AgentProcesses();
 
-  virtual ~Launcher() = default;
   /// Returns at once. Call it often, and always from one thread, which must last as long as the agents should.
-  virtual void keep(const Hosts& hosts) = 0;
-  /// Usually empty. For any thread.
-  [[nodiscard]] virtual std::string problem() const = 0;
+  void start_missing();
+
+ private:
+  struct Child {
+    pid_t id = 0;
+    Seconds started = -Seconds::max();
+  };
+  net::Address controller_;
+  std::vector<std::string> variables_;
+  std::map<std::string, Child> children_;
 };
 
-/// Starts this program again for each node that is not remote.
-std::unique_ptr<Launcher> launch_processes(const Topology& topology, const net::Address& controller,
-                                           const std::string& key);
-
-/// Keeps a Deployment and a Service for each host, mends them if they are changed, and removes any others of this
-/// fleet's. Throws if the cluster cannot be reached.
-std::unique_ptr<Launcher> launch_pods(const Topology& topology, const ClusterSettings& cluster);
+/// For a PodReconciler: one for each node, and one for each partition that should run.
+std::vector<net::Pod> agent_pods(const Controller& controller, const ClusterSettings& cluster);
 
 }  // namespace saccade::fleet

@@ -27,11 +27,11 @@ Ledger::Ledger(const Path& file) : database_(file, {kLedgerId, kLedgerMigrations
 int64_t Ledger::begin_run() { return database_.integer("UPDATE runs SET last = last + 1 RETURNING last"); }
 
 int64_t Ledger::add(const Request& request) {
-  const Need& need = request.need;
+  const Query& query = request.query;
   const int64_t id = database_.integer(
       "INSERT INTO requests (tenant, camera, task, model, latency, accuracy, priority, duration, submitted) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?) RETURNING id",
-      {request.tenant, need.camera, need.task, need.model, need.latency.count(), need.accuracy,
+      {request.tenant, query.camera, query.task, query.model, query.latency.count(), query.accuracy,
        int64_t{request.priority}, request.duration.value_or(0s).count(), request.submitted.count()});
   database_.flush();
   return id;
@@ -40,7 +40,7 @@ int64_t Ledger::add(const Request& request) {
 void Ledger::update(const Request& request) {
   database_.run("UPDATE requests SET started = nullif(?, 0), waited = ?, ending = nullif(?, '') WHERE id = ?",
                 {request.started.value_or(0s).count(), request.waited.count(),
-                 request.is_over() ? Request::kStateNames[static_cast<size_t>(request.state)] : "", request.need.id});
+                 request.is_over() ? Request::kStateNames[static_cast<size_t>(request.state)] : "", request.query.id});
   if (!request.is_over()) return;
   database_.run(
       "DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE tenant = ? AND ending NOT NULL "
@@ -58,7 +58,7 @@ std::vector<Request> Ledger::all() {
       {}, [&](const store::Row& row) {
         const std::string ending = row.bytes(11);
         requests.push_back(
-            {.need = {row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), Seconds(row.real(4)), row.real(5)},
+            {.query = {row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), Seconds(row.real(4)), row.real(5)},
              .tenant = row.bytes(6),
              .priority = static_cast<int>(row.integer(7)),
              .duration = unless_zero(row.real(8)),

@@ -14,9 +14,9 @@ TEST(Ledger, OpensTheFirstVersion) {
   const std::vector<Request> requests = ledger.all();
   ASSERT_EQ(requests.size(), 2U);
   const Request& live = requests.front();
-  EXPECT_EQ(
-      std::tie(live.need.camera, live.need.task, live.need.latency, live.need.accuracy, live.priority, live.duration),
-      std::tuple("gate", "people", 0.5s, 0.7, 3, 1h));
+  EXPECT_EQ(std::tie(live.query.camera, live.query.task, live.query.latency, live.query.accuracy, live.priority,
+                     live.duration),
+            std::tuple("gate", "people", 0.5s, 0.7, 3, 1h));
   EXPECT_EQ(live.state, Request::State::kQueued);
   EXPECT_EQ(requests.back().state, Request::State::kCancelled);
   EXPECT_EQ(ledger.begin_run(), 2);
@@ -28,7 +28,7 @@ TEST(Ledger, KeepsEveryLiveRequestAndEachTenantsLatestEnded) {
   ledger.add({.tenant = "busy"});
   for (int count = 0; count < Ledger::kEndedKept + 6; ++count) {
     Request request{.tenant = count == 0 ? "quiet" : "busy", .state = Request::State::kDone};
-    request.need.id = ledger.add(request);
+    request.query.id = ledger.add(request);
     ledger.update(request);
   }
   const std::vector<Request> requests = ledger.all();

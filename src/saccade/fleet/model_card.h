@@ -40,8 +40,8 @@ struct ModelCard {
   std::string digest;  ///< Under which agents fetch it.
   inference::Outline outline;
   std::vector<Task> tasks;
-  Profile profile;          ///< On the controller's machine.
-  bool for_caller = false;  ///< It is one camera's detector, and not on offer.
+  Profile profile;         ///< On the controller's machine.
+  bool offloaded = false;  ///< It is one camera's detector, and not on offer.
 
   [[nodiscard]] std::optional<size_t> find(std::string_view task) const {
     for (size_t index = 0; index < tasks.size(); ++index) {

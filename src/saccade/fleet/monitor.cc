@@ -7,13 +7,13 @@ namespace saccade::fleet {
 Monitor::Monitor(const Topology& topology, const std::vector<Card>& models, bool scaling)
     : topology_(topology), models_(models), scaling_(scaling), gauges_(topology.nodes.size()) {}
 
-void Monitor::hear(Seconds now, const Report& report) {
-  hosts_[report.host] = {now,
-                         {.address = report.address,
-                          .stages = report.stages,
-                          .unreachable = report.unreachable,
-                          .traffic = report.traffic,
-                          .problem = report.problem}};
+void Monitor::on_report(Seconds now, const Report& report) {
+  hosts_.members[report.host] = {now,
+                                 {.address = report.address,
+                                  .stages = report.stages,
+                                  .unreachable = report.unreachable,
+                                  .traffic = report.traffic,
+                                  .problem = report.problem}};
   const std::optional<size_t> node = topology_.find(report.host);
   if (!node) return;
   for (const Card& model : models_) {
@@ -24,11 +24,11 @@ void Monitor::hear(Seconds now, const Report& report) {
 }
 
 void Monitor::age(Seconds now) {
-  constexpr Seconds kSilence = 3s;
-  std::erase_if(hosts_, [&](const auto& host) { return now - host.second.heard > kSilence; });
+  hosts_.expire(now);
   for (size_t node = 0; Gauges& gauges : gauges_) {
     for (ScalingFactor* factor : {&gauges.compute, &gauges.link, &gauges.crowding}) factor->age(now);
-    if (!hosts_.contains(topology_.nodes[node++].name)) gauges.unit_seconds.clear();  // it may return on other hardware
+    // It may return on other hardware.
+    if (report_of(topology_.nodes[node++].name) == nullptr) gauges.unit_seconds.clear();
   }
 }
 
@@ -44,12 +44,12 @@ void Monitor::observe_transfer(Seconds now, size_t from, size_t to, double ratio
 
 void Monitor::note_foreign_traffic(Seconds now, size_t node, double traffic) {
   const double bandwidth = topology_.nodes[node].uplink.bits_per_second;
-  gauges_[node].crowding.add(now, bandwidth / std::clamp(bandwidth - traffic, bandwidth / 100, bandwidth));
+  gauges_[node].crowding.add(now, bandwidth / std::clamp(bandwidth - traffic, kLeastSpareShare * bandwidth, bandwidth));
 }
 
 const Report* Monitor::report_of(const std::string& host) const {
-  const auto found = hosts_.find(host);
-  return found != hosts_.end() ? &found->second.report : nullptr;
+  const auto found = hosts_.members.find(host);
+  return found != hosts_.members.end() ? &found->second.status : nullptr;
 }
 
 const StageReport* Monitor::stage(const std::string& host, const std::string& id) const {
@@ -69,7 +69,7 @@ Conditions Monitor::conditions() const {
     Conditions::OfNode& state = conditions.nodes[index];
     // Planning with some of the models would put the first requests in the wrong ones.
     const bool timed = std::ranges::all_of(
-        models_, [&](const Card& model) { return model->for_caller || gauges.unit_seconds.contains(model->digest); });
+        models_, [&](const Card& model) { return model->offloaded || gauges.unit_seconds.contains(model->digest); });
     state = {.free_cores = report != nullptr && timed ? node.cores : 0,
              .compute_factor = gauges.compute.value(),
              .link_factor = gauges.link.value(),

@@ -1,20 +1,21 @@
 #pragma once
 
+#include "saccade/fleet/agent_messages.h"
 #include "saccade/fleet/latency_model.h"
-#include "saccade/fleet/messages.h"
 #include "saccade/fleet/scaling_factor.h"
 
 namespace saccade::fleet {
 
 /// The resource monitor: what the agents' reports say of hosts, stages, cores and links. It goes by the time at which
-/// it hears them, never by their clocks.
+/// they arrive, never by their clocks.
 class Monitor {
  public:
   /// Both must outlive it. Without `scaling`, every scaling factor stays 1.
   Monitor(const Topology& topology, const std::vector<Card>& models, bool scaling);
 
-  void hear(Seconds now, const Report& report);
-  /// Forgets the hosts that have been silent for three seconds, with their stages.
+  void on_report(Seconds now, const Report& report);
+  void on_goodbye(const std::string& host) { hosts_.members.erase(host); }
+  /// Forgets the hosts that have timed out, with their stages.
   void age(Seconds now);
 
   /// A ratio of measured time to what the present factors give.
@@ -33,10 +34,9 @@ class Monitor {
   void note_foreign_traffic(Seconds now, size_t node, double traffic);
 
  private:
-  struct Host {
-    Seconds heard{};
-    Report report;
-  };
+  /// A dozen heartbeats: few enough to replan soon, and enough for a busy link.
+  static constexpr Seconds kAgentTimeout = 3s;
+
   struct Gauges {
     ScalingFactor compute, link;
     ScalingFactor crowding;  ///< The uplink's bandwidth over what others leave of it.
@@ -46,7 +46,7 @@ class Monitor {
   const Topology& topology_;
   const std::vector<Card>& models_;
   bool scaling_;
-  std::map<std::string, Host> hosts_;
+  Membership<Report> hosts_{kAgentTimeout};
   std::vector<Gauges> gauges_;
   std::map<std::string, Conditions::Pictures> pictures_;
 };

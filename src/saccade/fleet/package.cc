@@ -50,7 +50,7 @@ Card card_of(const std::string& name, const Package& package, Profile profile) {
   constexpr double kMostChoices = 1024;
   const inference::Outline& outline = package.chain.outline();
   ModelCard card{name, package.digest, outline, {}, std::move(profile), package.tasks.empty()};
-  if (card.for_caller) card.tasks.push_back({kCallerTask, {{inference::kAllOutputs, 1}}});
+  if (card.offloaded) card.tasks.push_back({kOffloadTask, {{inference::kAllOutputs, 1}}});
   double choices = 1;
   for (const inference::Task& task : package.tasks) {
     std::vector<ModelCard::Exit>& exits = card.tasks.emplace_back(task.name).exits;

@@ -26,8 +26,8 @@ class Package {
   [[nodiscard]] const inference::Task* task_of(const std::string& output) const;
 };
 
-/// Without tasks of its own, it has one, kCallerTask, that gives every output. Throws if an exit names no output.
+/// Without tasks of its own, it has one, kOffloadTask, that gives every output. Throws if an exit names no output.
 Card card_of(const std::string& name, const Package& package, Profile profile);
-inline constexpr const char* kCallerTask = "detect";
+inline constexpr const char* kOffloadTask = "detect";
 
 }  // namespace saccade::fleet

@@ -8,7 +8,7 @@
 
 #include "saccade/base/cache.h"
 #include "saccade/base/clock.h"
-#include "saccade/fleet/parcel.h"
+#include "saccade/fleet/protocol.h"
 
 namespace saccade::fleet {
 
@@ -90,13 +90,13 @@ Trial measure(const Package& package, const inference::RuntimeOptions& runtime) 
 }
 
 Profile profile_of(const Package& package, const inference::RuntimeOptions& runtime) {
-  constexpr const char* kShelf = "profiles-v1";
+  constexpr const char* kCacheFolder = "profiles-v1";
   std::array<char, 256> machine{};
   gethostname(machine.data(), machine.size() - 1);
   const std::string key = std::format("{} {}{}", package.digest, machine.data(), key_suffix(runtime));
-  if (const std::optional<std::string> cached = read_cached(kShelf, key)) return nlohmann::json::parse(*cached);
+  if (const std::optional<std::string> cached = read_cached(kCacheFolder, key)) return nlohmann::json::parse(*cached);
   Profile profile = measure(package, runtime).profile;
-  write_cached(kShelf, key, nlohmann::json(profile).dump());
+  write_cached(kCacheFolder, key, nlohmann::json(profile).dump());
   return profile;
 }
 

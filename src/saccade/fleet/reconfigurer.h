@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/fleet/roster.h"
+#include "saccade/fleet/fleet_state.h"
 
 namespace saccade::fleet {
 
@@ -8,20 +8,21 @@ namespace saccade::fleet {
 class Reconfigurer {
  public:
   /// `downtime` is how long a deployment takes to start.
-  Reconfigurer(Roster& roster, const Planner& planner, Conditions& conditions, Seconds now, Seconds downtime)
-      : roster_(roster), planner_(planner), conditions_(conditions), now_(now), downtime_(downtime) {}
+  Reconfigurer(FleetState& state, const PlacementPlanner& planner, Conditions& conditions, Seconds now,
+               Seconds downtime)
+      : state_(state), planner_(planner), conditions_(conditions), now_(now), downtime_(downtime) {}
 
-  /// Switches a camera to coarse pictures when that meets more of its riders, or as many and more of its queue; and
-  /// back when it does not. Nothing restarts. True if any was switched.
-  bool regrade(const Topology& topology);
-  /// For each deployment that fails a request, it tries in turn: a lift on another; a move that satisfies all; a second
-  /// deployment; the move that satisfies the most. Without room for both chains, a move must be worth its pause.
-  void mend();
-  /// Hands a deployment's riders to others, if all can go, so that its cores come free.
+  /// Switches a camera to coarse pictures when that meets more of its subscribers, or as many and more of its queue;
+  /// and back when it does not. Nothing restarts. True if any was switched.
+  bool choose_qualities(const Topology& topology);
+  /// For each deployment that fails a request, it tries in turn: another that meets it; a move that satisfies all; a
+  /// second deployment; the move that satisfies the most. Without room for both chains, a move must be worth its pause.
+  void repair();
+  /// Hands a deployment's subscribers to others, if all can go, so that its cores come free.
   void merge();
-  /// Closes to hitchhikers the lightest deployment whose riders will all end, if its cores would serve more weight from
-  /// the queue.
-  void make_room(std::span<const Need> queue);
+  /// Closes to hitchhikers the lightest deployment whose subscribers will all end, if its cores would serve more weight
+  /// from the queue.
+  void make_room(std::span<const Query> queue);
 
  private:
   struct Move {
@@ -30,17 +31,18 @@ class Reconfigurer {
     double gain = 0;  ///< In seconds of satisfied weight.
   };
 
-  /// The riders of one that has run a while, with nobody coming or going. Else none.
-  [[nodiscard]] std::vector<Request*> steady_riders(const Deployment& deployment) const;
-  /// Of the riders, and of the queue.
+  /// The subscribers of one that has run a while, with nobody coming or going. Else none.
+  [[nodiscard]] std::vector<Request*> steady_subscribers(const Deployment& deployment) const;
+  /// Of the subscribers, and of the queue.
   [[nodiscard]] std::pair<double, double> weight_met(const std::string& camera, bool coarse,
                                                      const Topology& topology) const;
-  void mend(Deployment& deployment, const std::vector<Request*>& riders);
-  [[nodiscard]] std::optional<Move> best_move(const Deployment& deployment, const std::vector<Request*>& riders) const;
-  void carry_out(const Move& move, Deployment& old, const std::vector<Request*>& riders);
+  void repair(Deployment& deployment, const std::vector<Request*>& subscribers);
+  [[nodiscard]] std::optional<Move> best_move(const Deployment& deployment,
+                                              const std::vector<Request*>& subscribers) const;
+  void apply(const Move& move, Deployment& old, const std::vector<Request*>& subscribers);
 
-  Roster& roster_;
-  const Planner& planner_;
+  FleetState& state_;
+  const PlacementPlanner& planner_;
   Conditions& conditions_;
   Seconds now_, downtime_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "saccade/fleet/delivery.h"
-#include "saccade/fleet/planner.h"
+#include "saccade/fleet/placement_planner.h"
+#include "saccade/fleet/result_log.h"
 
 namespace saccade::fleet {
 
@@ -12,7 +12,7 @@ struct Request {
   enum class State { kQueued, kStarting, kServed, kDone, kCancelled };
   static constexpr std::array kStateNames{"queued", "starting", "served", "done", "cancelled"};
 
-  Need need;
+  Query query;
   std::string tenant;
   int priority = 0;
   std::optional<Seconds> duration;  ///< From its first result. Without one, it lasts until it is cancelled.
@@ -35,7 +35,7 @@ struct Request {
   int64_t last_frame = -1;  ///< That its deployment answered.
   Seconds settled{};        ///< When it came to that deployment.
   int moves = 0;
-  Delivery delivery;
+  ResultLog results;
 
   [[nodiscard]] bool is_over() const { return state >= State::kDone; }
 };
@@ -61,7 +61,7 @@ struct Deployment {
   std::optional<std::vector<double>> latencies;  ///< The latest forecast, unless it cannot keep up.
   Seconds answered{};                            ///< When it last gave a result.
 
-  [[nodiscard]] bool meets(const Need& need) const { return latencies && need.is_met(placement, *latencies); }
+  [[nodiscard]] bool meets(const Query& query) const { return latencies && query.is_met(placement, *latencies); }
 };
 
 }  // namespace saccade::fleet

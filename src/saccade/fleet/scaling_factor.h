@@ -27,7 +27,7 @@ class ScalingFactor {
 
   std::deque<Sample> samples_;
   double sum_ = 0;
-  std::deque<Sample> strays_;  ///< The latest, if they all lie well to one side.
+  std::deque<Sample> outliers_;  ///< The latest, if they all lie well to one side.
   std::optional<Seconds> shifted_;
 };
 

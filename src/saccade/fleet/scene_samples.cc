@@ -13,7 +13,7 @@ namespace {
 
 std::vector<int> scene_labels(const std::vector<Detection>& found, const Box& crop,
                               const inference::Detector::Traits& traits) {
-  constexpr int kMany = 4;
+  constexpr int kMany = 4;  // objects, from which a scene counts as busy
   int people = 0, vehicles = 0;
   for (const Detection& detection : found) {
     const Box inside = intersection(detection.box, crop);
@@ -28,8 +28,9 @@ std::vector<int> scene_labels(const std::vector<Detection>& found, const Box& cr
 }
 
 Box random_crop(Size frame, std::mt19937& random) {
+  constexpr double kSmallest = 0.35, kLargest = 0.85;  // of the frame's side: objects stay visible, and labels vary
   std::uniform_real_distribution<double> share;
-  const double side = std::lerp(0.35, 0.85, share(random));
+  const double side = std::lerp(kSmallest, kLargest, share(random));
   const Box crop{0, 0, side * frame.width, side * frame.height};
   return crop.moved({share(random) * (frame.width - crop.right), share(random) * (frame.height - crop.bottom)});
 }
@@ -41,11 +42,11 @@ std::vector<inference::Task> scene_tasks() {
 }
 
 std::vector<SceneSample> scene_samples(const std::string& file, size_t number, inference::Detector& detector,
-                                       const StopFlag& stop) {
+                                       const Context& context) {
   constexpr Seconds kLongest = 10min;
-  constexpr double kFrames = 50;
+  constexpr double kFrames = 50;  // of each file; more would be near copies
   constexpr int kViews = 5, kDetectorSide = 480;
-  media::VideoReader reader(file, {.stop = &stop});
+  media::VideoReader reader(file, {.stop = context.stop});
   reader.set_demand(
       {kFrames / std::clamp<Seconds>(reader.info().header_duration.value_or(1min), 10s, kLongest).count()});
   std::mt19937 random(number);
@@ -62,7 +63,7 @@ std::vector<SceneSample> scene_samples(const std::string& file, size_t number, i
                          scene_labels(found, crop, detector.traits()), number});
     }
   }
-  if (stop.requested()) throw Error("interrupted");
+  if (context.stopped()) throw Error("interrupted");
   return samples;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "saccade/base/stop.h"
+#include "saccade/base/context.h"
 #include "saccade/inference/detector.h"
 
 namespace saccade::fleet {
@@ -21,6 +21,6 @@ struct SceneSample {
 /// Whole frames and crops of them, from up to ten minutes of a video or from a picture. They are labelled by what the
 /// detector finds in the whole frame, at twice their size. Gives up on a stop.
 std::vector<SceneSample> scene_samples(const std::string& file, size_t number, inference::Detector& detector,
-                                       const StopFlag& stop);
+                                       const Context& context);
 
 }  // namespace saccade::fleet

@@ -20,13 +20,13 @@ constexpr std::array kShrinkages{0.03F, 0.3F, 3.0F, 30.0F};
 /// By output, with a column for each sample. One in `coarse_every` is taken coarse.
 std::map<std::string, Eigen::MatrixXf> outputs_on(const std::string& onnx, std::span<const SceneSample> samples,
                                                   size_t coarse_every, int threads,
-                                                  const std::function<void()>& progress) {
+                                                  const std::function<void()>& before_each) {
   const inference::InputContract contract = inference::find_model("resnet18").manifest.input;
   const inference::Chain chain(onnx);
   const inference::Piece whole = chain.piece(0, chain.outline().units.size(), inference::kAllOutputs);
   inference::PieceRunner runner(whole, {.once = true});
   const std::vector<inference::Tensors> all = in_parallel(samples.size(), threads, [&](size_t index) {
-    progress();
+    before_each();
     const Frame frame = media::decode_jpeg(
         (index + 1) % coarse_every == 0 ? samples[index].coarse_jpeg : samples[index].jpeg, inference::kSceneSize);
     inference::Tensors tensors{{whole.inputs.front(), inference::input_of(frame, inference::kSceneSize, contract)}};
@@ -64,7 +64,8 @@ class Discriminant {
  public:
   Discriminant(const Eigen::MatrixXf& features, std::span<const SceneSample> samples)
       : samples_(samples), mean_(features.rowwise().mean()), features_(features.colwise() - mean_) {
-    gain_ = (features_.array().square().rowwise().mean() + 1e-4F).rsqrt();
+    constexpr float kLeastVariance = 1e-4F;  // so that a constant feature gets a finite gain
+    gain_ = (features_.array().square().rowwise().mean() + kLeastVariance).rsqrt();
     features_ = gain_.asDiagonal() * features_;
     std::array<std::vector<Eigen::Index>, kSceneFolds> columns;
     for (Eigen::Index column = 0; column < features_.cols(); ++column) columns[fold_of(column)].push_back(column);
@@ -155,10 +156,15 @@ void check_scene_samples(std::span<const SceneSample> learn, std::span<const Sce
 }
 
 SceneNetwork train_scene_network(std::string_view resnet18, const inference::SceneVariant& variant,
-                                 std::span<const SceneSample> learn, std::span<const SceneSample> held_out, int threads,
-                                 const std::function<void()>& progress) {
+                                 std::span<const SceneSample> learn, std::span<const SceneSample> held_out,
+                                 const Context& context) {
+  std::atomic<size_t> done = 0;
+  const size_t all = learn.size() + 2 * held_out.size();
+  const auto before_each = [&] { context.checkpoint({variant.name, 1.0 * done++ / all}); };
+  const int threads = context.threads;
   SceneNetwork network{.tasks = scene_tasks()};
-  const auto features = outputs_on(inference::export_scene_network(resnet18, variant, {}), learn, 2, threads, progress);
+  const auto features =
+      outputs_on(inference::export_scene_network(resnet18, variant, {}), learn, 2, threads, before_each);
   for (size_t exit = 0; const auto& [name, columns] : features) {
     const Discriminant discriminant(columns, learn);
     std::vector<inference::SceneHead> heads = in_parallel(network.tasks.size(), threads, [&](size_t task) {
@@ -171,8 +177,8 @@ SceneNetwork train_scene_network(std::string_view resnet18, const inference::Sce
     ++exit;
   }
   network.onnx = inference::export_scene_network(resnet18, variant, network.heads);
-  const auto logits = outputs_on(network.onnx, held_out, SIZE_MAX, threads, progress);
-  const auto coarse = outputs_on(network.onnx, held_out, 1, threads, progress);
+  const auto logits = outputs_on(network.onnx, held_out, SIZE_MAX, threads, before_each);
+  const auto coarse = outputs_on(network.onnx, held_out, 1, threads, before_each);
   for (size_t index = 0; const inference::SceneHead& head : network.heads) {
     const size_t task = index++ % network.tasks.size();
     network.tasks[task].exits.push_back({head.output, balanced_accuracy(logits.at(head.output), held_out, task),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "saccade/fleet/scene_samples.h"
@@ -19,11 +18,10 @@ struct SceneNetwork {
 void check_scene_samples(std::span<const SceneSample> learn, std::span<const SceneSample> held_out);
 
 /// Fits each head by linear discriminant analysis on the frozen backbone. How much it is shrunk is chosen by
-/// cross-validation over the files of `learn`. `progress` is called for each sample of `learn`, and twice for the
-/// others, from several threads.
+/// cross-validation over the files of `learn`. Throws on a stop.
 SceneNetwork train_scene_network(std::string_view resnet18, const inference::SceneVariant& variant,
-                                 std::span<const SceneSample> learn, std::span<const SceneSample> held_out, int threads,
-                                 const std::function<void()>& progress);
+                                 std::span<const SceneSample> learn, std::span<const SceneSample> held_out,
+                                 const Context& context);
 
 /// The lines of its manifest that follow the name.
 std::string scene_manifest(const SceneNetwork& network);

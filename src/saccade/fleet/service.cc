@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "saccade/base/text.h"
-#include "saccade/fleet/depot.h"
+#include "saccade/fleet/model_cache.h"
 #include "saccade/fleet/profiling.h"
 
 namespace saccade::fleet {
@@ -13,17 +13,6 @@ namespace {
 std::string key_for(const Settings& settings) {
   const bool all_ours = !settings.cluster && std::ranges::none_of(settings.topology.nodes, &Node::remote);
   return settings.key.empty() && all_ours ? net::Mesh::random_key() : settings.key;
-}
-
-Launcher::Hosts hosts_of(const Controller& controller) {
-  Launcher::Hosts hosts;
-  for (size_t node = 0; node < controller.topology().nodes.size(); ++node)
-    hosts[controller.topology().nodes[node].name] = {node};
-  for (const auto& [id, deployment] : controller.roster().deployments) {
-    for (size_t index = 0; index < deployment.hosts.size() && deployment.state != Deployment::State::kWaiting; ++index)
-      hosts.emplace(deployment.hosts[index], Launcher::Host{deployment.placement.partitions[index].node, true});
-  }
-  return hosts;
 }
 
 }  // namespace
@@ -44,18 +33,20 @@ Service::Service(const Settings& settings, Log log)
     : log_(std::move(log)),
       key_(key_for(settings)),
       mesh_(key_),
-      socket_(mesh_.listen(settings.listen, kLargestControlMessage)),
-      address_{settings.listen.host, socket_.port()},
+      socket_(mesh_, settings.listen, kLargestControlMessage),
       lock_(settings.database.string() + ".lock", settings.database.string() + ": another controller is using it"),
       ledger_(settings.database),
       controller_(settings.topology,
                   load_cards(settings.models, [&](const std::string& digest,
                                                   std::string bytes) { packages_[digest] = std::move(bytes); }),
                   settings.policy, clock_, ledger_.begin_run()),
-      launcher_(settings.cluster
-                    ? launch_pods(settings.topology, *settings.cluster)
-                    : launch_processes(settings.topology,
-                                       {address_.is_wildcard() ? "127.0.0.1" : address_.host, address_.port}, key_)) {
+      cluster_(settings.cluster) {
+  if (cluster_) {
+    pods_.emplace(net::Kubernetes(cluster_->kubeconfig, cluster_->space),
+                  PodReconciler::Options{.owner = "fleet-" + cluster_->name, .site = cluster_->site, .services = true});
+  } else {
+    processes_.emplace(settings.topology, address(), key_);
+  }
   controller_.log = log_;
   controller_.on_change = [this](const Request& request) { record(request); };
   for (Request& request : ledger_.all()) resume(std::move(request));
@@ -65,19 +56,19 @@ Service::Service(const Settings& settings, Log log)
 
 void Service::resume(Request request) {
   try {
-    if (!request.is_over()) controller_.check_names(request.need);
+    if (!request.is_over()) controller_.check_names(request.query);
   } catch (const UsageError& error) {
     // The ledger is left as it is, so the request comes back when the settings are mended.
     request.state = Request::State::kCancelled;
     request.reason = error.what();
-    log_(std::format("fleet: request {} is set aside: {}", request.need.id, request.reason));
+    log_(std::format("fleet: request {} is set aside: {}", request.query.id, request.reason));
   }
   if (!request.is_over()) return controller_.submit(std::move(request));
-  ended_[request.need.id] = std::move(request);
+  ended_[request.query.id] = std::move(request);
 }
 
 void Service::record(const Request& request) {
-  if (request.need.id < 0) return;
+  if (request.query.id < 0) return;
   try {
     ledger_.update(request);
     ledger_problem_.clear();
@@ -85,9 +76,9 @@ void Service::record(const Request& request) {
     ledger_problem_ = error.what();
   }
   if (!request.is_over()) return;
-  ended_[request.need.id] = request;
+  ended_[request.query.id] = request;
   const auto is_theirs = [&](const auto& entry) {
-    return entry.second.tenant == request.tenant && entry.first != request.need.id;
+    return entry.second.tenant == request.tenant && entry.first != request.query.id;
   };
   if (std::ranges::count_if(ended_, is_theirs) >= Ledger::kEndedKept)
     ended_.erase(std::ranges::find_if(ended_, is_theirs));
@@ -102,9 +93,9 @@ void Service::set_broker(const net::Broker& broker, const std::string& topic) {
 void Service::revoke_all_but(const std::vector<Tenant>& tenants) {
   const std::scoped_lock lock(mutex_);
   std::vector<int64_t> revoked;
-  for (const auto& [id, request] : controller_.roster().requests) {
+  for (const auto& [id, request] : controller_.state().requests) {
     const auto tenant = std::ranges::find(tenants, request.tenant, &Tenant::name);
-    if (request.tenant != kOperator && (tenant == tenants.end() || !tenant->may_see(request.need.camera)))
+    if (request.tenant != kOperator && (tenant == tenants.end() || !tenant->may_see(request.query.camera)))
       revoked.push_back(id);
   }
   for (const int64_t id : revoked) {
@@ -114,8 +105,9 @@ void Service::revoke_all_but(const std::vector<Tenant>& tenants) {
 }
 
 void Service::check_quota(const Tenant* tenant) {
-  constexpr size_t kMostRequests = 2000, kMostAMinute = 300;
-  const std::map<int64_t, Request>& live = controller_.roster().requests;
+  constexpr size_t kMostRequests = 2000;  // each tick goes through them all
+  constexpr size_t kMostAMinute = 300;    // each is planned and written to disk
+  const std::map<int64_t, Request>& live = controller_.state().requests;
   if (live.size() >= kMostRequests) throw OverQuota("the fleet is at its limit of {} requests at once", kMostRequests);
   if (tenant == nullptr) return;
   if (std::ranges::count(live | std::views::values, tenant->name, &Request::tenant) >= tenant->most_requests)
@@ -129,17 +121,17 @@ void Service::check_quota(const Tenant* tenant) {
 output::Json Service::submit(Request request, const Tenant* tenant) {
   const std::scoped_lock lock(mutex_);
   check_quota(tenant);
-  controller_.check_names(request.need);
-  if (std::optional<Impossibility> why = controller_.examine(request.need)) throw Impossible(std::move(*why));
+  controller_.check_names(request.query);
+  if (std::optional<Impossibility> why = controller_.examine(request.query)) throw Impossible(std::move(*why));
   request.tenant = tenant != nullptr ? tenant->name : kOperator;
   request.submitted = clock_.now();
-  const int64_t id = request.need.id = ledger_.add(request);
+  const int64_t id = request.query.id = ledger_.add(request);
   controller_.submit(std::move(request));
   return json_of(*find(id, tenant), controller_);
 }
 
 const Request* Service::find(int64_t id, const Tenant* tenant) const {
-  for (const auto* requests : {&controller_.roster().requests, &ended_}) {
+  for (const auto* requests : {&controller_.state().requests, &ended_}) {
     const auto found = requests->find(id);
     if (found != requests->end() && (tenant == nullptr || tenant->name == found->second.tenant)) return &found->second;
   }
@@ -157,7 +149,7 @@ std::optional<output::Json> Service::results(int64_t id, int64_t after, const Te
   const Request* found = find(id, tenant);
   if (found == nullptr) return std::nullopt;
   output::Json json{{"request", json_of(*found, controller_)}, {"results", output::Json::array()}};
-  for (const Delivery::Entry& result : found->delivery.latest()) {
+  for (const ResultLog::Entry& result : found->results.latest()) {
     if (result.number > after) json["results"].push_back(json_of(result));
   }
   return json;
@@ -179,7 +171,7 @@ std::optional<output::Json> Service::cancel(int64_t id, const Tenant* tenant) {
 output::Json Service::requests(const Tenant* tenant) const {
   const std::scoped_lock lock(mutex_);
   output::Json all = output::Json::array();
-  for (const auto* requests : {&ended_, &controller_.roster().requests}) {
+  for (const auto* requests : {&ended_, &controller_.state().requests}) {
     for (const auto& [id, request] : *requests) {
       if (tenant == nullptr || tenant->name == request.tenant) all.push_back(json_of(request, controller_));
     }
@@ -188,118 +180,115 @@ output::Json Service::requests(const Tenant* tenant) const {
 }
 
 output::Json Service::status(const Tenant* tenant) const {
-  const std::vector<std::string> troubles = tenant == nullptr ? warnings() : std::vector<std::string>();
+  const std::vector<std::string> problems = tenant == nullptr ? warnings() : std::vector<std::string>();
   const std::scoped_lock lock(mutex_);
   output::Json json = json_of(controller_, tenant);
   if (tenant != nullptr)
     json["quota"] = {
         {"tenant", tenant->name}, {"requests", tenant->most_requests}, {"priority", tenant->most_priority}};
-  json["warnings"] = troubles;
+  json["warnings"] = problems;
   return json;
 }
 
 std::vector<std::string> Service::warnings() const {
+  constexpr Seconds kShownFor = 5s;  // longer than the gap between a camera's frames
   const std::scoped_lock lock(mutex_);
-  std::vector<std::string> all{ledger_problem_, launcher_->problem()};
+  std::vector<std::string> all{ledger_problem_, pods_ ? pods_->problem() : ""};
   std::erase(all, "");
   for (const auto& [camera, time] : local_runs_) {
-    if (clock_.now() - time < 5s)
+    if (clock_.now() - time < kShownFor)
       all.push_back(std::format("{}: the fleet has no place for its detector just now, so it runs in the server",
                                 camera.substr(1)));
   }
   return all;
 }
 
-Service::Call Service::open_call(const std::string& camera, const std::string& node, double rate, Seconds latency,
-                                 const std::string& model, std::string package) {
+Service::Offload Service::open_offload(const std::string& camera, const std::string& node, double rate, Seconds latency,
+                                       const std::string& model, std::string package) {
   const Package opened(package);
-  const std::string name = kCallerMark + camera;
+  const std::string name = kOffloadPrefix + camera;
   const Card card = card_of(model + name, opened, profile_of(opened, {}));
   const std::scoped_lock lock(mutex_);
   const std::optional<size_t> index = controller_.topology().find(node);
   if (!index) throw Error("the fleet's node {} waits for a restart", node);
   packages_[card->digest] = std::move(package);
-  controller_.add_caller(name, {.node = *index, .rate = rate, .size = opened.size, .calls = true}, card);
-  const Need need{--last_call_, name, kCallerTask, card->name, latency};
-  controller_.submit({.need = need, .tenant = kOperator, .submitted = clock_.now()});
-  return {name, need.id};
+  controller_.add_offload(name, {.node = *index, .rate = rate, .size = opened.size, .offloads = true}, card);
+  const Query query{--last_offload_, name, kOffloadTask, card->name, latency};
+  controller_.submit({.query = query, .tenant = kOperator, .submitted = clock_.now()});
+  return {name, query.id};
 }
 
-void Service::close_call(const Call& call) {
+void Service::close_offload(const Offload& offload) {
   const std::scoped_lock lock(mutex_);
-  controller_.cancel(call.request);
+  controller_.cancel(offload.request);
 }
 
-std::optional<Target> Service::target_of(const Call& call) const {
+std::optional<Target> Service::target_of(const Offload& offload) const {
   const std::scoped_lock lock(mutex_);
-  const Request* request = find(call.request, nullptr);
-  const auto orders = orders_.find(call.camera);
-  if (request == nullptr || orders == orders_.end()) return std::nullopt;
+  const Request* request = find(offload.request, nullptr);
+  const auto assignment = assignments_.find(offload.camera);
+  if (request == nullptr || assignment == assignments_.end()) return std::nullopt;
   for (const int64_t id : {request->handover ? request->handover->to : 0, request->deployment}) {
-    const auto ridden = controller_.roster().deployments.find(id);
-    if (ridden == controller_.roster().deployments.end()) continue;
-    for (const Target& target : orders->second.stages.front().targets) {
-      if (target.stage == ridden->second.stages.front() && !target.address.empty()) return target;
+    const auto serving = controller_.state().deployments.find(id);
+    if (serving == controller_.state().deployments.end()) continue;
+    for (const Target& target : assignment->second.stages.front().targets) {
+      if (target.stage == serving->second.stages.front() && !target.address.empty()) return target;
     }
   }
   return std::nullopt;
 }
 
-void Service::tell_result(const Result& result) {
+void Service::record_result(const Result& result) {
   const std::scoped_lock lock(mutex_);
-  controller_.hear({.host = {kCallerMark}, .results = {result}});
+  controller_.on_report({.host = {kOffloadPrefix}, .results = {result}});
 }
 
-void Service::tell_local_run(const Call& call) {
+void Service::record_local_run(const Offload& offload) {
   const std::scoped_lock lock(mutex_);
-  local_runs_[call.camera] = clock_.now();
+  local_runs_[offload.camera] = clock_.now();
 }
 
-std::string Service::answer(const std::string& message) try {
+Message Service::answer(const Message& message) {
+  using enum Message::Kind;
   const std::scoped_lock lock(mutex_);
-  if (message.starts_with(static_cast<char>(Subject::kFetch))) {
-    const Fetch fetch = decode_fetch(message);
-    return Depot::chunk_of(fetch, packages_.contains(fetch.model) ? packages_.at(fetch.model) : std::string_view());
-  }
-  const Report report = decode_report(message);
-  const auto orders = orders_.find(report.host);
-  if (orders == orders_.end() || report.host.starts_with(kCallerMark))
+  if (message.kind == kFetch)
+    return ModelCache::chunk_of(
+        message, packages_.contains(message.subject) ? packages_.at(message.subject) : std::string_view());
+  const Report report = report_in(message);
+  const auto assignment = assignments_.find(report.host);
+  if (assignment == assignments_.end() || report.host.starts_with(kOffloadPrefix))
     throw Error("its settings have no node {}", quote(report.host));
   if (const Report* last = controller_.monitor().report_of(report.host);
       last != nullptr && last->address != report.address)
     throw Error("another agent, at {}, has the name {}", last->address, report.host);
-  controller_.hear(report);
-  orders->second.broker = broker_;
-  orders->second.topic = topic_;
-  std::string reply = encode(orders->second);
-  return sha256(reply) == report.orders ? std::string{static_cast<char>(Subject::kNothingNew)} : reply;
-} catch (const Error& error) {
-  return static_cast<char>(Subject::kRefusal) + std::string(error.what());
+  if (message.kind == kGoodbye) {
+    controller_.on_goodbye(report.host);
+    return {kAck};
+  }
+  controller_.on_report(report);
+  assignment->second.broker = broker_;
+  assignment->second.topic = topic_;
+  Message reply = message_of(assignment->second);
+  return reply.number == message.number ? Message{kAck} : std::move(reply);
 }
 
 void Service::tick() {
   const std::scoped_lock lock(mutex_);
   controller_.tick();
-  orders_ = controller_.orders();
+  assignments_ = controller_.assignments();
+  if (pods_) pods_->set_desired(agent_pods(controller_, *cluster_));
 }
 
 void Service::run(const std::stop_token& stop) {
-  constexpr Seconds kTick = 0.1s;
+  constexpr Seconds kTick = 0.1s;  // under a heartbeat, so that the next answer is up to date
   for (Seconds next = clock_.now(); !stop.stop_requested();) try {
-      net::Socket::wait(std::array{&socket_}, next - clock_.now());
-      // Reports that have come must be read before a tick takes their senders for dead.
-      for (size_t read = 0; read < 1000; ++read) {
-        const std::optional<net::Socket::Message> message = socket_.receive();
-        if (!message) break;
-        socket_.send(answer(message->body), message->peer);
-      }
+      // Heartbeats that have come must be read before a tick takes their senders for dead.
+      socket_.serve(next - clock_.now(),
+                    [this](const std::string& /*peer*/, const Message& message) { return answer(message); });
       if (clock_.now() < next) continue;
       next = clock_.now() + kTick;
       tick();
-      std::unique_lock lock(mutex_);
-      const Launcher::Hosts hosts = hosts_of(controller_);
-      lock.unlock();
-      launcher_->keep(hosts);
+      if (processes_) processes_->start_missing();
     } catch (const std::exception& error) {
       log_(std::format("fleet: {}", error.what()));
     }

@@ -3,8 +3,9 @@
 #include "saccade/base/error.h"
 #include "saccade/fleet/launcher.h"
 #include "saccade/fleet/ledger.h"
+#include "saccade/fleet/pod_reconciler.h"
+#include "saccade/fleet/protocol_sockets.h"
 #include "saccade/fleet/views.h"
-#include "saccade/net/mesh.h"
 
 namespace saccade::fleet {
 
@@ -26,14 +27,13 @@ inline constexpr const char* kOperator = "operator";
 std::vector<Card> load_cards(const std::vector<inference::Model>& models,
                              const std::function<void(const std::string&, std::string)>& keep = {});
 
-/// A controller at work: its socket, its ledger and its agents' launcher. For any thread.
+/// A controller at work: its socket, its ledger and its agents. For any thread.
 /// A null `tenant` is the operator, who sees everything and has no quota of its own.
 class Service {
  public:
-  using Log = std::function<void(const std::string&)>;
   Service(const Settings& settings, Log log);
 
-  [[nodiscard]] const net::Address& address() const { return address_; }
+  [[nodiscard]] const net::Address& address() const { return socket_.address(); }
   /// Where agents publish results. A broker without a host means nowhere.
   void set_broker(const net::Broker& broker, const std::string& topic);
 
@@ -51,23 +51,23 @@ class Service {
   output::Json status(const Tenant* tenant) const;
   std::vector<std::string> warnings() const;
 
-  /// For a detector that runs on the fleet; see caller.h.
-  struct Call {
-    std::string camera;  ///< With kCallerMark.
+  /// For a detector that runs on the fleet; see offload.h.
+  struct Offload {
+    std::string camera;  ///< With kOffloadPrefix.
     int64_t request = 0;
   };
-  Call open_call(const std::string& camera, const std::string& node, double rate, Seconds latency,
-                 const std::string& model, std::string package);
-  void close_call(const Call& call);
+  Offload open_offload(const std::string& camera, const std::string& node, double rate, Seconds latency,
+                       const std::string& model, std::string package);
+  void close_offload(const Offload& offload);
   /// Its newest chain that runs.
-  std::optional<Target> target_of(const Call& call) const;
-  void tell_result(const Result& result);
-  void tell_local_run(const Call& call);
+  std::optional<Target> target_of(const Offload& offload) const;
+  void record_result(const Result& result);
+  void record_local_run(const Offload& offload);
   net::Mesh& mesh() { return mesh_; }
 
  private:
   /// Unix time that never jumps.
-  class Anchored final : public Clock {
+  class SteadyUnixClock final : public Clock {
    public:
     [[nodiscard]] Seconds now() const override { return origin_ + real_clock().now(); }
 
@@ -79,30 +79,31 @@ class Service {
   void record(const Request& request);
   void check_quota(const Tenant* tenant);
   const Request* find(int64_t id, const Tenant* tenant) const;
-  std::string answer(const std::string& message);
+  Message answer(const Message& message);
   void run(const std::stop_token& stop);
   void tick();
 
   Log log_;
-  Anchored clock_;
+  SteadyUnixClock clock_;
   std::string key_;
   net::Mesh mesh_;
-  net::Socket socket_;
-  net::Address address_;
+  CoordinatorSocket socket_;
   FileLock lock_;
   Ledger ledger_;
   std::map<std::string, std::string> packages_;
   mutable std::mutex mutex_;
   Controller controller_;
-  std::map<std::string, Orders> orders_;
+  std::map<std::string, Assignment> assignments_;
   net::Broker broker_;
   std::string topic_;
   std::map<int64_t, Request> ended_;
   std::map<std::string, std::deque<Seconds>> submissions_;  ///< By tenant, in the last minute.
-  std::map<std::string, Seconds> local_runs_;               ///< By calling camera, the latest.
-  int64_t last_call_ = 0;
+  std::map<std::string, Seconds> local_runs_;               ///< By offloading camera, the latest.
+  int64_t last_offload_ = 0;
   std::string ledger_problem_;
-  std::unique_ptr<Launcher> launcher_;
+  std::optional<ClusterSettings> cluster_;
+  std::optional<PodReconciler> pods_;        ///< With a cluster.
+  std::optional<AgentProcesses> processes_;  ///< Without one.
   std::jthread thread_;
 };
 

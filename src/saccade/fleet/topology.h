@@ -36,7 +36,7 @@ struct Camera {
   size_t node = 0;  ///< That reads it.
   double rate = 2;  ///< Frames a second.
   Size size{224, 224};
-  bool calls = false;                     ///< It is a detector that sends tensors and waits for the outputs.
+  bool offloads = false;                  ///< It is a detector that sends tensors and waits for the outputs.
   std::vector<std::string> fingerprints;  ///< Of the source's pinned certificates.
 };
 

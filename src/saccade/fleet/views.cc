@@ -8,7 +8,7 @@ using output::rounded;
 
 Json milliseconds(std::optional<Seconds> time) { return time ? Json(rounded(*time / 1ms, 1)) : Json(); }
 
-std::string shown_camera(const std::string& name) { return name.substr(name.starts_with(kCallerMark) ? 1 : 0); }
+std::string shown_camera(const std::string& name) { return name.substr(name.starts_with(kOffloadPrefix) ? 1 : 0); }
 
 Json node_json(size_t index, const Controller& controller) {
   const Node& node = controller.topology().nodes[index];
@@ -18,7 +18,7 @@ Json node_json(size_t index, const Controller& controller) {
                         return !state.unit_seconds.contains(model->digest);
                       });
   int used = 0;
-  for (const auto& [id, deployment] : controller.roster().deployments)
+  for (const auto& [id, deployment] : controller.state().deployments)
     used += deployment.state != Deployment::State::kWaiting ? std::ranges::count(deployment.footprint.cores, index) : 0;
   return {{"name", node.name},
           {"tier", name_of(node.tier)},
@@ -61,13 +61,13 @@ Json deployment_json(const Deployment& deployment, const Controller& controller)
   Json json{{"id", deployment.id}, {"state", Deployment::kStateNames[static_cast<size_t>(deployment.state)]}};
   json.update(
       json_of(deployment.placement, deployment.latencies.value_or(std::vector<double>()), controller.topology()));
-  int riders = 0, satisfied = 0;
-  for (const auto& [id, request] : controller.roster().requests) {
-    riders += request.deployment == deployment.id ? 1 : 0;
+  int subscribers = 0, satisfied = 0;
+  for (const auto& [id, request] : controller.state().requests) {
+    subscribers += request.deployment == deployment.id ? 1 : 0;
     satisfied +=
-        request.deployment == deployment.id && controller.roster().is_satisfied(request, controller.now()) ? 1 : 0;
+        request.deployment == deployment.id && controller.state().is_satisfied(request, controller.now()) ? 1 : 0;
   }
-  json.update({{"requests", riders}, {"satisfied", satisfied}});
+  json.update({{"requests", subscribers}, {"satisfied", satisfied}});
   return json;
 }
 
@@ -76,7 +76,7 @@ Json deployment_json(const Deployment& deployment, const Controller& controller)
 Json json_of(const Placement& placement, std::span<const double> latencies, const Topology& topology) {
   const ModelCard& model = *placement.model;
   Json json{{"camera", shown_camera(placement.camera)},
-            {"model", model.name.substr(0, model.for_caller ? model.name.find(kCallerMark) : std::string::npos)},
+            {"model", model.name.substr(0, model.offloaded ? model.name.find(kOffloadPrefix) : std::string::npos)},
             {"units", model.outline.units.size()},
             {"coarse", placement.coarse}};
   for (const auto& [node, first, last] : placement.partitions) {
@@ -98,16 +98,16 @@ Json json_of(const Placement& placement, std::span<const double> latencies, cons
 }
 
 Json json_of(const Request& request, const Controller& controller) {
-  const Need& need = request.need;
+  const Query& query = request.query;
   const Seconds now = controller.now();
   const bool queued = request.state == Request::State::kQueued;
-  Json json{{"id", need.id},
+  Json json{{"id", query.id},
             {"tenant", request.tenant},
-            {"camera", shown_camera(need.camera)},
-            {"task", need.task},
-            {"model", need.camera.starts_with(kCallerMark) ? "" : need.model},
-            {"latency_ms", milliseconds(need.latency)},
-            {"accuracy", need.accuracy},
+            {"camera", shown_camera(query.camera)},
+            {"task", query.task},
+            {"model", query.camera.starts_with(kOffloadPrefix) ? "" : query.model},
+            {"latency_ms", milliseconds(query.latency)},
+            {"accuracy", query.accuracy},
             {"priority", request.priority},
             {"duration", request.duration ? Json(rounded(*request.duration)) : Json()},
             {"state", Request::kStateNames[static_cast<size_t>(request.state)]},
@@ -117,18 +117,19 @@ Json json_of(const Request& request, const Controller& controller) {
             {"queued_seconds", rounded(request.waited + (queued ? now - request.queued : 0s))},
             {"hitchhiked", request.hitchhiked},
             {"moves", request.moves},
-            {"results", request.delivery.results()},
-            {"satisfying_results", request.delivery.satisfying()},
-            {"lost_frames", request.delivery.lost()},
-            {"satisfied", controller.roster().is_satisfied(request, now)},
+            {"results", request.results.results()},
+            {"satisfying_results", request.results.satisfying()},
+            {"lost_frames", request.results.lost()},
+            {"satisfied", controller.state().is_satisfied(request, now)},
             {"service", nullptr}};
   if (queued || request.is_over()) return json;
-  const Deployment& deployment = controller.roster().deployments.at(request.deployment);
+  const Deployment& deployment = controller.state().deployments.at(request.deployment);
   const Json placed =
       json_of(deployment.placement, deployment.latencies.value_or(std::vector<double>()), controller.topology());
   Json& service = json["service"] = *std::ranges::find(
-      placed.at("exits"), need.task, [](const Json& exit) { return exit.at("task").get<std::string>(); });
-  service.update({{"model", placed.at("model")}, {"latency_ms", milliseconds(Roster::recent_latency(request, now))}});
+      placed.at("exits"), query.task, [](const Json& exit) { return exit.at("task").get<std::string>(); });
+  service.update(
+      {{"model", placed.at("model")}, {"latency_ms", milliseconds(FleetState::recent_latency(request, now))}});
   for (const Json& partition : placed.at("partitions")) {
     if (partition.at("first") <= service.at("unit")) service["nodes"].push_back(partition.at("node"));
   }
@@ -136,7 +137,7 @@ Json json_of(const Request& request, const Controller& controller) {
   return json;
 }
 
-Json json_of(const Delivery::Entry& result) {
+Json json_of(const ResultLog::Entry& result) {
   return {{"number", result.number},
           {"frame", result.frame},
           {"time", rounded(result.time - result.latency)},
@@ -155,13 +156,13 @@ Json json_of(const Impossibility& impossibility) {
 Json json_of(const Controller& controller, const Tenant* viewer) {
   Json json{{"cameras", Json::array()}, {"models", Json::array()}, {"requests", Json::array()}};
   for (const auto& [name, camera] : controller.topology().cameras) {
-    if (!camera.calls && (viewer == nullptr || viewer->may_see(name)))
+    if (!camera.offloads && (viewer == nullptr || viewer->may_see(name)))
       json["cameras"].push_back(camera_json(name, controller, viewer == nullptr));
   }
   for (const Card& model : controller.models()) {
-    if (!model->for_caller) json["models"].push_back(model_json(*model));
+    if (!model->offloaded) json["models"].push_back(model_json(*model));
   }
-  for (const auto& [id, request] : controller.roster().requests) {
+  for (const auto& [id, request] : controller.state().requests) {
     if (viewer == nullptr || viewer->name == request.tenant) json["requests"].push_back(json_of(request, controller));
   }
   if (viewer != nullptr) return json;
@@ -172,7 +173,7 @@ Json json_of(const Controller& controller, const Tenant* viewer) {
                {"reconfiguring", controller.reconfigures()}});
   for (size_t node = 0; node < controller.topology().nodes.size(); ++node)
     json["nodes"].push_back(node_json(node, controller));
-  for (const auto& [id, deployment] : controller.roster().deployments)
+  for (const auto& [id, deployment] : controller.state().deployments)
     json["deployments"].push_back(deployment_json(deployment, controller));
   return json;
 }

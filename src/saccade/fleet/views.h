@@ -7,7 +7,7 @@
 namespace saccade::fleet {
 
 output::Json json_of(const Request& request, const Controller& controller);
-output::Json json_of(const Delivery::Entry& result);
+output::Json json_of(const ResultLog::Entry& result);
 output::Json json_of(const Impossibility& impossibility);
 /// `latencies` may be empty.
 output::Json json_of(const Placement& placement, std::span<const double> latencies, const Topology& topology);

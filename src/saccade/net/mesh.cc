@@ -12,16 +12,16 @@ namespace saccade::net {
 namespace {
 
 /// Answers ZeroMQ's authentication protocol (RFC 27) until the context ends.
-void admit_only(zmq::socket_t gate, const std::string& public_key) {
+void authenticate(zmq::socket_t zap, const std::string& public_key) {
   constexpr size_t kKeyPart = 6;
   while (true) try {
-      const zmq::multipart_t request(gate);
+      const zmq::multipart_t request(zap);
       const bool known = request.size() > kKeyPart && request[kKeyPart].to_string_view() == public_key;
       zmq::multipart_t reply;
       for (const std::string& part :
            std::array<std::string, 6>{"1.0", request[1].to_string(), known ? "200" : "400", "", "", ""})
         reply.addstr(part);
-      reply.send(gate);
+      reply.send(zap);
     } catch (const zmq::error_t& error) {
       if (error.num() != EINTR) return;
     }
@@ -55,22 +55,24 @@ std::optional<Socket::Message> Socket::receive() {
   return message;
 }
 
+void Socket::set_linger(Seconds time) { state_->socket.set(zmq::sockopt::linger, static_cast<int>(time / 1ms)); }
+
 int Socket::port() const {
   const std::string endpoint = state_->socket.get(zmq::sockopt::last_endpoint);
   return std::stoi(endpoint.substr(endpoint.rfind(':') + 1));
 }
 
-void Socket::wait(std::span<Socket* const> sockets, Seconds time, int alarm) {
+void Socket::wait(std::span<Socket* const> sockets, Seconds time, int descriptor) {
   std::vector<zmq_pollitem_t> items;
   for (const Socket* socket : sockets) items.push_back({socket->state_->socket.handle(), 0, ZMQ_POLLIN});
-  if (alarm >= 0) items.push_back({nullptr, alarm, ZMQ_POLLIN});
+  if (descriptor >= 0) items.push_back({nullptr, descriptor, ZMQ_POLLIN});
   zmq_poll(items.data(), std::ssize(items), std::max(0L, std::lround(std::ceil(time / 1ms))));
 }
 
 struct Mesh::State {
   zmq::context_t context;
   std::string secret_key, public_key;  ///< In Z85.
-  std::jthread gatekeeper;
+  std::jthread authenticator;
 };
 
 Mesh::Mesh(const std::string& key) : state_(std::make_unique<State>()) {
@@ -90,16 +92,19 @@ Mesh::Mesh(const std::string& key) : state_(std::make_unique<State>()) {
   state_->secret_key = secret_key.data();
   state_->public_key = public_key.data();
 
-  zmq::socket_t gate(state_->context, zmq::socket_type::rep);
-  gate.set(zmq::sockopt::linger, 0);
-  gate.bind("inproc://zeromq.zap.01");
-  state_->gatekeeper = std::jthread(admit_only, std::move(gate), std::string(bytes.begin(), bytes.end()));
+  zmq::socket_t zap(state_->context, zmq::socket_type::rep);
+  zap.set(zmq::sockopt::linger, 0);
+  zap.bind("inproc://zeromq.zap.01");
+  state_->authenticator = std::jthread(authenticate, std::move(zap), std::string(bytes.begin(), bytes.end()));
 }
 
 Mesh::~Mesh() { state_->context.shutdown(); }
 
 Socket Mesh::open(const Address& address, size_t largest, bool listens) try {
-  constexpr int kMostWaiting = 64, kPatienceMs = 8000, kRetryMs = 100;
+  constexpr int kMostWaiting = 64;  // messages in each direction, which bounds the memory that a slow peer can take
+  constexpr int kRetransmitTimeoutMs = 8000;  // else, after a cut, TCP's ever longer pauses would outlast the cut
+  constexpr int kConnectTimeoutMs = 2000;     // likewise
+  constexpr int kRetryMs = 100;
   const bool secured = !state_->secret_key.empty();
   if (!secured && !address.is_loopback())
     throw UsageError("{} is beyond this computer, so it needs the fleet's key in {}", address.text(), kKeyVariable);
@@ -109,9 +114,8 @@ Socket Mesh::open(const Address& address, size_t largest, bool listens) try {
   socket.set(zmq::sockopt::rcvhwm, kMostWaiting);
   socket.set(zmq::sockopt::maxmsgsize, static_cast<int64_t>(largest));
   socket.set(zmq::sockopt::ipv6, address.host.find(':') != std::string::npos);
-  // Else, after a cut, TCP's ever longer pauses would outlast the cut itself.
-  socket.set(zmq::sockopt::tcp_maxrt, kPatienceMs);
-  socket.set(zmq::sockopt::connect_timeout, kPatienceMs / 4);
+  socket.set(zmq::sockopt::tcp_maxrt, kRetransmitTimeoutMs);
+  socket.set(zmq::sockopt::connect_timeout, kConnectTimeoutMs);
   socket.set(zmq::sockopt::reconnect_ivl, kRetryMs);
   if (secured) socket.set(zmq::sockopt::curve_secretkey, state_->secret_key);
   if (listens) {

@@ -24,10 +24,12 @@ class Socket {
   /// False, with nothing sent, if there is no connection or 64 messages are waiting. A listener names the `peer`.
   bool send(std::string_view body, std::string_view peer = {});
   std::optional<Message> receive();
+  /// Once it is closed, what it has yet to send gets this long to leave, and its Mesh waits for that. By default, none.
+  void set_linger(Seconds time);
   /// A listener's.
   [[nodiscard]] int port() const;
-  /// Until one of them has a message, or `alarm`, a file descriptor, can be read; but for no longer than `time`.
-  static void wait(std::span<Socket* const> sockets, Seconds time, int alarm = -1);
+  /// Until one of them has a message, or `descriptor` can be read; but for no longer than `time`.
+  static void wait(std::span<Socket* const> sockets, Seconds time, int descriptor = -1);
 
  private:
   friend class Mesh;

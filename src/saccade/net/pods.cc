@@ -1,5 +1,7 @@
 #include "saccade/net/pods.h"
 
+#include <format>
+
 #include "saccade/net/address.h"
 #include "saccade/net/mesh.h"
 
@@ -73,6 +75,18 @@ Object template_of(const Pod& pod, const PodSite& site) {
   return {{"metadata", {{"labels", labels_of(pod)}}}, {"spec", std::move(spec)}};
 }
 
+/// An empty list where the status has none.
+Object status_list(const Object& object, const char* name) {
+  return object.value(Object::json_pointer("/status") / name, Object::array());
+}
+
+/// `cause` is a condition, a container's state or an Event.
+std::string problem_text(const Object& object, const Object& cause) {
+  const std::string message = cause.value("message", "");
+  return std::format("{} cannot start: {}{}{}", object.at("metadata").value("name", ""), cause.value("reason", ""),
+                     message.empty() ? "" : ": ", message);
+}
+
 }  // namespace
 
 std::string literal(std::string_view argument) {
@@ -81,9 +95,9 @@ std::string literal(std::string_view argument) {
   return text;
 }
 
-Object deployment_of(const Pod& pod, const PodSite& site, int replicas) {
+Object deployment_of(const Pod& pod, const PodSite& site) {
   return object_of("apps/v1", "Deployment", pod,
-                   {{"replicas", replicas},
+                   {{"replicas", pod.replicas},
                     {"strategy", {{"type", "Recreate"}}},
                     {"selector", {{"matchLabels", selector_of(pod)}}},
                     {"template", template_of(pod, site)}});
@@ -112,17 +126,55 @@ std::string expose(const Kubernetes& cluster, const Pod& pod) {
   return Address{cluster.apply(service_of(pod)).at("spec").at("clusterIP"), pod.port}.text();
 }
 
-int remove_all(const Kubernetes& cluster, const std::string& owner, const std::vector<std::string>& kinds,
-               const std::set<std::string>& spared) {
-  int removed = 0;
-  for (const std::string& kind : kinds) {
-    for (const Object& object : cluster.list(kind, owned_by(owner))) {
-      if (spared.contains(object.at("metadata").at("name"))) continue;
-      cluster.remove(kind, object.at("metadata").at("name"));
-      ++removed;
+std::map<std::string, int64_t> prune(const Kubernetes& cluster, const std::string& owner, const std::string& kind,
+                                     const std::set<std::string>& kept) {
+  std::map<std::string, int64_t> generations;
+  for (const Object& object : cluster.list(kind, owned_by(owner))) {
+    const std::string name = object.at("metadata").at("name");
+    generations[name] = object.at("metadata").value("generation", int64_t{0});
+    if (!kept.contains(name)) cluster.remove(kind, name);
+  }
+  return generations;
+}
+
+std::string phase_of(const Object& pod) { return pod.value(Object::json_pointer("/status/phase"), "Pending"); }
+
+bool has_ended(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
+
+std::optional<StartProblem> start_problem(const Object& pod) {
+  if (has_ended(pod) || pod.at("metadata").contains("deletionTimestamp")) return std::nullopt;
+  for (const auto& condition : status_list(pod, "conditions")) {
+    if (condition.value("type", "") != "PodScheduled" || condition.value("status", "") != "False") continue;
+    // Nodes may be freed or added, but a claim does not appear by itself.
+    return StartProblem{problem_text(pod, condition),
+                        condition.value("message", "").find("not found") != std::string::npos};
+  }
+  for (const auto& container : status_list(pod, "containerStatuses")) {
+    const auto waiting = container.value(Object::json_pointer("/state/waiting"), Object::object());
+    const std::string reason = waiting.value("reason", "");
+    if (!reason.empty() && reason != "ContainerCreating" && reason != "PodInitializing")
+      return StartProblem{problem_text(pod, waiting), true};
+  }
+  return std::nullopt;
+}
+
+std::optional<StartProblem> warned_problem(const Kubernetes& cluster, const Object& object) {
+  const Object events = cluster.warnings_about(object);
+  if (events.empty()) return std::nullopt;
+  return StartProblem{problem_text(object, events.back()), events.back().value("reason", "") == "FailedCreate"};
+}
+
+std::string deployment_problem(const Kubernetes& cluster, const std::string& owner) {
+  for (const auto& deployment : cluster.list("Deployment", owned_by(owner))) {
+    for (const auto& condition : status_list(deployment, "conditions")) {
+      if (condition.value("type", "") == "ReplicaFailure" && condition.value("status", "") == "True")
+        return problem_text(deployment, condition);
     }
   }
-  return removed;
+  for (const auto& pod : cluster.list("Pod", owned_by(owner))) {
+    if (const std::optional<StartProblem> problem = start_problem(pod)) return problem->text;
+  }
+  return "";
 }
 
 }  // namespace saccade::net

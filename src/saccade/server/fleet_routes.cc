@@ -48,7 +48,7 @@ fleet::Request fleet_request_in(const output::Json& body) {
 
 net::Response post_fleet_request(const net::Request& asked, fleet::Service& service, const fleet::Tenant* tenant) try {
   fleet::Request request = fleet_request_in(json_body(asked));
-  if (tenant != nullptr && !tenant->may_see(request.need.camera)) {
+  if (tenant != nullptr && !tenant->may_see(request.query.camera)) {
     throw Refusal(403, std::format("{} may use only these cameras: {}", tenant->name,
                                    join({tenant->cameras.begin(), tenant->cameras.end()}, ", ")));
   }

@@ -197,9 +197,9 @@ fleet::Settings read_fleet(const Field& field, const std::string& token, const P
   return settings;
 }
 
-fleet::CallerOptions read_caller(const Field& field, const std::optional<fleet::Settings>& fleet) {
+fleet::OffloadOptions read_offload(const Field& field, const std::optional<fleet::Settings>& fleet) {
   if (!fleet) field.fail("needs a 'fleet' at the top of the settings");
-  fleet::CallerOptions options;
+  fleet::OffloadOptions options;
   const bool brief = !field.is_map();
   const Field node = brief ? field : field.required("node");
   const fleet::Node& chosen = fleet->topology.nodes[node_in(node, fleet->topology)];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/base/config/yaml_field.h"
-#include "saccade/fleet/caller.h"
+#include "saccade/fleet/offload.h"
 
 namespace saccade::server {
 
@@ -9,7 +9,7 @@ namespace saccade::server {
 fleet::Settings read_fleet(const config::Field& field, const std::string& token, const Path& folder);
 
 /// A camera's `fleet`: a node's name, or that and more.
-fleet::CallerOptions read_caller(const config::Field& field, const std::optional<fleet::Settings>& fleet);
+fleet::OffloadOptions read_offload(const config::Field& field, const std::optional<fleet::Settings>& fleet);
 
 /// "300ms" or "1.5s". A bare number could be either, and throws UsageError.
 Seconds parse_latency(std::string_view text);

@@ -135,7 +135,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   if (cameras.size() > kMostCameras) root["cameras"].fail(std::format("is over the limit of {}", kMostCameras));
   for (const config::Field& camera : cameras) {
     settings.cameras.push_back({read_camera(camera, settings, folder), camera.yaml()});
-    if (camera["fleet"]) settings.cameras.back().on_fleet = read_caller(camera["fleet"], settings.fleet);
+    if (camera["fleet"]) settings.cameras.back().on_fleet = read_offload(camera["fleet"], settings.fleet);
   }
   return settings;
 }

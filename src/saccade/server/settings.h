@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/counting/live/camera_spec.h"
-#include "saccade/fleet/caller.h"
+#include "saccade/fleet/offload.h"
 #include "saccade/inference/catalogue.h"
 #include "saccade/inference/service.h"
 #include "saccade/net/address.h"
@@ -30,7 +30,7 @@ struct MqttSettings {
 struct CameraSettings {
   live::CameraSpec spec;
   std::string fingerprint;  ///< Differs when the spec does.
-  std::optional<fleet::CallerOptions> on_fleet;
+  std::optional<fleet::OffloadOptions> on_fleet;
 };
 
 /// docs/server.md describes the file.

@@ -1,1 +1,1 @@
-saccade_module(cluster USES base net output library pipeline)
+saccade_module(cluster USES base net output library pipeline fleet)

@@ -1,17 +1,15 @@
 #include "saccade/fleet/cluster/sharded_library.h"
 
-#include "saccade/base/clock.h"
 #include "saccade/base/error.h"
 #include "saccade/net/address.h"
-#include "saccade/net/pod_status.h"
 
 namespace saccade::cluster {
 namespace {
 
-constexpr Seconds kPoll = 0.5s;
-constexpr Seconds kPatienceForEnding = 2min;    // a pod has 5 s to end, unless its node is lost
-constexpr Seconds kPatienceForStarting = 5min;  // an image may have to be pulled, or a node added
-constexpr Seconds kPatienceWithFault = 20s;     // the kubelet tries a failed pull again after 10 s
+constexpr Seconds kPollPeriod = 0.5s;
+constexpr Seconds kEndTimeout = 2min;    // a pod has 5 s to end, unless its node is lost
+constexpr Seconds kStartTimeout = 5min;  // an image may have to be pulled, or a node added
+constexpr Seconds kFaultTimeout = 20s;   // the kubelet tries a failed pull again after 10 s
 
 bool job_has(const net::Kubernetes::Json& job, const char* condition) {
   return std::ranges::any_of(
@@ -44,7 +42,7 @@ void ShardedLibrary::add(const std::vector<std::string>& paths) {
                .arguments = {"add", "--shard", std::format("$(INDEX)/{}", options_.shards), "--threads", "1", "--",
                              shard_folder("$(INDEX)")}};
   std::ranges::transform(paths, std::back_inserter(pod.arguments), net::literal);
-  run_job(std::move(pod));
+  run_job(std::move(pod), "Adding");
 }
 
 void ShardedLibrary::publish(const std::vector<std::string>& pipelines, int replicas) {
@@ -58,7 +56,7 @@ void ShardedLibrary::publish(const std::vector<std::string>& pipelines, int repl
       .account = "saccade-library",
       .needs_key = true};
   std::ranges::transform(pipelines, std::back_inserter(pod.arguments), net::literal);
-  run_job(std::move(pod));
+  run_job(std::move(pod), "Publishing");
 }
 
 void ShardedLibrary::refuse_beside_job() const {
@@ -85,58 +83,60 @@ std::string ShardedLibrary::leftover() const {
 }
 
 void ShardedLibrary::await_leftovers() const {
-  const Seconds start = real_clock().now();
-  bool told = false;
+  const Seconds start = context_.clock->now();
+  bool warned = false;
   for (std::string left; !(left = leftover()).empty();) {
-    const Seconds waited = real_clock().now() - start;
-    if (waited > kPatienceForEnding)
+    const Seconds waited = context_.clock->now() - start;
+    if (waited > kEndTimeout)
       throw Error("{} has not ended, and may still hold its shard's database; see that its node is up", left);
-    if (waited > kPatienceWithFault && !std::exchange(told, true)) options_.warn("waiting for " + left + " to end");
-    if (!options_.stop->sleep(kPoll)) throw Error("interrupted");
+    if (waited > kFaultTimeout && !std::exchange(warned, true)) options_.warn("waiting for " + left + " to end");
+    if (!context_.stop->sleep(kPollPeriod)) throw Error("interrupted");
   }
 }
 
-void ShardedLibrary::run_job(net::Pod pod) {
+void ShardedLibrary::run_job(net::Pod pod, std::string_view stage) {
   pod.owner = owner();
   refuse_beside_job();
   const int served = std::ssize(cluster_.list("Deployment", net::owned_by(owner()))) - 1;
   if (served > 0 && served != options_.shards)
     throw UsageError("{} is served in {} shards, not {}", options_.name, served, options_.shards);
-  net::remove_all(cluster_, owner(), {"Job", "Deployment"});
+  for (const char* kind : {"Job", "Deployment"}) net::prune(cluster_, owner(), kind);
   try {
     await_leftovers();
     cluster_.apply(net::indexed_job_of(pod, options_.site, options_.shards));
-    await_job(pod.name);
+    await_job(pod.name, stage);
   } catch (const Error& error) {
     throw Error("{}{}", error.what(), served > 0 ? ". 'saccade fleet library serve' brings the search back" : "");
   }
   if (served > 0) serve();
 }
 
-void ShardedLibrary::await_job(const std::string& name) {
-  Seconds ran = real_clock().now(), hopeful = ran;  // when a pod last ran, and when no lasting fault last showed
-  std::set<std::string> told{""};
+void ShardedLibrary::await_job(const std::string& name, std::string_view stage) {
+  // When a pod last ran, and when no lasting fault last showed.
+  Seconds ran = context_.clock->now(), no_fault = ran;
+  std::set<std::string> warned{""};
   do {
     const net::Kubernetes::Json jobs = cluster_.list("Job", "saccade/name=" + name);
     if (jobs.empty()) throw Error("the Job {} was removed", name);
     const auto& status = jobs.front().at("status");
-    options_.progress(status.value("succeeded", 0));
+    const int done = status.value("succeeded", 0);
+    context_.report({stage, 1.0 * done / options_.shards, std::format("{} of {} shards", done, options_.shards)});
     if (job_has(jobs.front(), "Complete")) return;
     if (job_has(jobs.front(), "Failed"))
       throw Error("it failed for shard {}; 'kubectl logs -l saccade/name={}' says why",
                   status.value("failedIndexes", "?"), name);
 
     const std::optional<net::StartProblem> stall = stall_of(cluster_, jobs.front());
-    const Seconds now = real_clock().now();
+    const Seconds now = context_.clock->now();
     if (!stall) ran = now;
-    if (!stall || !stall->lasting) hopeful = now;
+    if (!stall || !stall->lasting) no_fault = now;
     if (!stall) continue;
-    if (now - ran > kPatienceForStarting || now - hopeful > kPatienceWithFault) {
+    if (now - ran > kStartTimeout || now - no_fault > kFaultTimeout) {
       cluster_.remove("Job", name);  // or it might start later, beside the servers
       throw Error("the Job {} was given up: {}", name, stall->text.empty() ? "no pod of it has started" : stall->text);
     }
-    if (told.insert(stall->text).second) options_.warn("waiting: " + stall->text);
-  } while (options_.stop->sleep(kPoll));
+    if (warned.insert(stall->text).second) options_.warn("waiting: " + stall->text);
+  } while (context_.stop->sleep(kPollPeriod));
   throw Error("interrupted; the Job {} goes on", name);
 }
 
@@ -159,18 +159,19 @@ std::string ShardedLibrary::serve() {
     cluster_.apply(net::deployment_of(shard, options_.site));
   }
   cluster_.apply(net::deployment_of(front, {options_.site.image}));
-  net::remove_all(cluster_, owner(), {"Deployment", "Service"}, wanted);
+  for (const char* kind : {"Deployment", "Service"}) net::prune(cluster_, owner(), kind, wanted);
   return net::expose(cluster_, front);
 }
 
 int ShardedLibrary::stop() {
-  int removed = net::remove_all(cluster_, owner(), {"Job", "Deployment", "Service"});
+  int removed = 0;
+  for (const char* kind : {"Job", "Deployment", "Service"}) removed += std::ssize(net::prune(cluster_, owner(), kind));
   // Workers outlive a coordinator that is killed.
   const std::string prefix = std::format("workers-{}-", options_.name);
   for (const auto& deployment : cluster_.list("Deployment", net::kOwnerLabel)) {
     const std::string its_owner = deployment.at("metadata").at("labels").at(net::kOwnerLabel);
     if (its_owner.starts_with(prefix) && its_owner.find_first_not_of("0123456789", prefix.size()) == std::string::npos)
-      removed += net::remove_all(cluster_, its_owner, {"Deployment"});
+      removed += std::ssize(net::prune(cluster_, its_owner, "Deployment"));
   }
   return removed;
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "saccade/base/context.h"
 #include "saccade/net/pods.h"
 
 namespace saccade::cluster {
@@ -14,12 +15,11 @@ class ShardedLibrary {
     Path folder;
     int shards = 1;
     net::PodSite site;
-    const StopFlag* stop = nullptr;
-    std::function<void(int shards_done)> progress = [](int) {};
     std::function<void(const std::string&)> warn = [](const std::string&) {};  ///< Told what is being waited for.
   };
-  ShardedLibrary(net::Kubernetes cluster, Options options)
-      : cluster_(std::move(cluster)), options_(std::move(options)) {}
+  /// The context must have a stop flag.
+  ShardedLibrary(net::Kubernetes cluster, Options options, Context context)
+      : cluster_(std::move(cluster)), options_(std::move(options)), context_(std::move(context)) {}
 
   // Each runs an Indexed Job with a pod for each shard, and waits for it. SQLite cannot be shared between machines,
   // so the shards' servers have ended before it starts. A Job whose pods cannot start is removed, with an error.
@@ -40,11 +40,12 @@ class ShardedLibrary {
   /// Names something of a removed Deployment or Job that may still open a shard. Empty if there is nothing.
   [[nodiscard]] std::string leftover() const;
   void await_leftovers() const;
-  void run_job(net::Pod pod);
-  void await_job(const std::string& name);
+  void run_job(net::Pod pod, std::string_view stage);
+  void await_job(const std::string& name, std::string_view stage);
 
   net::Kubernetes cluster_;
   Options options_;
+  Context context_;
 };
 
 }  // namespace saccade::cluster

@@ -83,18 +83,18 @@ class JobRun final : public FlowItems {
     return input;
   }
 
-  operators::Value farm_out(const Item& item, size_t index, const Path& file) {
+  operators::Value run_remotely(const Item& item, size_t index, const Path& file) {
     const Step& step = plan_.steps[index];
     if (step.kind->gives == operators::Type::kFrames) return operators::Reel();
     std::unique_lock lock(mutex_);
-    const std::string errand = errand_for(plan_, item, index, file);
+    const std::string task = encode_task(plan_, item, index, file);
     lock.unlock();
-    return value_in_reply(job_.farm->call(step, errand), step.kind->gives);
+    return value_in_reply(job_.remote->call(step, task), step.kind->gives);
   }
 
   /// Nothing if the file is away or the work was cut short.
   std::optional<Outcome> attempt(const Item& item, size_t step, operators::Input& input) {
-    const bool reads_file = job_.farm != nullptr || plan_.steps[step].inputs.empty();
+    const bool reads_file = job_.remote != nullptr || plan_.steps[step].inputs.empty();
     const library::Location* const copy = reads_file ? readable(item) : &item.copies.front();
     if (copy == nullptr) return std::nullopt;
     input.file = copy->path;
@@ -102,8 +102,8 @@ class JobRun final : public FlowItems {
     const Seconds start = real_clock().now();
     Outcome outcome;
     try {
-      outcome.value = std::make_shared<const operators::Value>(job_.farm != nullptr ? farm_out(item, step, input.file)
-                                                                                    : works_[step](input));
+      outcome.value = std::make_shared<const operators::Value>(
+          job_.remote != nullptr ? run_remotely(item, step, input.file) : works_[step](input));
     } catch (const operators::Unavailable& error) {
       const std::scoped_lock lock(mutex_);
       if (!runner_.stopped() && unavailable_.insert(step).second)
@@ -192,14 +192,14 @@ Tally Runner::run(const Job& job) {
     options.most_workers = std::max<int>(threads_, within_cpu_limit(std::thread::hardware_concurrency()));
     options.workers = usable_cores;
   }
-  if (job.farm != nullptr) {
-    const auto is_farmed = [&](size_t step) { return job.plan.steps[step].kind->gives != operators::Type::kFrames; };
+  if (job.remote != nullptr) {
+    const auto is_remote = [&](size_t step) { return job.plan.steps[step].kind->gives != operators::Type::kFrames; };
     options.apart.clear();
-    options.allotted = [&job, is_farmed](size_t step, double workers) {
-      if (is_farmed(step)) job.farm->allot(job.plan.steps[step], workers);
+    options.allotted = [&job, is_remote](size_t step, double workers) {
+      if (is_remote(step)) job.remote->allot(job.plan.steps[step], workers);
     };
     // One may wait for the first worker.
-    options.capacity = [&job](size_t step) { return std::max(job.farm->capacity(job.plan.steps[step]), 1); };
+    options.capacity = [&job](size_t step) { return std::max(job.remote->capacity(job.plan.steps[step]), 1); };
   }
   options.duties.resize(job.plan.steps.size());
   for (size_t step = 0; const bool resident : job.plan.residents()) options.duties[step++].resident = resident;

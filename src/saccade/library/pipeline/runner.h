@@ -1,8 +1,8 @@
 #pragma once
 
 #include "saccade/library/library.h"
-#include "saccade/library/pipeline/farm.h"
 #include "saccade/library/pipeline/flow.h"
+#include "saccade/library/pipeline/remote_workers.h"
 
 namespace saccade::pipeline {
 
@@ -18,7 +18,7 @@ struct Job {
   std::vector<std::vector<library::Location>> files;  ///< Each with its identical copies.
   std::optional<int> workers;                         ///< In place of the runner's.
   FlowOptions flow;                                   ///< But for the workers.
-  Farm* farm = nullptr;                               ///< Runs the steps, if they are not to run here.
+  RemoteWorkers* remote = nullptr;                    ///< Runs the steps, if they are not to run here.
 
   /// Fills in what is known of it, and takes away the features that it does not need.
   std::function<void(Item&)> prepare = [](Item&) {};

@@ -43,7 +43,7 @@ class Update {
     if (options.retry) database_.run("DELETE FROM features WHERE type = 'failed'");
     Job job{.plan = plan_, .stage = "Running pipelines", .flow = flow_options(plan_, versions_)};
     job.flow.allocation = options.allocation;
-    job.farm = options.farm;
+    job.remote = options.remote;
     job.workers = options.workers;
     job.files = files_that_lack_any();
     job.prepare = [&](Item& item) {

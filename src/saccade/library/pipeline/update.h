@@ -8,8 +8,8 @@ namespace saccade::pipeline {
 struct UpdateOptions {
   Allocation allocation = Allocation::kAdaptive;
   bool retry = false;  ///< Also the files that were set aside.
-  Farm* farm = nullptr;
-  std::optional<int> workers;  ///< Of the farm.
+  RemoteWorkers* remote = nullptr;
+  std::optional<int> workers;  ///< In place of the runner's, with `remote`.
 };
 
 struct UpdateReport {
