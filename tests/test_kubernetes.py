@@ -81,6 +81,9 @@ def test_each_partition_is_a_deployment_and_a_service(saccade, nodes, ffmpeg):
 
     plane.kubectl("scale", "deployment", "saccade-node-pole", "--replicas=0")
     until(lambda: plane.items("deployments")["saccade-node-pole"]["spec"]["replicas"] == 1)
+    until(lambda: not parts.keys() & plane.items("deployments").keys())  # they ended with the camera's agent
+    served(saccade, number)
+    parts = owned(plane, "deployments", "-part-")
     first.process.kill()
     until(lambda: not parts.keys() & plane.items("deployments").keys() and nodes.behind(controller), 120)
     assert served(saccade, number)["request"]["satisfied"]
