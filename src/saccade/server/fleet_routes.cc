@@ -48,9 +48,9 @@ fleet::Request fleet_request_in(const output::Json& body) {
 
 net::Response post_fleet_request(const net::Request& asked, fleet::Service& service, const fleet::Tenant* tenant) try {
   fleet::Request request = fleet_request_in(json_body(asked));
-  if (tenant != nullptr && !tenant->may_see(request.need.camera)) {
+  if (tenant != nullptr && !tenant->may_see(request.query.camera)) {
     throw HttpError(403, std::format("{} may use only these cameras: {}", tenant->name,
-                                     join({tenant->cameras.begin(), tenant->cameras.end()}, ", ")));
+                                   join({tenant->cameras.begin(), tenant->cameras.end()}, ", ")));
   }
   if (tenant != nullptr && request.priority > tenant->most_priority)
     throw HttpError(403, std::format("{} may ask for a priority of {} at most", tenant->name, tenant->most_priority));
