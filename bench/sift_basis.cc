@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "saccade/library/match/sift_pool.h"
-#include "saccade/library/match/viewer.h"
+#include "saccade/library/match/view_extractor.h"
 #include "saccade/media/video_reader.h"
 
 namespace {
@@ -14,11 +14,11 @@ using saccade::match::SiftFeature;
 std::vector<SiftFeature> features_in(std::span<char*> files) {
   std::vector<SiftFeature> features;
   for (const char* file : files) {
-    saccade::match::Viewer viewer({});
-    viewer.add(*saccade::media::VideoReader(file).next());
-    const saccade::match::Viewing viewing = viewer.finish({});
-    for (size_t index = 0; index < viewing.portraits.size(); ++index)
-      std::ranges::copy(saccade::match::sift_features(viewing.portrait_pictures.at(index)),
+    saccade::match::ViewExtractor extractor({});
+    extractor.add(*saccade::media::VideoReader(file).next());
+    const saccade::match::ExtractedView extracted = extractor.finish({});
+    for (size_t index = 0; index < extracted.raw_keyframes.size(); ++index)
+      std::ranges::copy(saccade::match::sift_features(extracted.grey_keyframes.at(index)),
                         std::back_inserter(features));
   }
   return features;

@@ -56,7 +56,7 @@ void compare(const Request& request, bool paced) {
     // The dearest frame, but for the very rarest, which are the machine's doing.
     const Seconds worst(forecast::quantile(latencies, 0.995));
     const graph::ManagerOptions reserved{.cores = cores(), .delay = true, .budget = worst, .machine = machine};
-    const graph::ManagerOptions managed{.cores = cores(), .thrifty = true, .delay = true, .machine = machine};
+    const graph::ManagerOptions managed{.cores = cores(), .fewest_cores = true, .delay = true, .machine = machine};
     run("worst case", {reserved, kPeriod});
     run("managed", {managed, kPeriod});
     run("worst case, with a second job", {reserved, kPeriod, kBetweenReservations});
@@ -68,7 +68,7 @@ void compare(const Request& request, bool paced) {
 void time_regions() {
   const Scene scene(1, 40);
   const enhance::EnhancerOptions options = scene.options();
-  enhance::Field smoothed(options.frame), ridges(options.frame);
+  enhance::RegionImage smoothed(options.frame), ridges(options.frame);
   ThreadPool pool(1);
   for (int side = 128; side <= options.frame.width; side += 128) {
     output::Json row{{"side", side}};
@@ -78,8 +78,8 @@ void time_regions() {
         const Seconds start = real_clock().now();
         graph::Stripes stripes(pool, threads, {}, {});
         smoothed.cover({.size = {side, side}});
-        enhance::smooth(frame.planes[0], -1, options.gauge.blur(), options.kernels, stripes, smoothed);
-        enhance::detect_ridges(smoothed, options.gauge, options.kernels, stripes, ridges);
+        enhance::smooth(frame.planes[0], -1, options.geometry.blur(), options.kernels, stripes, smoothed);
+        enhance::detect_ridges(smoothed, options.geometry, options.kernels, stripes, ridges);
         times.push_back((real_clock().now() - start).count());
       }
       row["seconds"].push_back(forecast::quantile(times, 0.5));
@@ -108,39 +108,35 @@ void replay(const Request& request) {
   constexpr Size kSize{1024, 1024};
   constexpr size_t kBuffers = 8;
   std::vector<Frame> ring(kBuffers);
-  std::ranges::generate(ring, [&] { return frame_of(GreyPicture(kSize)); });
+  std::ranges::generate(ring, [&] { return frame_of(filled<uint16_t>(kSize)); });
   std::ifstream file(request.file, std::ios::binary);
   enhance::Enhancer enhancer(
-      {kSize, enhance::Gauge::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize, 15)},
-      [&, next = 0]() mutable -> std::optional<enhance::Exposure> {
+      {kSize, enhance::MarkerGeometry::of({.pixel_mm = testing::PhantomOptions().field_mm / kSize.width}, kSize, 15)},
+      [&, next = 0]() mutable -> std::optional<enhance::FrameItem> {
         Frame frame = ring[next % kBuffers];
         frame.index = next++;
         file.read(reinterpret_cast<char*>(const_cast<uint8_t*>(frame.planes[0].data)), sizeof(uint16_t) * kSize.area());
-        return file && next <= request.frames ? std::optional(enhance::Exposure{frame}) : std::nullopt;
+        return file && next <= request.frames ? std::optional(enhance::FrameItem{frame}) : std::nullopt;
       });
   forecast::Forecaster forecaster = enhance::built_in_forecaster();
-  const auto receive = [](const enhance::Exposure& exposure, const graph::ItemCost& cost) {
+  const auto receive = [](const enhance::FrameItem& item, const graph::ItemCost& cost) {
     std::vector<forecast::Footprint> footprints(cost.steps.size());
-    std::ranges::transform(cost.steps, footprints.begin(), &graph::ItemCost::Step::footprint);
+    std::ranges::transform(cost.steps, footprints.begin(), &graph::StepCost::footprint);
     double bytes = 0;
     for (const forecast::Traffic& step : forecast::traffic_of(footprints, forecast::Machine().last_cache))
       bytes += step.fetched();
-    std::cout << output::json_line({{"bytes", bytes},
-                                    {"region", exposure.in_region},
-                                    {"ridges", exposure.ridged},
-                                    {"registered", exposure.registered}});
+    std::cout << output::json_line(
+        {{"bytes", bytes}, {"region", item.in_region}, {"ridges", item.ridged}, {"registered", item.registered}});
   };
-  enhancer.graph().run({.forecaster = &forecaster}, {.receive = receive});
+  enhancer.graph().run(forecaster, {}, {.receive = receive});
 }
 
 void write_video(const Request& request) {
   const Scene scene(request.seeds[0], request.frames, request.backdrop);
-  GreyPicture picture(scene.frames[0].size);
-  media::VideoWriter writer(request.file, picture.size, 1s / scene.frames[0].duration,
+  media::VideoWriter writer(request.file, scene.frames[0].size, 1s / scene.frames[0].duration,
                             media::Footage{.exact_grey = true});
   for (const Frame& frame : scene.frames) {
-    std::copy_n(wide_row(frame.planes[0], 0), picture.samples.size(), picture.samples.begin());
-    writer.write(picture, frame.time, frame.duration);
+    writer.write(Image<uint16_t>(plane_view<uint16_t>(frame.planes[0])), frame.time, frame.duration);
   }
   writer.finish();
 }

@@ -18,10 +18,8 @@ testing::PhantomOptions recipe(uint32_t seed, int frames, const std::string& bac
   if (backdrop.empty()) return options;
   options.injection = {};
   media::DicomReader reader(backdrop);
-  while (const std::optional<Frame> frame = reader.next()) {
-    GreyPicture& picture = options.backdrop.emplace_back(frame->size);
-    std::copy_n(wide_row(frame->planes[0], 0), picture.samples.size(), picture.samples.begin());
-  }
+  while (const std::optional<Frame> frame = reader.next())
+    options.backdrop.emplace_back(plane_view<uint16_t>(frame->planes[0]));
   return options;
 }
 
@@ -66,7 +64,7 @@ Json quality(const Scene& scene, const enhance::Enhancer& enhancer) {
   double single = 0, enhanced = 0;
   int measured = 0;
   const Frame picture = frame_of(enhancer.picture());
-  for (const enhance::Sighting& seen : enhancer.follower().sightings()) {
+  for (const enhance::MarkerObservation& seen : enhancer.tracker().observations()) {
     const int index = static_cast<int>(seen.frame);
     const auto [a, b] = scene.phantom.markers(index);
     const double error = std::min(std::max(length(seen.first - a), length(seen.second - b)),
@@ -99,39 +97,39 @@ Scene::Scene(uint32_t seed, int count, const std::string& backdrop)
 
 enhance::EnhancerOptions Scene::options() const {
   const Size size = frames[0].size;
-  return {size,
-          enhance::Gauge::of({.pixel_mm = phantom.pixel_mm(), .marker_distance = {{phantom.marker_distance_mm()}}},
-                             size, 1s / frames[0].duration)};
+  return {size, enhance::MarkerGeometry::of(
+                    {.pixel_mm = phantom.pixel_mm(), .marker_distance = {{phantom.marker_distance_mm()}}}, size,
+                    1s / frames[0].duration)};
 }
 
 Json Trial::run(const Scene& scene, forecast::Forecaster& forecaster) const {
   enhance::Enhancer enhancer(scene.options(), [&, next = size_t{0}]() mutable {
-    return next < scene.frames.size() ? std::optional(enhance::Exposure{scene.frames[next++]}) : std::nullopt;
+    return next < scene.frames.size() ? std::optional(enhance::FrameItem{scene.frames[next++]}) : std::nullopt;
   });
   OtherWork other(second_job == SecondJob::kNone ? 0 : manager.cores);
   std::vector<graph::ItemCost> costs;
   costs.reserve(scene.frames.size());
   Json result;
-  graph::Graph<enhance::Exposure>::Hooks hooks;
+  graph::Graph<enhance::FrameItem>::Hooks hooks;
   const Seconds start = real_clock().now();
-  hooks.await = [&](const enhance::Exposure& exposure) {
-    const Seconds due = period > 0s ? start + (exposure.frame.index + 1) * period : real_clock().now();
+  hooks.await = [&](const enhance::FrameItem& item) {
+    const Seconds due = period > 0s ? start + (item.frame.index + 1) * period : real_clock().now();
     std::this_thread::sleep_for(due - real_clock().now());
     if (second_job == SecondJob::kBetweenReservations) other.let(false);
     return due;
   };
-  hooks.receive = [&](const enhance::Exposure&, const graph::ItemCost& cost) {
+  hooks.receive = [&](const enhance::FrameItem&, const graph::ItemCost& cost) {
     other.let(true);
     costs.push_back(cost);
   };
-  enhancer.graph().run({.forecaster = &forecaster, .manager = manager, .cpu_time = true}, hooks);
+  enhancer.graph().run(forecaster, {.manager = manager}, hooks);
   const Seconds took = real_clock().now() - start;
 
   result = {{"seconds", took.count()}, {"other_rows", other.rows()}};
   result.update(quality(scene, enhancer));
   for (const graph::ItemCost& cost : costs) {
     Json steps;
-    for (const graph::ItemCost::Step& step : cost.steps)
+    for (const graph::StepCost& step : cost.steps)
       steps[std::string(step.name)] = {step.cost.forecast.count(), step.cost.actual.count(), step.threads};
     result["frames"].push_back({{"forecast", cost.work.forecast.count()},
                                 {"cpu", cost.work.actual.count()},

@@ -32,9 +32,9 @@ Matches search_library(const Path& folder, const std::string& query) {
   const library::Findings findings = library::search(opened, query, {});
   Matches found{.warnings = findings.warnings};
   for (const library::Match& match : findings.matches) {
-    const match::Piece& piece = match.comparison.longest();
-    found.matches.push_back({match.entry.location.path, match.score, piece.candidate.start, piece.candidate.end,
-                             piece.query.start, piece.query.end});
+    const match::Segment& segment = match.comparison.longest();
+    found.matches.push_back({match.entry.location.path, match.score, segment.candidate.start, segment.candidate.end,
+                             segment.query.start, segment.query.end});
   }
   return found;
 }

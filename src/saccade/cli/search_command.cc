@@ -18,7 +18,7 @@ std::string notes_on(const library::Match& match) {
   if (comparison.duplicate) notes.insert(notes.begin(), "duplicate");
   if (const double speed = comparison.longest().speed; std::abs(speed - 1) > kNoticeable)
     notes.push_back(std::format("{:.2f}x speed", speed));
-  if (comparison.pieces.size() > 1) notes.push_back(std::format("{} spans", comparison.pieces.size()));
+  if (comparison.segments.size() > 1) notes.push_back(std::format("{} spans", comparison.segments.size()));
   if (!match.quotes.empty())
     notes.push_back(
         std::format("{}: \"{}\"", match.quotes.front().feature, printable(match.quotes.front().text, kLongestQuote)));
@@ -36,10 +36,10 @@ std::string summary_of(const library::Findings& findings, bool has_query) {
   if (findings.matches.empty() && !findings.origin) return "No match\n";
   std::vector<output::Row> rows{{"score", "file", "at", "in the query", "notes"}};
   for (const library::Match& match : findings.matches) {
-    const match::Piece& piece = match.comparison.longest();
+    const match::Segment& segment = match.comparison.longest();
     rows.push_back({std::format("{:.2f}", match.score), shown(match.entry),
-                    match.entry.location.duration > 0s ? span_text(piece.candidate) : "",
-                    findings.query_duration > 0s ? span_text(piece.query) : "", notes_on(match)});
+                    match.entry.location.duration > 0s ? span_text(segment.candidate) : "",
+                    findings.query_duration > 0s ? span_text(segment.query) : "", notes_on(match)});
   }
   for (output::Row& row : rows) {
     if (!has_query) row.erase(row.begin() + 3);

@@ -9,7 +9,7 @@ namespace saccade::enhance {
 void CostLog::add(const graph::ItemCost& cost, const graph::Layout& layout) {
   std::vector<std::string> on;
   for (size_t i = 0; i < layout.switches.size(); ++i) {
-    const bool skips = std::ranges::count(layout.steps, std::optional(i), &graph::Layout::Step::when) > 0;
+    const bool skips = std::ranges::count(layout.steps, std::optional(i), &graph::Layout::StepSpec::when) > 0;
     if ((cost.scenario >> i & 1) != 0 && skips) on.push_back(layout.switches[i].name);
   }
   Scenario& scenario = scenarios[on.empty() ? "search only" : join(on, ", ")];
@@ -17,7 +17,7 @@ void CostLog::add(const graph::ItemCost& cost, const graph::Layout& layout) {
   scenario.cpu += cost.work;
   scenario.footprints.clear();
   Entry& frame = frames.emplace_back(cost.work, cost.latency, cost.delayed_latency);
-  for (const graph::ItemCost::Step& step : cost.steps) {
+  for (const graph::StepCost& step : cost.steps) {
     auto total = std::ranges::find(steps, step.name, [](const auto& entry) { return entry.first; });
     if (total == steps.end()) total = steps.emplace(total, step.name, Total());
     ++total->second.runs;

@@ -18,24 +18,21 @@ Sizes sizes_for(const Sequence& sequence, Sizes sizes) {
   return sizes;
 }
 
-graph::RunOptions run_options(const EnhanceOptions& options, const Enhancement& result,
-                              forecast::Forecaster& forecaster) {
+graph::RunOptions run_options(const EnhanceOptions& options, const Enhancement& result) {
   // A camera's frame that was read ahead would wait unmeasured.
   const int readers = options.threads > 1 && !result.video.live ? 1 : 0;
   return {.readers = readers,
-          .forecaster = &forecaster,
           .manager = {.cores = result.live ? options.threads : options.threads - readers,
-                      .thrifty = result.live,
+                      .fewest_cores = result.live,
                       .delay = result.live,
                       .budget = options.budget,
-                      .machine = result.machine},
-          .cpu_time = true};
+                      .machine = result.machine}};
 }
 
 /// Has a file's frames arrive as a detector would send them. After a stall it does not hurry to catch up.
 auto pacer(const StopFlag* stop) {
-  return [stop, due = Seconds(), before = std::optional<Seconds>()](const Exposure& exposure) mutable {
-    const Seconds time = exposure.frame.time;
+  return [stop, due = Seconds(), before = std::optional<Seconds>()](const FrameItem& item) mutable {
+    const Seconds time = item.frame.time;
     const Seconds now = real_clock().now();
     due = std::max(now, due + time - std::exchange(before, time).value_or(time));
     const StopFlag never;
@@ -43,18 +40,18 @@ auto pacer(const StopFlag* stop) {
   };
 }
 
-void warn_of_doubts(Enhancement& result, const EnhanceOptions& options, Seconds end) {
+void add_warnings(Enhancement& result, const EnhanceOptions& options, Seconds end) {
   const auto warn = [&](const std::string& text) { result.warnings.push_back(result.video.name + ": " + text); };
   const int64_t integrated = result.integrated_frames();
-  const Seconds unseen = end - result.sightings.back().time;
-  if (!options.strict && 2 * result.doubts.unchecked_frames > integrated)
+  const Seconds unseen = end - result.observations.back().time;
+  if (!options.strict && 2 * result.diagnostics.unchecked_frames > integrated)
     warn("the two spots stand still or have no wire between them, so they may not be markers");
-  if (result.doubts.rival_distance)
+  if (result.diagnostics.rival_distance)
     warn(std::format("two spots {:.0f} pixels apart could be the markers too; if they are, give --marker-distance",
-                     *result.doubts.rival_distance));
+                     *result.diagnostics.rival_distance));
   if (unseen * result.video.header_rate > kFewFrames * 1s) {
     warn(std::format("the markers were last seen at {:.1f} s. If the view changes there, enhance the rest with --start",
-                     result.sightings.back().time.count()));
+                     result.observations.back().time.count()));
   } else if (integrated < kFewFrames || 2 * integrated < result.frames()) {
     warn(std::format("only {} of {} frames could be used. Check that the two dark spots in the picture are the markers",
                      integrated, result.frames()));
@@ -72,10 +69,10 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                      .sizes = sizes_for(sequence, options.sizes),
                      .bright_metal = bright_metal,
                      .live = options.live || video.live};
-  result.gauge = Gauge::of(result.sizes, video.size, video.header_rate);
-  if (result.gauge.nearest >= result.gauge.farthest)
+  result.geometry = MarkerGeometry::of(result.sizes, video.size, video.header_rate);
+  if (result.geometry.nearest >= result.geometry.farthest)
     throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes", video.name,
-                result.gauge.diameter);
+                result.geometry.diameter);
   result.machine = forecast::Machine::detect();
   if (result.live && options.threads > 1)
     result.machine.bytes_per_second = forecast::measure_bandwidth(result.machine.last_cache, options.threads);
@@ -84,40 +81,40 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                    kGrain * kGrain;
   PictureFiles files(options.pictures, side, video.header_rate);
 
-  Enhancer enhancer({video.size, result.gauge, bright_metal, options.strict, side, options.memory},
-                    [&]() -> std::optional<Exposure> {
+  Enhancer enhancer({video.size, result.geometry, bright_metal, options.strict, side, options.memory, options.markers},
+                    [&]() -> std::optional<FrameItem> {
                       std::optional<Frame> frame = sequence.next();
                       while (frame && frame->time < options.range.start) frame = sequence.next();
                       if (!frame || frame->time >= options.range.end) return std::nullopt;
-                      return Exposure{*std::move(frame)};
+                      return FrameItem{*std::move(frame)};
                     });
-  graph::Graph<Exposure>::Hooks hooks;
+  graph::Graph<FrameItem>::Hooks hooks;
   if (options.live && !video.live) hooks.await = pacer(options.reading.stop);
   Seconds end{};
-  hooks.receive = [&, shown = false](const Exposure& exposure, const graph::ItemCost& cost) mutable {
+  hooks.receive = [&, shown = false](const FrameItem& item, const graph::ItemCost& cost) mutable {
     result.costs.add(cost, enhancer.graph().layout());
-    end = exposure.frame.time;
-    shown = shown || exposure.registered;
-    if (shown) files.add(enhancer.picture(), exposure.frame);
-    if (options.progress) options.progress(exposure.frame.time, video.header_duration);
+    end = item.frame.time;
+    shown = shown || item.registered;
+    if (shown) files.add(enhancer.picture(), item.frame);
+    if (options.progress) options.progress(item.frame.time, video.header_duration);
   };
-  enhancer.graph().run(run_options(options, result, forecaster), hooks);
+  enhancer.graph().run(forecaster, run_options(options, result), hooks);
   if (result.frames() == 0) {
     if (options.reading.stop != nullptr && options.reading.stop->requested())
       throw Error("{}: interrupted", video.name);
     throw Error("{}: no frame begins between --start and the end", video.name);
   }
 
-  result.sightings = enhancer.follower().sightings();
-  result.doubts = enhancer.follower().doubts();
+  result.observations = enhancer.tracker().observations();
+  result.diagnostics = enhancer.tracker().diagnostics();
   result.picture = enhancer.picture();
   result.warnings = sequence.warnings();
   const int64_t integrated = result.integrated_frames();
-  // A glimpse in a long run is more likely chance than a balloon.
-  if (integrated < kFewFrames && 5 * integrated < result.frames()) result.sightings.clear();
-  if (result.sightings.empty()) return result;
+  // A few frames in a long run are more likely chance than a balloon.
+  if (integrated < kFewFrames && 5 * integrated < result.frames()) result.observations.clear();
+  if (result.observations.empty()) return result;
   files.finish(result.picture, sequence.dicom(), std::min<int64_t>(integrated, options.memory));
-  warn_of_doubts(result, options, end);
+  add_warnings(result, options, end);
   return result;
 }
 
@@ -132,15 +129,15 @@ Enhancement enhance(const std::string& location, const EnhanceOptions& options, 
     return result;
   for (const auto& [inverse, larger] : {std::pair(true, false), {false, true}, {true, true}}) {
     EnhanceOptions changed = options;
-    if (larger) changed.sizes.marker_diameter = Length{2 * result.gauge.diameter, true};
-    const bool fits = !options.sizes.marker_diameter && result.gauge.farthest > 8 * result.gauge.ring();
+    if (larger) changed.sizes.marker_diameter = Length{2 * result.geometry.diameter, true};
+    const bool fits = !options.sizes.marker_diameter && result.geometry.farthest > 8 * result.geometry.ring();
     if ((inverse && options.bright_metal) || (larger && !fits) ||
         (options.reading.stop != nullptr && options.reading.stop->requested()))
       continue;
     Sequence again(location, options.reading);
     Enhancement other = enhance_as(again, bright != inverse, changed, forecaster);
     if (other.integrated_frames() > 0) return other;
-    result.doubts.near_miss = result.doubts.near_miss || other.doubts.near_miss;
+    result.diagnostics.near_miss = result.diagnostics.near_miss || other.diagnostics.near_miss;
   }
   return result;
 }

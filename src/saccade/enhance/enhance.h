@@ -12,6 +12,7 @@ struct EnhanceOptions {
   Sizes sizes;                       ///< A pixel size here overrides the file's.
   std::optional<bool> bright_metal;  ///< None: as the file says, or else the other way.
   bool strict = true;
+  MarkerOptions markers;    ///< For benchmarks.
   std::optional<int> side;  ///< None: the frame's, up to 1024.
   float memory = EnhancerOptions().memory;
   int threads = 1;
@@ -26,16 +27,18 @@ struct Enhancement {
   Sizes sizes;
   bool bright_metal = false;
   bool live = false;
-  std::vector<Sighting> sightings;
-  Doubts doubts;
-  Gauge gauge;
-  GreyPicture picture;  ///< Blank, and not written, if no frame was integrated.
+  std::vector<MarkerObservation> observations;
+  TrackerDiagnostics diagnostics;
+  MarkerGeometry geometry;
+  Image<uint16_t> picture;  ///< Blank, and not written, if no frame was integrated.
   CostLog costs;
   forecast::Machine machine;
   std::vector<std::string> warnings;
 
   [[nodiscard]] int64_t frames() const { return std::ssize(costs.frames); }
-  [[nodiscard]] int64_t integrated_frames() const { return std::ranges::count(sightings, true, &Sighting::integrated); }
+  [[nodiscard]] int64_t integrated_frames() const {
+    return std::ranges::count(observations, true, &MarkerObservation::integrated);
+  }
 };
 
 /// Until the sequence ends or its reader is stopped. A file in which nothing is found is read again for the other

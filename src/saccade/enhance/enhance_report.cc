@@ -15,9 +15,9 @@ using output::rounded;
 using Entry = CostLog::Entry;
 
 double usual_distance(const Enhancement& result) {
-  std::vector<double> distances(result.sightings.size());
-  std::ranges::transform(result.sightings, distances.begin(),
-                         [](const Sighting& seen) { return length(seen.second - seen.first); });
+  std::vector<double> distances(result.observations.size());
+  std::ranges::transform(result.observations, distances.begin(),
+                         [](const MarkerObservation& seen) { return length(seen.second - seen.first); });
   return forecast::quantile(distances, 0.5);
 }
 
@@ -58,11 +58,11 @@ std::string scenarios_table(const Enhancement& result) {
   return output::text_table(rows);
 }
 
-std::string jpeg_for_page(const GreyPicture& picture) {
-  std::vector<uint32_t> pixels(picture.samples.size());
-  std::ranges::transform(picture.samples, pixels.begin(),
+std::string jpeg_for_page(const Image<uint16_t>& picture) {
+  std::vector<uint32_t> pixels(picture.size());
+  std::ranges::transform(pixels_of(picture), pixels.begin(),
                          [](uint16_t grey) { return 0xFF000000 | (grey >> 8) * 0x010101; });
-  return media::fine_jpeg_of(pixels, picture.size);
+  return media::fine_jpeg_of(pixels, size_of(picture));
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ std::string jpeg_for_page(const GreyPicture& picture) {
 Json enhancement_json(const Enhancement& result) {
   const Size size = result.video.size;
   Json markers = Json::array();
-  for (const auto& [frame, time, first, second, wire, integrated] : result.sightings) {
+  for (const auto& [frame, time, first, second, wire, integrated] : result.observations) {
     const auto unit = [&](Point point) {
       return Json{rounded((point.x + 0.5) / size.width, 5), rounded((point.y + 0.5) / size.height, 5)};
     };
@@ -84,7 +84,7 @@ Json enhancement_json(const Enhancement& result) {
             {"width", size.width},
             {"height", size.height},
             {"frames", result.frames()},
-            {"marker_frames", result.sightings.size()},
+            {"marker_frames", result.observations.size()},
             {"integrated_frames", result.integrated_frames()},
             {"polarity", result.bright_metal ? "bright" : "dark"},
             {"pixel_mm", result.sizes.pixel_mm ? Json(rounded(*result.sizes.pixel_mm, 5)) : Json()},
@@ -109,7 +109,7 @@ std::string enhancement_summary(const Enhancement& result) {
     text += std::format("Found two {} markers {:.0f} pixels{} apart in {} frames, and integrated {}\n",
                         result.bright_metal ? "bright" : "dark", distance,
                         calibrated ? std::format(" ({:.1f} mm)", distance * *result.sizes.pixel_mm) : "",
-                        result.sightings.size(), result.integrated_frames());
+                        result.observations.size(), result.integrated_frames());
   }
   if (result.live) {
     const std::vector<double> latencies = result.costs.milliseconds(&Entry::delayed_latency);
@@ -123,15 +123,15 @@ std::string enhancement_summary(const Enhancement& result) {
 std::string why_no_markers(const Enhancement& result) {
   const std::string finding = result.video.name + ": no balloon markers were found, so there is no picture. " +
                               (result.live ? "Live, only one --polarity is tried. " : "");
-  if (result.frames() < Follower::kFramesToBeSure)
-    return finding + std::format("It takes at least {} frames", Follower::kFramesToBeSure);
-  if (result.doubts.near_miss)
+  if (const int needed = TrackerOptions().frames_to_confirm; result.frames() < needed)
+    return finding + std::format("It takes at least {} frames", needed);
+  if (result.diagnostics.near_miss)
     return finding +
            "Two like spots stand still, or have no guide wire between them; if they are the markers, give --no-checks";
   return finding + std::format(
                        "They were sought {:.0f} pixels wide and {:.0f} to {:.0f} apart; if yours differ, give "
                        "--marker-size, --marker-distance or --pixel-size",
-                       result.gauge.diameter, result.gauge.nearest, result.gauge.farthest);
+                       result.geometry.diameter, result.geometry.nearest, result.geometry.farthest);
 }
 
 std::string enhancement_page(const Enhancement& result, const forecast::Forecaster& forecaster) {

@@ -8,16 +8,16 @@ namespace {
 
 using forecast::Footprint;
 using forecast::Touch;
-using Wiring = graph::Wiring<Exposure>;
+using Wiring = graph::Wiring<FrameItem>;
 
-constexpr graph::Switch<Exposure> kInRegion{"in region", &Exposure::in_region};
-constexpr graph::Switch<Exposure> kExpected{"markers expected", &Exposure::expected};
-constexpr graph::Switch<Exposure> kRidged{"ridges", &Exposure::ridged};
-constexpr graph::Switch<Exposure> kLost{"lost", &Exposure::lost};
-constexpr graph::Switch<Exposure> kRegistered{"registered", &Exposure::registered};
+constexpr graph::Switch<FrameItem> kInRegion{"in region", &FrameItem::in_region};
+constexpr graph::Switch<FrameItem> kExpected{"markers expected", &FrameItem::expected};
+constexpr graph::Switch<FrameItem> kRidged{"ridges", &FrameItem::ridged};
+constexpr graph::Switch<FrameItem> kLost{"lost", &FrameItem::lost};
+constexpr graph::Switch<FrameItem> kRegistered{"registered", &FrameItem::registered};
 
 template <template <class> class Kind>
-class Stage : public Kind<Exposure> {
+class Stage : public Kind<FrameItem> {
  public:
   explicit Stage(Enhancer::State& of) : state(of), options(of.options) {}
 
@@ -34,11 +34,11 @@ using ImageStage = Stage<graph::ImageOperator>;
 class RegionStage : public ImageStage {
  public:
   using ImageStage::ImageStage;
-  [[nodiscard]] double size(const Exposure& exposure) const override { return exposure.region.size.area() / 1e6; }
+  [[nodiscard]] double size(const FrameItem& item) const override { return item.region.size.area() / 1e6; }
 };
 
-Touch field_touch(std::string_view name, const Exposure& exposure) {
-  return {name, sizeof(float) * exposure.region.size.area()};
+Touch region_touch(std::string_view name, const FrameItem& item) {
+  return {name, sizeof(float) * item.region.size.area()};
 }
 
 Touch frame_touch(Size part) {
@@ -51,30 +51,33 @@ class Smooth final : public RegionStage {
   using RegionStage::RegionStage;
   [[nodiscard]] std::string_view name() const override { return "smooth"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::frame, &Exposure::region}, .writes = {&Exposure::smoothed}, .varies_with = kInRegion};
+    return {
+        .reads = {&FrameItem::frame, &FrameItem::region}, .writes = {&FrameItem::smoothed}, .varies_with = kInRegion};
   }
-  [[nodiscard]] Footprint footprint(const Exposure& exposure) const override {
-    return {{frame_touch(exposure.region.size), field_touch("smoothed", exposure)}};
+  [[nodiscard]] Footprint footprint(const FrameItem& item) const override {
+    return {{frame_touch(item.region.size), region_touch("smoothed", item)}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    state.smoothed.cover(exposure.region);
-    smooth(exposure.frame.planes[0], gain(), options.gauge.blur(), options.kernels, stripes, state.smoothed);
-    exposure.smoothed = &state.smoothed;
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    state.smoothed.cover(item.region);
+    smooth(item.frame.planes[0], gain(), options.geometry.blur(), options.kernels, stripes, state.smoothed);
+    item.smoothed = &state.smoothed;
   }
 };
 
-class SurveyRidges final : public FeatureStage {
+class MeasureRegion final : public FeatureStage {
  public:
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "survey"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::smoothed}, .writes = {&Exposure::noise, &Exposure::ridged}, .varies_with = kInRegion};
+    return {
+        .reads = {&FrameItem::smoothed}, .writes = {&FrameItem::noise, &FrameItem::ridged}, .varies_with = kInRegion};
   }
-  void process(Exposure& exposure) override {
-    const Survey found = survey(*exposure.smoothed, options.gauge);
-    exposure.noise = found.noise;
-    // Apart, so that a borderline picture does not flip it on every frame.
-    exposure.ridged = ridged_[exposure.in_region] = found.ridged > (ridged_[exposure.in_region] ? 0.006 : 0.018);
+  void process(FrameItem& item) override {
+    const RegionStatistics found = measure_region(*item.smoothed, options.geometry, options.markers.ridges);
+    item.noise = found.noise;
+    bool& on = ridged_[item.in_region];
+    on = found.ridged > (on ? options.markers.ridges.off_share : options.markers.ridges.on_share);
+    item.ridged = on;
   }
 
  private:
@@ -86,14 +89,14 @@ class DetectRidges final : public RegionStage {
   using RegionStage::RegionStage;
   [[nodiscard]] std::string_view name() const override { return "ridges"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::smoothed}, .writes = {&Exposure::ridges}, .when = kRidged, .varies_with = kInRegion};
+    return {.reads = {&FrameItem::smoothed}, .writes = {&FrameItem::ridges}, .when = kRidged, .varies_with = kInRegion};
   }
-  [[nodiscard]] Footprint footprint(const Exposure& exposure) const override {
-    return {{field_touch("smoothed", exposure), field_touch("ridges", exposure)}};
+  [[nodiscard]] Footprint footprint(const FrameItem& item) const override {
+    return {{region_touch("smoothed", item), region_touch("ridges", item)}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    detect_ridges(*exposure.smoothed, options.gauge, options.kernels, stripes, state.ridges);
-    exposure.ridges = &state.ridges;
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    detect_ridges(*item.smoothed, options.geometry, options.kernels, stripes, state.ridges);
+    item.ridges = &state.ridges;
   }
 };
 
@@ -102,29 +105,29 @@ class ExtractMarkers final : public RegionStage {
   using RegionStage::RegionStage;
   [[nodiscard]] std::string_view name() const override { return "markers"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::smoothed, &Exposure::ridges, &Exposure::noise},
-            .writes = {&Exposure::spots},
+    return {.reads = {&FrameItem::smoothed, &FrameItem::ridges, &FrameItem::noise},
+            .writes = {&FrameItem::blobs},
             .varies_with = kInRegion};
   }
-  [[nodiscard]] Footprint footprint(const Exposure& exposure) const override {
-    if (!exposure.ridged) return {{field_touch("smoothed", exposure)}};
-    return {{field_touch("smoothed", exposure), field_touch("ridges", exposure)}};
+  [[nodiscard]] Footprint footprint(const FrameItem& item) const override {
+    if (!item.ridged) return {{region_touch("smoothed", item)}};
+    return {{region_touch("smoothed", item), region_touch("ridges", item)}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    exposure.spots =
-        find_spots(*exposure.smoothed, exposure.ridges, exposure.noise, options.gauge, options.kernels, stripes);
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    item.blobs = find_blobs(*item.smoothed, item.ridges, item.noise, options.geometry, options.markers.blobs,
+                            options.kernels, stripes);
   }
 };
 
-class SelectCouples final : public FeatureStage {
+class SelectPairs final : public FeatureStage {
  public:
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "couples"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::spots}, .writes = {&Exposure::couples}, .varies_with = kInRegion};
+    return {.reads = {&FrameItem::blobs}, .writes = {&FrameItem::pairs}, .varies_with = kInRegion};
   }
-  void process(Exposure& exposure) override {
-    exposure.couples = select_couples(exposure.spots, options.gauge, state.follower.markers());
+  void process(FrameItem& item) override {
+    item.pairs = select_pairs(item.blobs, options.geometry, state.tracker.markers(), options.markers.pairs);
   }
 };
 
@@ -134,18 +137,20 @@ class Register final : public FeatureStage {
   [[nodiscard]] std::string_view name() const override { return "register"; }
   [[nodiscard]] Wiring wiring() const override {
     return {
-        .reads = {&Exposure::smoothed, &Exposure::couples}, .writes = {&Exposure::matches}, .varies_with = kInRegion};
+        .reads = {&FrameItem::smoothed, &FrameItem::pairs}, .writes = {&FrameItem::matches}, .varies_with = kInRegion};
   }
-  void process(Exposure& exposure) override {
-    exposure.matches = register_couples(*exposure.smoothed, exposure.couples, state.follower.trails(), options.gauge);
+  void process(FrameItem& item) override {
+    item.matches =
+        register_pairs(*item.smoothed, item.pairs, state.tracker.tracks(), options.geometry, options.markers.pairs);
   }
 };
 
-std::vector<Strip> strips_of(const Exposure& exposure, const Gauge& gauge) {
-  std::vector<Strip> strips;
-  strips.reserve(exposure.couples.size());
-  for (const Couple& couple : exposure.couples) strips.push_back(Strip::of(*exposure.smoothed, couple, gauge));
-  return strips;
+std::vector<WireMap> wire_maps_of(const FrameItem& item, const EnhancerOptions& options) {
+  std::vector<WireMap> wire_maps;
+  wire_maps.reserve(item.pairs.size());
+  for (const MarkerPair& pair : item.pairs)
+    wire_maps.push_back(WireMap::of(*item.smoothed, pair, options.geometry, options.markers.wire));
+  return wire_maps;
 }
 
 class CheckWire final : public FeatureStage {
@@ -153,10 +158,11 @@ class CheckWire final : public FeatureStage {
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "wire"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {
-        .reads = {&Exposure::smoothed, &Exposure::couples}, .writes = {&Exposure::strips}, .varies_with = kInRegion};
+    return {.reads = {&FrameItem::smoothed, &FrameItem::pairs},
+            .writes = {&FrameItem::wire_maps},
+            .varies_with = kInRegion};
   }
-  void process(Exposure& exposure) override { exposure.strips = strips_of(exposure, options.gauge); }
+  void process(FrameItem& item) override { item.wire_maps = wire_maps_of(item, options); }
 };
 
 class Verify final : public FeatureStage {
@@ -164,11 +170,9 @@ class Verify final : public FeatureStage {
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "verify"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::matches, &Exposure::strips}, .writes = {&Exposure::lost}, .when = kInRegion};
+    return {.reads = {&FrameItem::matches, &FrameItem::wire_maps}, .writes = {&FrameItem::lost}, .when = kInRegion};
   }
-  void process(Exposure& exposure) override {
-    exposure.lost = !state.follower.keeps_markers(exposure.matches, exposure.strips);
-  }
+  void process(FrameItem& item) override { item.lost = !state.tracker.keeps_markers(item.matches, item.wire_maps); }
 };
 
 /// The steps so far, once more and on the whole frame, so that a jolt loses no frame.
@@ -177,40 +181,40 @@ class SearchAgain final : public ImageStage {
   using ImageStage::ImageStage;
   [[nodiscard]] std::string_view name() const override { return "search again"; }
   [[nodiscard]] Wiring wiring() const override { return {.when = kLost}; }
-  [[nodiscard]] double size(const Exposure& /*exposure*/) const override { return options.frame.area() / 1e6; }
-  [[nodiscard]] Footprint footprint(const Exposure& /*exposure*/) const override {
-    const Exposure whole{.region = {.size = options.frame}};
-    const Touch smoothed = field_touch("smoothed", whole), ridges = field_touch("ridges", whole);
+  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.frame.area() / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
+    const FrameItem whole{.region = {.size = options.frame}};
+    const Touch smoothed = region_touch("smoothed", whole), ridges = region_touch("ridges", whole);
     return {{frame_touch(options.frame), smoothed}, {smoothed, ridges}, {smoothed, ridges}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    const Gauge& gauge = options.gauge;
-    Field& smoothed = state.smoothed;
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    const MarkerGeometry& geometry = options.geometry;
+    RegionImage& smoothed = state.smoothed;
     smoothed.cover({.size = options.frame});
-    smooth(exposure.frame.planes[0], gain(), gauge.blur(), options.kernels, stripes, smoothed);
-    detect_ridges(smoothed, gauge, options.kernels, stripes, state.ridges);
-    exposure.spots =
-        find_spots(smoothed, &state.ridges, survey(smoothed, gauge).noise, gauge, options.kernels, stripes);
-    exposure.couples = select_couples(exposure.spots, gauge, state.follower.markers());
-    exposure.matches = register_couples(smoothed, exposure.couples, state.follower.trails(), gauge);
-    exposure.strips = strips_of(exposure, gauge);
+    smooth(item.frame.planes[0], gain(), geometry.blur(), options.kernels, stripes, smoothed);
+    detect_ridges(smoothed, geometry, options.kernels, stripes, state.ridges);
+    const float noise = measure_region(smoothed, geometry, options.markers.ridges).noise;
+    item.blobs = find_blobs(smoothed, &state.ridges, noise, geometry, options.markers.blobs, options.kernels, stripes);
+    item.pairs = select_pairs(item.blobs, geometry, state.tracker.markers(), options.markers.pairs);
+    item.matches = register_pairs(smoothed, item.pairs, state.tracker.tracks(), geometry, options.markers.pairs);
+    item.wire_maps = wire_maps_of(item, options);
   }
 };
 
-class Follow final : public FeatureStage {
+class TrackMarkers final : public FeatureStage {
  public:
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "follow"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::matches, &Exposure::strips},
-            .writes = {&Exposure::registered, &Exposure::markers},
+    return {.reads = {&FrameItem::matches, &FrameItem::wire_maps},
+            .writes = {&FrameItem::registered, &FrameItem::markers},
             .varies_with = kExpected};
   }
-  void preface(Exposure& exposure) override { exposure.expected = state.follower.expects_markers(); }
-  void process(Exposure& exposure) override {
-    const std::optional<Couple> markers = state.follower.follow(exposure.frame, exposure.matches, exposure.strips);
-    exposure.registered = markers.has_value();
-    exposure.markers = markers.value_or(Couple());
+  void prepare(FrameItem& item) override { item.expected = state.tracker.expects_markers(); }
+  void process(FrameItem& item) override {
+    const std::optional<MarkerPair> markers = state.tracker.update(item.frame, item.matches, item.wire_maps);
+    item.registered = markers.has_value();
+    item.markers = markers.value_or(MarkerPair());
   }
 };
 
@@ -219,13 +223,13 @@ class EstimateRegion final : public FeatureStage {
   using FeatureStage::FeatureStage;
   [[nodiscard]] std::string_view name() const override { return "region"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::markers}, .writes = {&Exposure::next_region}};
+    return {.reads = {&FrameItem::markers}, .writes = {&FrameItem::next_region}};
   }
-  void preface(Exposure& exposure) override {
-    exposure.in_region = next_.has_value();
-    exposure.region = next_.value_or(Region{.size = options.frame});
+  void prepare(FrameItem& item) override {
+    item.in_region = next_.has_value();
+    item.region = next_.value_or(Region{.size = options.frame});
   }
-  void process(Exposure& exposure) override { next_ = exposure.next_region = state.follower.region(); }
+  void process(FrameItem& item) override { next_ = item.next_region = state.tracker.region(); }
 
  private:
   std::optional<Region> next_;
@@ -240,18 +244,18 @@ class Integrate final : public ImageStage {
   using ImageStage::ImageStage;
   [[nodiscard]] std::string_view name() const override { return "integrate"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::frame, &Exposure::markers}, .writes = {&Exposure::canvas}, .when = kRegistered};
+    return {.reads = {&FrameItem::frame, &FrameItem::markers}, .writes = {&FrameItem::canvas}, .when = kRegistered};
   }
-  [[nodiscard]] double size(const Exposure& /*exposure*/) const override { return options.side * options.side / 1e6; }
-  [[nodiscard]] Footprint footprint(const Exposure& /*exposure*/) const override {
+  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.side * options.side / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
     constexpr int kGrain = 32;  // so that it seldom changes
-    const std::optional<Couple>& markers = state.follower.markers();
+    const std::optional<MarkerPair>& markers = state.tracker.markers();
     const int seen = static_cast<int>(state.integrator.span_for(markers ? markers->distance() : 0)) / kGrain * kGrain;
     return {{frame_touch({seen, seen}), canvas_touch("means", options), canvas_touch("counts", options)}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    state.integrator.add(exposure.frame.planes[0], gain(), exposure.markers, options.kernels, stripes);
-    exposure.canvas = &state.integrator.means();
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    state.integrator.add(item.frame.planes[0], gain(), item.markers, options.kernels, stripes);
+    item.canvas = &state.integrator.means();
   }
 };
 
@@ -260,47 +264,47 @@ class Zoom final : public ImageStage {
   using ImageStage::ImageStage;
   [[nodiscard]] std::string_view name() const override { return "zoom"; }
   [[nodiscard]] Wiring wiring() const override {
-    return {.reads = {&Exposure::canvas}, .writes = {&Exposure::picture}, .when = kRegistered};
+    return {.reads = {&FrameItem::canvas}, .writes = {&FrameItem::picture}, .when = kRegistered};
   }
-  [[nodiscard]] double size(const Exposure& /*exposure*/) const override { return options.side * options.side / 1e6; }
-  [[nodiscard]] Footprint footprint(const Exposure& /*exposure*/) const override {
+  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.side * options.side / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
     const Touch backdrop{"backdrop", sizeof(float) * kBackdropCells * options.side / 2};
     return {{backdrop},
             {backdrop, canvas_touch("means", options), {"picture", sizeof(uint16_t) * options.side * options.side}}};
   }
-  void run(Exposure& exposure, graph::Stripes& stripes) override {
-    zoom(*exposure.canvas, state.integrator.millimetre(), options.kernels, stripes, state.picture);
-    exposure.picture = &state.picture;
+  void run(FrameItem& item, graph::Stripes& stripes) override {
+    zoom(*item.canvas, state.integrator.millimetre(), options.kernels, stripes, state.picture);
+    item.picture = &state.picture;
   }
 };
 
 }  // namespace
 
-Enhancer::Enhancer(const EnhancerOptions& options, graph::Graph<Exposure>::Source source)
+Enhancer::Enhancer(const EnhancerOptions& options, graph::Graph<FrameItem>::Source source)
     : state_{options,
-             Field(options.frame),
-             Field(options.frame),
-             Follower(options.gauge, options.frame, options.strict),
-             Integrator(options.side / 2, options.memory, options.gauge),
-             GreyPicture({options.side, options.side})},
+             RegionImage(options.frame),
+             RegionImage(options.frame),
+             MarkerTracker(options.geometry, options.frame, options.strict, options.markers),
+             Integrator(options.side / 2, options.memory, options.geometry),
+             filled<uint16_t>({options.side, options.side})},
       graph_("enhance", "decode", std::move(source)) {
   graph_.add<Smooth>(state_);
-  graph_.add<SurveyRidges>(state_);
+  graph_.add<MeasureRegion>(state_);
   graph_.add<DetectRidges>(state_);
   graph_.add<ExtractMarkers>(state_);
-  graph_.add<SelectCouples>(state_);
+  graph_.add<SelectPairs>(state_);
   graph_.add<CheckWire>(state_);
   graph_.add<Register>(state_);
   graph_.add<Verify>(state_);
   graph_.add<SearchAgain>(state_);
-  graph_.add<Follow>(state_);
+  graph_.add<TrackMarkers>(state_);
   graph_.add<EstimateRegion>(state_);
   graph_.add<Integrate>(state_);
   graph_.add<Zoom>(state_);
 }
 
-Point Enhancer::in_picture(Point point, const Sighting& sighting) const {
-  return state_.integrator.on_canvas(point, sighting.first, sighting.second) * 2 + Point{0.5, 0.5};
+Point Enhancer::in_picture(Point point, const MarkerObservation& observation) const {
+  return state_.integrator.on_canvas(point, observation.first, observation.second) * 2 + Point{0.5, 0.5};
 }
 
 forecast::Forecaster built_in_forecaster() {

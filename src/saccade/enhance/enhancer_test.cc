@@ -16,27 +16,28 @@ struct Trial {
   Trial(const PhantomOptions& scene, int count, const std::function<void(EnhancerOptions&)>& change = nullptr,
         int cores = 1)
       : phantom(scene), enhancer(options(scene, change), [this, count, next = 0]() mutable {
-          return next < count ? std::optional(Exposure{phantom.frame(next++)}) : std::nullopt;
+          return next < count ? std::optional(FrameItem{phantom.frame(next++)}) : std::nullopt;
         }) {
     forecast::Forecaster forecaster = built_in_forecaster();
-    enhancer.graph().run({.forecaster = &forecaster, .manager = {.cores = cores}},
-                         {.receive = [&](const Exposure& exposure, const graph::ItemCost&) {
-                           in_region += exposure.in_region ? 1 : 0;
-                           ridged += exposure.ridged ? 1 : 0;
+    enhancer.graph().run(forecaster, {.manager = {.cores = cores}},
+                         {.receive = [&](const FrameItem& item, const graph::ItemCost&) {
+                           in_region += item.in_region ? 1 : 0;
+                           ridged += item.ridged ? 1 : 0;
                          }});
   }
 
   static EnhancerOptions options(const PhantomOptions& scene, const std::function<void(EnhancerOptions&)>& change) {
     const Size size{scene.side, scene.side};
-    EnhancerOptions made{
-        .frame = size, .gauge = Gauge::of({.pixel_mm = scene.field_mm / scene.side}, size, 15), .side = 384};
+    EnhancerOptions made{.frame = size,
+                         .geometry = MarkerGeometry::of({.pixel_mm = scene.field_mm / scene.side}, size, 15),
+                         .side = 384};
     if (change) change(made);
     return made;
   }
 
-  [[nodiscard]] const std::vector<Sighting>& sightings() const { return enhancer.follower().sightings(); }
+  [[nodiscard]] const std::vector<MarkerObservation>& observations() const { return enhancer.tracker().observations(); }
   [[nodiscard]] int64_t within(double pixels) const {
-    return std::ranges::count_if(sightings(), [&](const Sighting& seen) {
+    return std::ranges::count_if(observations(), [&](const MarkerObservation& seen) {
       auto [a, b] = phantom.markers(static_cast<int>(seen.frame));
       if (length(seen.first - a) > length(seen.first - b)) std::swap(a, b);
       return std::max(length(seen.first - a), length(seen.second - b)) <= pixels;
@@ -58,11 +59,17 @@ TEST(Enhancer, FindsTheMarkersAmongClips) {
   EXPECT_GT(found, 0.85 * 6 * 40) << "these small views are crowded: in one, a marker is among clips half of the time";
 }
 
+TEST(Enhancer, HeedsItsMarkerOptions) {
+  EXPECT_FALSE(Trial(small(6), 8).observations().empty());
+  const auto patient = [](EnhancerOptions& options) { options.markers.tracker.frames_to_confirm = 9; };
+  EXPECT_TRUE(Trial(small(6), 8, patient).observations().empty());
+}
+
 TEST(Enhancer, RaisesTheStentOverTheNoise) {
   const Trial trial({.seed = 1, .side = 512, .field_mm = 90, .distractors = 0}, 60);
   const Frame picture = frame_of(trial.enhancer.picture());
   double single = 0, enhanced = 0;
-  for (const Sighting& seen : std::span(trial.sightings()).first(15)) {
+  for (const MarkerObservation& seen : std::span(trial.observations()).first(15)) {
     const int index = static_cast<int>(seen.frame);
     std::vector<Point> struts = trial.phantom.on_struts(index), beside = trial.phantom.beside_stent(index);
     single += testing::contrast_to_noise(trial.phantom.frame(index).planes[0], struts, beside);
@@ -81,7 +88,7 @@ TEST(Enhancer, InventsNothing) {
     scene.markers = false;
     scene.injection = {5, 25};
     scene.away = {15, 30};
-    EXPECT_TRUE(Trial(scene, 30).sightings().empty()) << seed;
+    EXPECT_TRUE(Trial(scene, 30).observations().empty()) << seed;
   }
 }
 
@@ -94,8 +101,8 @@ TEST(Enhancer, LetsTheMarkersGoAndTakesThemUpAgain) {
   for (int i = 0; i < 55; ++i) in_view += trial.phantom.markers_in_view(i) ? 1 : 0;
   EXPECT_LT(in_view, 45);
   EXPECT_GE(trial.within(1), in_view - 1);
-  EXPECT_EQ(trial.within(3), std::ssize(trial.sightings()));
-  EXPECT_EQ(trial.sightings().back().frame, 54);
+  EXPECT_EQ(trial.within(3), std::ssize(trial.observations()));
+  EXPECT_EQ(trial.observations().back().frame, 54);
 }
 
 TEST(Enhancer, DetectsRidgesOnlyWhereThereAreSome) {
@@ -108,12 +115,11 @@ TEST(Enhancer, DetectsRidgesOnlyWhereThereAreSome) {
 
 TEST(Enhancer, GivesTheSamePictureInStripesAndNearlySoWithPlainKernels) {
   const Trial alone(small(6), 8);
-  const std::vector<uint16_t>& picture = alone.enhancer.picture().samples;
+  const Image<uint16_t>& picture = alone.enhancer.picture();
   ASSERT_EQ(alone.within(1), 8);
-  EXPECT_EQ(Trial(small(6), 8, nullptr, 3).enhancer.picture().samples, picture);
+  EXPECT_TRUE((Trial(small(6), 8, nullptr, 3).enhancer.picture() == picture).all());
   const Trial plain(small(6), 8, [](EnhancerOptions& options) { options.kernels = plain_xray_kernels(); });
-  EXPECT_TRUE(
-      std::ranges::equal(plain.enhancer.picture().samples, picture, [](int a, int b) { return std::abs(a - b) < 64; }));
+  EXPECT_LT((plain.enhancer.picture().cast<int>() - picture.cast<int>()).abs().maxCoeff(), 64);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "saccade/enhance/integrator.h"
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::enhance {
 namespace {
@@ -9,11 +9,11 @@ Point normal_of(Point axis) { return Point{-axis.y, axis.x} / length(axis); }
 
 }  // namespace
 
-Integrator::Integrator(int side, float memory, const Gauge& gauge)
-    : side_(side), memory_(memory), millimetre_(gauge.millimetre), means_({side, side}), samples_({side, side}) {}
+Integrator::Integrator(int side, float memory, const MarkerGeometry& geometry)
+    : side_(side), memory_(memory), millimetre_(geometry.millimetre), means_({side, side}), samples_({side, side}) {}
 
 // A balloon is foreshortened along its axis only.
-Point Integrator::in_frame(Point on_canvas, const Couple& markers) const {
+Point Integrator::in_frame(Point on_canvas, const MarkerPair& markers) const {
   const Point offset = on_canvas - Point{1, 1} * ((side_ - 1) / 2.0);
   return markers.middle() + markers.axis() * (dot(offset, axis_) / dot(axis_, axis_)) +
          normal_of(markers.axis()) * (dot(offset, normal_of(axis_)) / scale_);
@@ -25,7 +25,7 @@ Point Integrator::on_canvas(Point point, Point first, Point second) const {
          normal_of(axis_) * (dot(offset, normal_of(axis)) * scale_);
 }
 
-void Integrator::add(const Plane& plane, float gain, const Couple& markers, const XrayKernels& kernels,
+void Integrator::add(const Plane& plane, float gain, const MarkerPair& markers, const XrayKernels& kernels,
                      graph::Stripes& stripes) {
   if (scale_ == 0) {
     scale_ = side_ / span_for(markers.distance());
@@ -43,8 +43,8 @@ void Integrator::add(const Plane& plane, float gain, const Couple& markers, cons
   stripes.over(side_, [&](int top, int end) {
     for (int y = top; y < end; ++y) {
       const Point start = corner + down * y;
-      const Walk walk(start.x, start.y, across.x, across.y, gain, -gain * level);
-      kernels.integrate_row(plane, walk, memory_, side_, means_.row(y), samples_.row(y));
+      const SamplingLine line(start.x, start.y, across.x, across.y, gain, -gain * level);
+      kernels.integrate_row(plane, line, memory_, side_, means_.row(y), samples_.row(y));
     }
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/enhance/couple.h"
+#include "saccade/enhance/marker_pair.h"
 
 namespace saccade::enhance {
 
@@ -9,10 +9,11 @@ namespace saccade::enhance {
 class Integrator {
  public:
   /// The canvas is square. It forgets frames over about `memory` of them.
-  Integrator(int side, float memory, const Gauge& gauge);
+  Integrator(int side, float memory, const MarkerGeometry& geometry);
 
-  /// The first couple sets the view, in which the balloon lies as it did then.
-  void add(const Plane& plane, float gain, const Couple& markers, const XrayKernels& kernels, graph::Stripes& stripes);
+  /// The first pair sets the view, in which the balloon lies as it did then.
+  void add(const Plane& plane, float gain, const MarkerPair& markers, const XrayKernels& kernels,
+           graph::Stripes& stripes);
 
   /// Where a point of a frame with these markers falls on the canvas. After add().
   [[nodiscard]] Point on_canvas(Point point, Point first, Point second) const;
@@ -20,17 +21,17 @@ class Integrator {
   [[nodiscard]] double span_for(double distance) const { return 1.25 * distance + 8 * millimetre_; }
   /// Canvas pixels in a millimetre. After add().
   [[nodiscard]] double millimetre() const { return millimetre_ * scale_; }
-  [[nodiscard]] const Field& means() const { return means_; }
+  [[nodiscard]] const RegionImage& means() const { return means_; }
 
  private:
-  [[nodiscard]] Point in_frame(Point on_canvas, const Couple& markers) const;
+  [[nodiscard]] Point in_frame(Point on_canvas, const MarkerPair& markers) const;
 
   int side_;
   float memory_;
   double millimetre_;
   Point axis_;  ///< From marker to marker, on the canvas.
   double scale_ = 0;
-  Field means_, samples_;
+  RegionImage means_, samples_;
 };
 
 }  // namespace saccade::enhance

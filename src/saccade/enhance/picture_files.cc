@@ -27,12 +27,12 @@ PictureFiles::PictureFiles(const std::vector<Path>& paths, int side, double rate
   }
 }
 
-void PictureFiles::add(const GreyPicture& picture, const Frame& frame) {
+void PictureFiles::add(const Image<uint16_t>& picture, const Frame& frame) {
   start_ = start_.value_or(frame.time);
   for (const auto& video : videos_) video->write(picture, frame.time - *start_, frame.duration);
 }
 
-void PictureFiles::finish(const GreyPicture& picture, const media::DicomReader* source, int64_t integrated_frames) {
+void PictureFiles::finish(const Image<uint16_t>& picture, const media::DicomReader* source, int64_t integrated_frames) {
   for (const auto& file : stills_) {
     if (ends_in(file->name(), ".png")) {
       file->write(media::png_of(picture));

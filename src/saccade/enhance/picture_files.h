@@ -18,8 +18,8 @@ class PictureFiles {
   PictureFiles(const std::vector<Path>& paths, int side, double rate);
 
   /// For each frame from the first that was registered.
-  void add(const GreyPicture& picture, const Frame& frame);
-  void finish(const GreyPicture& picture, const media::DicomReader* source, int64_t integrated_frames);
+  void add(const Image<uint16_t>& picture, const Frame& frame);
+  void finish(const Image<uint16_t>& picture, const media::DicomReader* source, int64_t integrated_frames);
 
  private:
   std::vector<std::unique_ptr<AtomicFile>> stills_;

@@ -4,10 +4,11 @@
 
 namespace saccade::enhance {
 
-Survey survey(const Field& smoothed, const Gauge& gauge) {
+RegionStatistics measure_region(const RegionImage& smoothed, const MarkerGeometry& geometry,
+                                const RidgeOptions& options) {
   constexpr int kLattice = 32;
   constexpr float kLeastNoise = 0.1F;  // what rounding to whole levels leaves
-  const int ring = gauge.ring();
+  const int ring = geometry.ring();
   const Size inner{smoothed.region().size.width - 2 * ring, smoothed.region().size.height - 2 * ring};
   std::vector<float> heights, bends;
   for (int i = 0; i < kLattice * kLattice && inner.shorter() > 0; ++i) {
@@ -23,7 +24,7 @@ Survey survey(const Field& smoothed, const Gauge& gauge) {
     bends.push_back(std::max(sideways, upright));
   }
   const float noise = std::max(robust_deviation(heights), kLeastNoise);
-  const auto ridged = std::ranges::count_if(bends, [&](float bend) { return bend > 5 * noise; });
+  const auto ridged = std::ranges::count_if(bends, [&](float bend) { return bend > options.min_strength * noise; });
   return {noise, 1.0 * ridged / (kLattice * kLattice)};
 }
 
@@ -36,9 +37,9 @@ std::array<Point, 8> half_ring(int radius) {
   return offsets;
 }
 
-void detect_ridges(const Field& smoothed, const Gauge& gauge, const XrayKernels& kernels, graph::Stripes& stripes,
-                   Field& ridges) {
-  const int ring = gauge.ring();
+void detect_ridges(const RegionImage& smoothed, const MarkerGeometry& geometry, const XrayKernels& kernels,
+                   graph::Stripes& stripes, RegionImage& ridges) {
+  const int ring = geometry.ring();
   const Size size = smoothed.region().size;
   ridges.cover(smoothed.region());
   std::vector<ptrdiff_t> offsets;

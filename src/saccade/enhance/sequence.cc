@@ -1,6 +1,6 @@
 #include "saccade/enhance/sequence.h"
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::enhance {
 
@@ -35,10 +35,9 @@ Frame Sequence::greyed(const Frame& frame) {
   const Plane& plane = frame.planes[0];
   const bool as_displayed = plane.size == frame.size && frame.orientation == Orientation();
   if (as_displayed && frame.colour.bit_depth > 8) return frame;
-  GreyPicture picture(frame.size);
+  Image<uint16_t> picture(frame.size.height, frame.size.width);
   if (as_displayed) {
-    for (int y = 0; y < frame.size.height; ++y)
-      std::copy_n(plane.data + y * plane.stride_bytes, frame.size.width, picture.row(y));
+    picture = plane_view<uint8_t>(plane).cast<uint16_t>();
   } else {
     std::vector<float> green(frame.size.area()), unused(2 * frame.size.area());
     scaler_.scale(frame, Box::of(frame.size),
@@ -46,7 +45,7 @@ Frame Sequence::greyed(const Frame& frame) {
                    {unused.data(), green.data(), &unused[green.size()]},
                    static_cast<size_t>(frame.size.width),
                    {1, 65535, 1}});
-    std::ranges::transform(green, picture.samples.begin(), [](float value) { return std::lrint(value); });
+    std::ranges::transform(green, picture.data(), [](float value) { return std::lrint(value); });
   }
   Frame grey = frame_of(std::move(picture));
   grey.time = frame.time;

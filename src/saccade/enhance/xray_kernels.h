@@ -10,8 +10,8 @@ namespace saccade::enhance {
 /// Float rows are read and written up to the next multiple of this. 16-bit rows are not.
 inline constexpr int kXrayBlock = 16;
 
-/// A straight walk through a plane of 16 bits, in its pixels, whose centres are whole numbers.
-struct Walk {
+/// Evenly spaced points on a line through a plane of 16 bits, in its pixels, whose centres are whole numbers.
+struct SamplingLine {
   float x = 0, y = 0;
   float step_x = 0, step_y = 0;
   float gain = 1, bias = 0;  ///< Applied to what is sampled.
@@ -27,7 +27,8 @@ struct XrayKernels {
   int (*next_above)(const float* in, const float* ground, float least, int from, int count);
   /// Adds Catmull-Rom samples to running means, where they lie inside the plane. Each mean forgets its oldest samples
   /// once it has `memory` of them.
-  void (*integrate_row)(const Plane& plane, const Walk& walk, float memory, int count, float* means, float* samples);
+  void (*integrate_row)(const Plane& plane, const SamplingLine& line, float memory, int count, float* means,
+                        float* samples);
   /// Twice as many Catmull-Rom samples, through the curve 32767.5 x (1 + t / sqrt(1 + t x t)). `count` is a multiple of
   /// the block, and `in` has two more values at each end.
   void (*zoom_row)(const float* in, int count, uint16_t* out);

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::enhance {
 namespace {
@@ -18,19 +18,19 @@ std::vector<std::vector<float>> xray_results(const XrayKernels& kernels, uint32_
   std::mt19937 random(seed);
   const auto any = [&](float least, float most) { return std::uniform_real_distribution(least, most)(random); };
   const int count = 1 + static_cast<int>(random() % 200), blocks = (count / kXrayBlock + 1) * kXrayBlock;
-  GreyPicture picture({count, 9});
-  std::ranges::generate(picture.samples, std::ref(random));
+  Image<uint16_t> picture(9, count);
+  std::ranges::generate(pixels_of(picture), std::ref(random));
   std::vector<float> in(1000);
   std::ranges::generate(in, [&] { return any(-3, 3); });
   const float* middle = &in[400];
   std::vector<std::vector<float>> results(5, std::vector<float>(blocks));
 
-  const uint16_t* top = picture.row(0);
+  const uint16_t* top = picture.data();
   kernels.mix_samples(std::array{top, top + 8 * count}, std::array{1e-4F, -2e-4F}.data(), count, results[0].data());
   kernels.mix_rows(std::array{middle, middle + 3, middle - 70}, in.data(), count, results[1].data());
   kernels.ridge_row(middle, std::array<ptrdiff_t, 3>{4, 101, 230}, count, results[2].data());
-  GreyPicture wide({40, 30});
-  std::ranges::generate(wide.samples, std::ref(random));
+  Image<uint16_t> wide(30, 40);
+  std::ranges::generate(pixels_of(wide), std::ref(random));
   const Frame frame = frame_of(wide);
   for (int i = 0; i < 4; ++i) {
     // In sixty-fourths, so that every instruction set finds the same places inside.

@@ -1,5 +1,5 @@
-#include "saccade/base/grey_picture.h"
 #include "saccade/enhance/xray_kernels.h"
+#include "saccade/image/image.h"
 
 namespace saccade::enhance {
 namespace {
@@ -24,20 +24,21 @@ int plain_next_above(const float* in, const float* ground, float least, int from
   return from;
 }
 
-void plain_integrate_row(const Plane& plane, const Walk& walk, float memory, int count, float* means, float* samples) {
+void plain_integrate_row(const Plane& plane, const SamplingLine& line, float memory, int count, float* means,
+                         float* samples) {
   for (int i = 0; i < count; ++i) {
-    const float x = walk.x + i * walk.step_x;
-    const float y = walk.y + i * walk.step_y;
+    const float x = line.x + i * line.step_x;
+    const float y = line.y + i * line.step_y;
     if (x < 1 || y < 1 || x >= plane.size.width - 2 || y >= plane.size.height - 2) continue;
     const int column = static_cast<int>(x), row = static_cast<int>(y);
     const auto across = cubic_weights(x - column), down = cubic_weights(y - row);
     float value = 0;
     for (int j = 0; j < 4; ++j) {
-      const uint16_t* line = wide_row(plane, row + j - 1) + column - 1;
-      for (int k = 0; k < 4; ++k) value += down[j] * across[k] * line[k];
+      const uint16_t* taps = wide_row(plane, row + j - 1) + column - 1;
+      for (int k = 0; k < 4; ++k) value += down[j] * across[k] * taps[k];
     }
     samples[i] = std::min(samples[i] + 1, memory);
-    means[i] += (value * walk.gain + walk.bias - means[i]) / samples[i];
+    means[i] += (value * line.gain + line.bias - means[i]) / samples[i];
   }
 }
 

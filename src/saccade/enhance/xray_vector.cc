@@ -90,15 +90,15 @@ HWY_INLINE Floats cubic_at(const uint8_t* row, Ints offsets, Floats t) {
                t);
 }
 
-void integrate_row(const Plane& plane, const Walk& walk, float memory, int count, float* HWY_RESTRICT means,
+void integrate_row(const Plane& plane, const SamplingLine& line, float memory, int count, float* HWY_RESTRICT means,
                    float* HWY_RESTRICT samples) {
   const auto stride = hn::Set(kInts, static_cast<int32_t>(plane.stride_bytes));
   const std::array rows{plane.data, plane.data + plane.stride_bytes, plane.data + 2 * plane.stride_bytes,
                         plane.data + 3 * plane.stride_bytes};
   for (int i = 0; i < count; i += lanes()) {
     const Floats steps = hn::Iota(kFloats, i);
-    const Floats x = hn::MulAdd(steps, all(walk.step_x), all(walk.x));
-    const Floats y = hn::MulAdd(steps, all(walk.step_y), all(walk.y));
+    const Floats x = hn::MulAdd(steps, all(line.step_x), all(line.x));
+    const Floats y = hn::MulAdd(steps, all(line.step_y), all(line.y));
     const auto inside = hn::And(hn::Ge(hn::Min(x, y), all(1)),
                                 hn::And(hn::Lt(x, all(plane.size.width - 2)), hn::Lt(y, all(plane.size.height - 2))));
     const Floats column = hn::Floor(hn::IfThenElse(inside, x, all(1)));
@@ -108,7 +108,7 @@ void integrate_row(const Plane& plane, const Walk& walk, float memory, int count
     const Floats t = hn::Sub(x, column);
     const Floats sample = cubic(cubic_at(rows[0], at, t), cubic_at(rows[1], at, t), cubic_at(rows[2], at, t),
                                 cubic_at(rows[3], at, t), hn::Sub(y, row));
-    const Floats value = hn::MulAdd(sample, all(walk.gain), all(walk.bias));
+    const Floats value = hn::MulAdd(sample, all(line.gain), all(line.bias));
     const Floats mean = load(means + i), before = load(samples + i);
     const Floats after = hn::Min(hn::Add(before, all(1)), all(memory));
     hn::StoreU(hn::IfThenElse(inside, after, before), kFloats, samples + i);

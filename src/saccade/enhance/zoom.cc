@@ -37,10 +37,10 @@ std::pair<int, float> between_cells(float pixel, int cell_side) {
 }
 
 /// A full-width row for each row of cells.
-Field backdrop_of(const Field& canvas, double millimetre, const XrayKernels& kernels) {
+RegionImage backdrop_of(const RegionImage& canvas, double millimetre, const XrayKernels& kernels) {
   const int side = canvas.region().size.width, cell = side / kCells;
   constexpr std::array kQuarters{0.25F, 0.25F, 0.25F, 0.25F};
-  Field backdrop({side, kCells});
+  RegionImage backdrop({side, kCells});
   Cells cells;
   for (int y = 0; y < kCells; ++y) {
     std::array<const float*, 4> rows{};
@@ -60,7 +60,7 @@ Field backdrop_of(const Field& canvas, double millimetre, const XrayKernels& ker
 }
 
 /// What a tenth of the canvas's middle stands out by. It falls as the noise does, so the contrast grows.
-float spread_of(const Field& canvas, const Field& backdrop) {
+float spread_of(const RegionImage& canvas, const RegionImage& backdrop) {
   const int side = canvas.region().size.width, cell = side / kCells;
   std::vector<float> magnitudes;
   for (int y = kCells / 4; y < 3 * kCells / 4; ++y) {
@@ -74,12 +74,13 @@ float spread_of(const Field& canvas, const Field& backdrop) {
 
 }  // namespace
 
-void zoom(const Field& canvas, double millimetre, const XrayKernels& kernels, graph::Stripes& stripes,
-          GreyPicture& picture) {
+void zoom(const RegionImage& canvas, double millimetre, const XrayKernels& kernels, graph::Stripes& stripes,
+          Image<uint16_t>& picture) {
   constexpr int kPadding = kXrayBlock;
+  constexpr float kContrast = 0.45F;  // where the spread falls on the tone curve
   const int side = canvas.region().size.width;
-  const Field backdrop = backdrop_of(canvas, millimetre, kernels);
-  const float gain = -0.45F / spread_of(canvas, backdrop);
+  const RegionImage backdrop = backdrop_of(canvas, millimetre, kernels);
+  const float gain = -kContrast / spread_of(canvas, backdrop);
   stripes.over(2 * side, [&](int top, int end) {
     std::vector<float> padded(side + 2 * kPadding);
     float* line = padded.data() + kPadding;
@@ -95,7 +96,7 @@ void zoom(const Field& canvas, double millimetre, const XrayKernels& kernels, gr
       kernels.mix_rows(rows, weights.data(), side, line);
       line[-2] = line[-1] = line[0];
       line[side] = line[side + 1] = line[side - 1];
-      kernels.zoom_row(line, side, picture.row(y));
+      kernels.zoom_row(line, side, &picture(y, 0));
     }
   });
 }

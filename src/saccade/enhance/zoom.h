@@ -1,7 +1,7 @@
 #pragma once
 
-#include "saccade/base/grey_picture.h"
-#include "saccade/enhance/field.h"
+#include "saccade/enhance/region_image.h"
+#include "saccade/image/image.h"
 
 namespace saccade::enhance {
 
@@ -9,7 +9,7 @@ inline constexpr int kBackdropCells = 32;  ///< Each way, in the estimate of wha
 
 /// The canvas at twice its size, with dense things dark. What is much wider than a stent is taken out, and the rest is
 /// spread over the 16 bits by a curve that clips nothing. The canvas's side is a multiple of the cells.
-void zoom(const Field& canvas, double millimetre, const XrayKernels& kernels, graph::Stripes& stripes,
-          GreyPicture& picture);
+void zoom(const RegionImage& canvas, double millimetre, const XrayKernels& kernels, graph::Stripes& stripes,
+          Image<uint16_t>& picture);
 
 }  // namespace saccade::enhance

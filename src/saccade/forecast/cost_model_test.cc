@@ -96,8 +96,8 @@ TEST(SwitchTable, LearnsRhythmsAndWhatOtherSwitchesTell) {
 
 TEST(Forecaster, CarriesAStepThatHasNotRunToASlowerMachine) {
   Forecaster forecaster;
-  Forecaster::Step& often = forecaster.steps["often"] = {CostModel({kConstant, {0.001}, Ewma(0.02, 0)})};
-  const Forecaster::Step& seldom = forecaster.steps["seldom"] = {CostModel({kConstant, {0.01}, Ewma(0.02, 0)})};
+  Forecaster::StepModel& often = forecaster.steps["often"] = {CostModel({kConstant, {0.001}, Ewma(0.02, 0)})};
+  const Forecaster::StepModel& seldom = forecaster.steps["seldom"] = {CostModel({kConstant, {0.01}, Ewma(0.02, 0)})};
   for (int i = 0; i < 3; ++i) forecaster.observe(std::array{Forecaster::Run{.step = &often, .took = 3ms}});
   EXPECT_NEAR(forecaster.expected(seldom, 0, false) / 1ms, 30, 0.5);
 }

@@ -29,7 +29,7 @@ Json numbers_json(const std::vector<double>& values) {
   return list;
 }
 
-Json step_json(const Forecaster::Step& step, double pace) {
+Json step_json(const Forecaster::StepModel& step, double pace) {
   const auto& [kind, line, level, chain, samples] = step.cost.fit();
   const double scale = std::exp(pace + level.value());
   return {{"kind", CostModel::kKindNames[static_cast<size_t>(kind)]},
@@ -49,7 +49,7 @@ double number_in(const Json& value, const char* what, double least, double most)
   return value;
 }
 
-Forecaster::Step step_from(const Json& json) {
+Forecaster::StepModel step_from(const Json& json) {
   const auto number = [&](const char* key, double least, double most) {
     return number_in(json.at(key), key, least, most);
   };
@@ -71,7 +71,7 @@ Forecaster::Step step_from(const Json& json) {
                      Ewma(number("weight", 1e-3, 1), 0),
                      MarkovChain(std::move(table)),
                      static_cast<size_t>(number("samples", 0, 1e9))}),
-          Ewma(Forecaster::Step().sharing.weight(), number("sharing", -0.5, 10))};
+          Ewma(Forecaster::StepModel().sharing.weight(), number("sharing", -0.5, 10))};
 }
 
 SwitchTable switch_from(const Json& rows) {

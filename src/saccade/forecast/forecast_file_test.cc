@@ -21,7 +21,7 @@ TEST(ForecastFile, ReadsVersion1) {
 
 TEST(ForecastFile, KeepsWhatWasLearnt) {
   Forecaster learnt;
-  Forecaster::Step& step = learnt.steps["a \"step\""];
+  Forecaster::StepModel& step = learnt.steps["a \"step\""];
   for (int i = 0; i < 200; ++i) {
     learnt.observe(std::array{Forecaster::Run{&step, 1.0 + i % 7, false, 1ms * (3 + i % 7 + i % 2)}});
     learnt.switches["on"].observe(0, i % 2 == 0);

@@ -5,11 +5,11 @@
 namespace saccade::forecast {
 namespace {
 
-double sharing_factor(const Forecaster::Step& step, bool shared) { return shared ? 1 + step.sharing.value() : 1; }
+double sharing_factor(const Forecaster::StepModel& step, bool shared) { return shared ? 1 + step.sharing.value() : 1; }
 
 }  // namespace
 
-Seconds Forecaster::expected(const Step& step, double size, bool shared) const {
+Seconds Forecaster::expected(const StepModel& step, double size, bool shared) const {
   return Seconds(std::exp(pace.value()) * step.cost.expected(size) * sharing_factor(step, shared));
 }
 

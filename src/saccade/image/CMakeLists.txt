@@ -1,4 +1,4 @@
-saccade_module(image USES base PRIVATE hwy::hwy)
+saccade_module(image USES base PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 
 # Highway includes each of these once for every instruction set.
 file(GLOB vector_sources *_vector.cc)

@@ -29,7 +29,7 @@ Seconds reading_pace(std::span<const Job> jobs) {
   double pixel_seconds = 1;
   for (size_t index = 0; index < jobs.size(); index += 1 + jobs.size() / kTrials) try {
       media::VideoReader reader(jobs[index].location.path);
-      reader.set_demand({match::Viewer::kRate, 1});
+      reader.set_demand({match::ViewExtractor::kRate, 1});
       const Seconds start = real_clock().now();
       while (reader.next() && real_clock().now() - start < kTrial) {
       }

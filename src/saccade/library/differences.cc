@@ -56,8 +56,8 @@ void compare_footage(Library& library, const Entry& kept, const Entry& other, Ph
   const match::View own = view_of(other), stored = view_of(kept);
   std::vector<size_t> keyframes(own.keyframes.size());
   std::iota(keyframes.begin(), keyframes.end(), 0);
-  const auto comparison =
-      match::compare(own, stored, match::find_leads(own, keyframes, stored, library.descriptor().traits().lead));
+  const auto comparison = match::compare(
+      own, stored, match::match_keyframes(own, keyframes, stored, library.descriptor().traits().worth_comparing));
   if (!comparison) return;
   if (comparison->has("mirrored")) phrases.emplace_back("is the mirror image");
   if (comparison->has("cropped")) {
@@ -66,7 +66,7 @@ void compare_footage(Library& library, const Entry& kept, const Entry& other, Ph
                                                                                  : "shows more of the picture");
   }
   Phrases spans;
-  for (const auto [start, end] : unshared_spans(own, stored, comparison->pieces))
+  for (const auto [start, end] : unshared_spans(own, stored, comparison->segments))
     spans.push_back(std::format("{} to {}", clock_text(start), clock_text(end)));
   if (spans.size() > kMostSpans) {
     spans.resize(kMostSpans);

@@ -4,8 +4,8 @@ namespace saccade::library {
 
 TimeSpan extent(const match::Comparison& comparison, match::Side side) {
   TimeSpan all{Seconds::max(), 0s};
-  for (const match::Piece& piece : comparison.pieces) {
-    const TimeSpan span = side == match::Side::kQuery ? piece.query : piece.candidate;
+  for (const match::Segment& segment : comparison.segments) {
+    const TimeSpan span = side == match::Side::kQuery ? segment.query : segment.candidate;
     all = {std::min(all.start, span.start), std::max(all.end, span.end)};
   }
   return all;

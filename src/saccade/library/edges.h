@@ -26,7 +26,7 @@ std::vector<Edge> edges_from(store::Database& database, int64_t source);
 /// Those with an edge, or with several locations.
 std::vector<int64_t> related_resources(store::Database& database);
 
-/// From the first to the last moment of the pieces on one side.
+/// From the first to the last moment of the segments on one side.
 TimeSpan extent(const match::Comparison& comparison, match::Side side);
 
 }  // namespace saccade::library

@@ -65,7 +65,7 @@ class Intake {
   }
 
   void describe(Arrival& arrival) {
-    for (match::Viewing& viewing : arrival.reading->viewings) match::describe(viewing, library_.descriptor());
+    for (match::ExtractedView& viewing : arrival.reading->viewings) match::describe(viewing, library_.descriptor());
   }
 
   [[nodiscard]] double work_in(const Job& job) const {
@@ -130,7 +130,7 @@ class Intake {
   }
 
   void link(Arrival& arrival) {
-    const std::span<const match::Viewing> viewings = arrival.reading->viewings;
+    const std::span<const match::ExtractedView> viewings = arrival.reading->viewings;
     const RetrievalOptions options{.finished_only = true, .ignored = sole_resource_of(arrival.job->location.path)};
     arrival.last_keyframe = database_.integer("SELECT max(id) FROM keyframes");
     // Turning a video over is dear, and it is seldom stored on its side.

@@ -111,7 +111,7 @@ std::vector<Hit> People::find(const Sightings& sightings, const std::vector<int6
                                                 .first->second.comparison;
             comparison.similarity = std::max<double>(comparison.similarity, std::min(1.F, neighbour.similarity));
             if (listed.insert(neighbour.id).second)
-              comparison.pieces.push_back({sightings.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
+              comparison.segments.push_back({sightings.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
           });
     }
   }

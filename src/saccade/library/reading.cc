@@ -11,7 +11,7 @@ namespace {
 constexpr const char* kReadingVersion = "reading 1";
 constexpr int kSkimmedFrames = 12;
 
-Fields fields_of(const media::VideoInfo& video, const match::Viewing& whole) {
+Fields fields_of(const media::VideoInfo& video, const match::ExtractedView& whole) {
   const Box& window = whole.window;
   const auto field = [](decltype(Field::value) value) { return Field{std::move(value), kReadingVersion}; };
   Fields fields{{"width", field(1.0 * video.size.width)},
@@ -68,28 +68,29 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
     expected = 0s;
   }
 
-  match::Viewer::Options viewing{.colour = options.colour};
+  match::ViewExtractor::Options viewing{.colour = options.colour};
   if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
-  std::vector<match::Viewer> viewers;
-  std::generate_n(std::back_inserter(viewers), 1 + options.headings.size(), [&] { return match::Viewer(viewing); });
+  std::vector<match::ViewExtractor> extractors;
+  std::generate_n(std::back_inserter(extractors), 1 + options.headings.size(),
+                  [&] { return match::ViewExtractor(viewing); });
   std::optional<image::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
   for (Seconds time = 0s;;) {
-    reader.set_demand(
-        {match::Viewer::kRate / (std::max(time, expected) > kThinnedFrom ? 2 : 1), (cube ? 2 : 1) * kEnoughLines});
+    reader.set_demand({match::ViewExtractor::kRate / (std::max(time, expected) > kThinnedFrom ? 2 : 1),
+                       (cube ? 2 : 1) * kEnoughLines});
     const std::optional<Frame> frame = reader.next();
     if (!frame) break;
     check_length(video.name, time = frame->time);
-    viewers.front().add(*frame);
-    for (auto viewer = viewers.begin(); const Frame& face : cube ? cube->project(*frame) : std::vector<Frame>())
-      (++viewer)->add(face);
+    extractors.front().add(*frame);
+    for (auto extractor = extractors.begin(); const Frame& face : cube ? cube->project(*frame) : std::vector<Frame>())
+      (++extractor)->add(face);
     if (options.progress && expected > 0s) options.progress(std::min(1.0, time / expected));
   }
   check_stop(video.name, options.stop);
 
   media::ReadTally tally = reader.tally();
   Reading reading{.warnings = std::move(tally.warnings)};
-  for (match::Viewer& viewer : viewers) reading.viewings.push_back(viewer.finish(tally.duration));
+  for (match::ViewExtractor& extractor : extractors) reading.viewings.push_back(extractor.finish(tally.duration));
   reading.fields = fields_of(video, reading.viewings.front());
   if (!reading.warnings.empty()) reading.fields["flawed"] = {true, kReadingVersion};
   return reading;
@@ -98,13 +99,13 @@ Reading read_whole(const std::string& location, const ReadingOptions& options) {
 Reading read_skimming(const Path& file, const ReadingOptions& options) {
   const media::Skim skim = media::skim(file, kSkimmedFrames, options.stop);
   check_stop(file, options.stop);
-  match::Viewer viewer({.longest_stretch = 0s, .colour = options.colour});
-  for (const Frame& frame : skim.frames) viewer.add(frame);
+  match::ViewExtractor extractor({.longest_stretch = 0s, .colour = options.colour});
+  for (const Frame& frame : skim.frames) extractor.add(frame);
   check_promised_length(file, skim, options.stop);
   const Seconds promised = skim.video.header_duration.value_or(0s);
   const Seconds duration = std::max(promised > kLongestVideo ? 0s : promised, skim.frames.back().time);
   Reading reading;
-  reading.viewings.push_back(viewer.finish(duration));
+  reading.viewings.push_back(extractor.finish(duration));
   reading.viewings.front().view.duration = duration;
   reading.fields = fields_of(skim.video, reading.viewings.front());
   return reading;

@@ -2,7 +2,7 @@
 
 #include "saccade/image/cube_faces.h"
 #include "saccade/library/fields.h"
-#include "saccade/library/match/viewer.h"
+#include "saccade/library/match/view_extractor.h"
 
 namespace saccade::library {
 
@@ -23,8 +23,8 @@ std::vector<image::Heading> cube_headings(int turns = 1);
 
 /// What one pass over a file gives.
 struct Reading {
-  std::vector<match::Viewing> viewings;  ///< The whole picture, then one for each heading.
-  Fields fields;                         ///< Of this file: its size, codec, clarity and so on.
+  std::vector<match::ExtractedView> viewings;  ///< The whole picture, then one for each heading.
+  Fields fields;                               ///< Of this file: its size, codec, clarity and so on.
   std::vector<std::string> warnings;
 
   [[nodiscard]] Seconds duration() const { return viewings.front().view.duration; }

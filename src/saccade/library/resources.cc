@@ -32,16 +32,16 @@ std::vector<match::Landmark> unpack_landmarks(std::string_view bytes) {
 
 int64_t milliseconds_in(Seconds time) { return std::llround(time / 1ms); }
 
-int64_t write_resource(store::Database& database, std::span<const match::Viewing> viewings, bool finished) {
+int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> viewings, bool finished) {
   const match::View& whole = viewings.front().view;
   const size_t most_landmarks = whole.is_picture() ? 64 : 22;
   const int64_t id = database.integer("INSERT INTO resources VALUES (NULL, ?, ?, ?, ?) RETURNING id",
                                       {int64_t{finished}, int64_t{viewings.size() > 1}, whole.duration.count(),
                                        finished ? int64_t{match::fingerprints_near(whole).front()} : -1});
-  for (int64_t number = 0; const match::Viewing& viewing : viewings) {
+  for (int64_t number = 0; const match::ExtractedView& viewing : viewings) {
     const int64_t view =
         database.integer("INSERT INTO views VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-                         {id, number++, viewing.view.aspect, store::Blob{viewing.strip_to_store().encode()}});
+                         {id, number++, viewing.view.aspect, store::Blob{viewing.thumbnails_to_store().encode()}});
     for (const match::Keyframe& keyframe : viewing.view.keyframes) {
       database.run("INSERT INTO keyframes VALUES (NULL, ?, ?, ?, ?)",
                    {view, milliseconds_in(keyframe.time), store::Blob{index::pack(keyframe.vector)},
@@ -59,7 +59,7 @@ StoredView read_view(store::Database& database, int64_t id) {
       {id}, [&](const store::Row& row) {
         stored.resource = {row.integer(0), row.integer(1) != 0, row.integer(2) != 0, Seconds(row.real(3))};
         stored.number = static_cast<int>(row.integer(4));
-        stored.view = {row.real(5), stored.resource.duration, match::Strip::decode(row.bytes(6))};
+        stored.view = {row.real(5), stored.resource.duration, match::ThumbnailSequence::decode(row.bytes(6))};
       });
   if (stored.resource.id == 0) throw Error("its stored thumbnails are missing");
   database.run("SELECT time_ms, vector, landmarks FROM keyframes WHERE view = ? ORDER BY id", {id},

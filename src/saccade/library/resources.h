@@ -14,7 +14,7 @@ struct Resource {
 
 /// `viewings` are described, and the first is the whole picture. Gives the id. Must be in a transaction that also gives
 /// the resource a location.
-int64_t write_resource(store::Database& database, std::span<const match::Viewing> viewings, bool finished);
+int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> viewings, bool finished);
 
 struct StoredView {
   Resource resource;

@@ -11,12 +11,12 @@ namespace {
 using output::Json;
 using output::rounded;
 
-Json span_json(const match::Piece& piece) {
-  return {{"start", rounded(piece.candidate.start)},
-          {"end", rounded(piece.candidate.end)},
-          {"query_start", rounded(piece.query.start)},
-          {"query_end", rounded(piece.query.end)},
-          {"speed", rounded(piece.speed, 2)}};
+Json span_json(const match::Segment& segment) {
+  return {{"start", rounded(segment.candidate.start)},
+          {"end", rounded(segment.candidate.end)},
+          {"query_start", rounded(segment.query.start)},
+          {"query_end", rounded(segment.query.end)},
+          {"speed", rounded(segment.speed, 2)}};
 }
 
 Json match_json(const Match& match) {
@@ -30,7 +30,7 @@ Json match_json(const Match& match) {
                {"duplicate", comparison.duplicate},
                {"flags", comparison.flags},
                {"spans", Json::array()}});
-  for (const match::Piece& piece : comparison.pieces) json["spans"].push_back(span_json(piece));
+  for (const match::Segment& segment : comparison.segments) json["spans"].push_back(span_json(segment));
   json["quotes"] = Json::array();
   for (const auto& [feature, text, score, span] : match.quotes) {
     json["quotes"].push_back({{"feature", feature},

@@ -32,9 +32,9 @@ std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
   return answers;
 }
 
-std::vector<Candidate> candidates_for(Library& library, std::span<const match::Viewing> viewings,
+std::vector<Candidate> candidates_for(Library& library, std::span<const match::ExtractedView> viewings,
                                       const RetrievalOptions& options) {
-  const float lead = library.descriptor().traits().lead;
+  const float lead = library.descriptor().traits().worth_comparing;
   std::map<std::pair<size_t, int64_t>, Candidate> found;
   for (size_t viewing = 0; viewing < viewings.size(); ++viewing) {
     const auto answers = nearest_keyframes(library, viewings[viewing].view.keyframes, options.among);
@@ -63,12 +63,13 @@ std::optional<Hit> verify(Library& library, const match::View& query, const Cand
         return std::ssize(keyframe.vector) != traits.dimensions;
       }))
     throw Error("its stored keyframes are damaged");
-  std::optional<match::Comparison> comparison =
-      match::compare(query, stored.view, match::find_leads(query, candidate.keyframes, stored.view, traits.lead),
-                     !stored.resource.finished);
+  std::optional<match::Comparison> comparison = match::compare(
+      query, stored.view, match::match_keyframes(query, candidate.keyframes, stored.view, traits.worth_comparing),
+      !stored.resource.finished);
   if (!comparison && scenes)
-    comparison = match::compare_scenes(
-        query, stored.view, match::find_leads(query, candidate.keyframes, stored.view, traits.alike), traits.alike);
+    comparison = match::compare_scenes(query, stored.view,
+                                       match::match_keyframes(query, candidate.keyframes, stored.view, traits.alike),
+                                       traits.alike);
   if (!comparison) return std::nullopt;
   if (candidate.viewing > 0 || stored.number > 0) {
     comparison->duplicate = false;
@@ -85,8 +86,8 @@ double worth(const Hit& hit) {
 
 }  // namespace
 
-std::vector<Hit> retrieve(Library& library, std::span<const match::Viewing> viewings, const RetrievalOptions& options,
-                          std::vector<std::string>& warnings) {
+std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> viewings,
+                          const RetrievalOptions& options, std::vector<std::string>& warnings) {
   constexpr int kPatience = 8;
   store::Database& database = library.database();
   std::vector<Hit> hits;
@@ -118,12 +119,12 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::Viewing> view
   return hits;
 }
 
-std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::Viewing> viewings,
+std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> viewings,
                                      const RetrievalOptions& options, std::vector<std::string>& warnings) {
   constexpr Seconds kLongestTurned = 2min;
   std::vector<Hit> hits = retrieve(library, viewings, options, warnings);
   if (!hits.empty() || viewings.size() > 1 || viewings.front().view.duration > kLongestTurned) return hits;
-  std::optional<match::Viewing> turned;
+  std::optional<match::ExtractedView> turned;
   for (int turns = 1; turns < 4 && hits.empty(); ++turns) {
     turned = (turned ? *turned : viewings.front()).turned();
     match::describe(*turned, library.descriptor());

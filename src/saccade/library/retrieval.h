@@ -22,11 +22,11 @@ struct RetrievalOptions {
 
 /// Looks up the described viewings' keyframes, and compares the views that they lead to, the most promising first,
 /// until several in a row have come to nothing. Gives one hit for each resource, misleading ones included.
-std::vector<Hit> retrieve(Library& library, std::span<const match::Viewing> viewings, const RetrievalOptions& options,
-                          std::vector<std::string>& warnings);
+std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> viewings,
+                          const RetrievalOptions& options, std::vector<std::string>& warnings);
 
 /// The same, but if nothing is found for a picture or a short clip, it is tried at each quarter turn.
-std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::Viewing> viewings,
+std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> viewings,
                                      const RetrievalOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace saccade::library

@@ -65,7 +65,7 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
               .headings = options.mode == Mode::kPanorama ? cube_headings(kCubeTurns) : std::vector<image::Heading>()});
   findings.query_duration = reading.duration();
   findings.warnings = std::move(reading.warnings);
-  for (match::Viewing& viewing : reading.viewings) match::describe(viewing, descriptor);
+  for (match::ExtractedView& viewing : reading.viewings) match::describe(viewing, descriptor);
   if (reading.viewings.front().view.keyframes.empty())
     findings.warnings.emplace_back("the query shows too little detail to search by");
 
@@ -185,7 +185,7 @@ Findings search(Library& library, const std::string& query, const SearchOptions&
         match.quotes = quotes_of(database, entry.location.id, options.text, options.tags);
         if (query.empty()) match.comparison.similarity = std::clamp(eligible->at(entry.location.id), 0.0, 1.0);
         if (query.empty() && !match.quotes.empty())
-          match.comparison.pieces.front().candidate = match.quotes.front().span;
+          match.comparison.segments.front().candidate = match.quotes.front().span;
         match.entry = std::move(entry);
         match.score = query.empty() ? match.comparison.similarity : rank(match, options.aggregation);
         findings.matches.push_back(std::move(match));

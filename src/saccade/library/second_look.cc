@@ -10,21 +10,21 @@ namespace {
 /// Two videos' clocks are matched to better than this.
 constexpr Seconds kSteady = 0.5s;
 
-match::CloseUp close_up_at(const std::string& file, Seconds time, const Box& window) {
+match::DetailImage detail_at(const std::string& file, Seconds time, const Box& window) {
   const std::optional<Frame> frame = media::frame_at(file, time);
   if (!frame) throw Error("{}: cannot be read again", file);
-  return match::CloseUp::of(*frame, window);
+  return match::DetailImage::of(*frame, window);
 }
 
 /// A few of the moments around which the thumbnails do not change, if those are many.
 std::vector<Seconds> steady_moments(const match::View& view) {
   constexpr double kUnchanged = 0.15, kLeastShare = 0.4;
   constexpr size_t kMost = 5;
-  const match::Strip& strip = view.strip;
+  const match::ThumbnailSequence& thumbnails = view.thumbnails;
   std::vector<Seconds> all, few;
   for (Seconds time = kSteady; time + kSteady < view.duration; time += kSteady) {
-    if (distance(strip.picture(strip.nearest(time - kSteady)), strip.picture(strip.nearest(time + kSteady))) <
-        kUnchanged)
+    if (image::mean_difference(thumbnails.picture(thumbnails.nearest(time - kSteady)),
+                               thumbnails.picture(thumbnails.nearest(time + kSteady))) < kUnchanged)
       all.push_back(time);
   }
   if (all.size() * kSteady < kLeastShare * view.duration) return {};
@@ -35,33 +35,34 @@ std::vector<Seconds> steady_moments(const match::View& view) {
 
 }  // namespace
 
-SecondLook::SecondLook(store::Database& database, std::string query, const match::Viewing& viewing)
+SecondLook::SecondLook(store::Database& database, std::string query, const match::ExtractedView& viewing)
     : database_(database), query_(std::move(query)), viewing_(viewing) {}
 
 const std::vector<SecondLook::Still>& SecondLook::stills() {
   if (stills_) return *stills_;
   std::vector<Still> stills;
-  if (viewing_.view.is_picture()) stills.push_back({0s, close_up_at(query_, 0s, viewing_.window)});
+  if (viewing_.view.is_picture()) stills.push_back({0s, detail_at(query_, 0s, viewing_.window)});
   for (const Seconds time : viewing_.view.is_picture() ? std::vector<Seconds>() : steady_moments(viewing_.view)) {
-    match::CloseUp before = close_up_at(query_, time - kSteady, viewing_.window);
-    if (agree_in_detail(before, close_up_at(query_, time + kSteady, viewing_.window), {}, match::Leeway::kVideo))
+    match::DetailImage before = detail_at(query_, time - kSteady, viewing_.window);
+    if (agree_in_detail(before, detail_at(query_, time + kSteady, viewing_.window), {}, match::AllowedEdits::kVideo))
       stills.push_back({time, std::move(before)});
   }
   return stills_.emplace(std::move(stills));
 }
 
-std::optional<bool> SecondLook::agrees(int64_t resource, const match::Piece& piece, int turns) try {
+std::optional<bool> SecondLook::agrees(int64_t resource, const match::Segment& segment, int turns) try {
   if (stills().empty()) return true;
   const std::vector<Entry> entries = entries_of(database_, resource);
   const auto entry = std::ranges::find(entries, Presence::kPresent, &Entry::presence);
   if (entry == entries.end()) return std::nullopt;
-  const match::Leeway leeway = viewing_.view.is_picture() ? match::Leeway::kPicture : match::Leeway::kVideo;
+  const match::AllowedEdits allowed =
+      viewing_.view.is_picture() ? match::AllowedEdits::kPicture : match::AllowedEdits::kVideo;
   int lead = 0;
-  for (auto [time, close_up] : stills()) {
-    if (time < piece.query.start || time > piece.query.end) continue;
-    for (int turn = 0; turn < turns; ++turn) close_up = close_up.turned();
-    const Seconds there = piece.candidate.start + (time - piece.query.start) * piece.speed;
-    lead += agree_in_detail(close_up, close_up_at(entry->location.path, there, entry->window()), piece.warp, leeway)
+  for (auto [time, detail] : stills()) {
+    if (time < segment.query.start || time > segment.query.end) continue;
+    for (int turn = 0; turn < turns; ++turn) detail = detail.turned();
+    const Seconds there = segment.candidate.start + (time - segment.query.start) * segment.speed;
+    lead += agree_in_detail(detail, detail_at(entry->location.path, there, entry->window()), segment.warp, allowed)
                 ? 1
                 : -1;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/library/match/close_up.h"
+#include "saccade/library/match/detail_image.h"
 #include "saccade/library/retrieval.h"
 
 namespace saccade::library {
@@ -10,23 +10,23 @@ namespace saccade::library {
 class SecondLook {
  public:
   /// `viewing` is of the whole picture of the file `query`.
-  SecondLook(store::Database& database, std::string query, const match::Viewing& viewing);
+  SecondLook(store::Database& database, std::string query, const match::ExtractedView& viewing);
 
   /// Nothing if the files cannot be read. `turns` are the query's, clockwise.
-  std::optional<bool> agrees(int64_t resource, const match::Piece& piece, int turns = 0);
+  std::optional<bool> agrees(int64_t resource, const match::Segment& segment, int turns = 0);
   /// Takes the title of duplicate from the hits that do not earn it. Those that cannot be read keep it if `trusting`.
   void review(std::span<Hit> hits, bool trusting);
 
  private:
   struct Still {
     Seconds time{};
-    match::CloseUp close_up;
+    match::DetailImage detail;
   };
   const std::vector<Still>& stills();
 
   store::Database& database_;
   std::string query_;
-  const match::Viewing& viewing_;
+  const match::ExtractedView& viewing_;
   std::optional<std::vector<Still>> stills_;
 };
 

@@ -17,7 +17,7 @@ std::vector<int64_t> numbers_from(store::Database& database, const std::string& 
 void read_through(store::Database& database, int64_t resource, const std::string& dimensions) {
   for (const int64_t id : numbers_from(database, "SELECT id FROM views WHERE resource = ?", {resource})) {
     const match::View view = read_view(database, id).view;
-    for (int index = 0; index < view.strip.count(); ++index) std::ignore = view.strip.picture(index);
+    for (int index = 0; index < view.thumbnails.count(); ++index) std::ignore = view.thumbnails.picture(index);
     for (const match::Keyframe& keyframe : view.keyframes) {
       if (std::to_string(keyframe.vector.size()) != dimensions) throw Error("its stored keyframes are damaged");
     }

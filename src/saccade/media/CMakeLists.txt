@@ -1,2 +1,2 @@
-saccade_module(media USES base PRIVATE PkgConfig::FFmpeg DCMTK::dcmdata DCMTK::dcmimage DCMTK::dcmjpeg DCMTK::dcmjpls
+saccade_module(media USES base image PRIVATE PkgConfig::FFmpeg DCMTK::dcmdata DCMTK::dcmimage DCMTK::dcmjpeg DCMTK::dcmjpls
   OpenSSL::SSL Tiff)

@@ -10,8 +10,8 @@
 #include <dcmtk/dcmimgle/dcmimage.h>
 
 #include "saccade/base/error.h"
-#include "saccade/base/grey_picture.h"
 #include "saccade/base/text.h"
+#include "saccade/image/image.h"
 #include "saccade/media/dicom_file.h"
 #include "saccade/media/jpeg2000.h"
 
@@ -148,7 +148,7 @@ struct DicomReader::State {
     return bytes;
   }
 
-  std::optional<GreyPicture> decode(int64_t index) {
+  std::optional<Image<uint16_t>> decode(int64_t index) {
     if (is_jpeg2000()) return decode_jpeg2000(take_fragments(), info.size);
     stored.resize((info.size.area() * channels * allocated / 8 + 1) / 2);
     OFString colours;
@@ -156,12 +156,11 @@ struct DicomReader::State {
       fragment = 0;  // DCMTK then looks for the next frame's itself
       return std::nullopt;
     }
-    GreyPicture picture(info.size);
+    Image<uint16_t> picture = filled<uint16_t>(info.size);
     const size_t step = planar ? 1 : channels;  // the first colour stands for all
     const unsigned mask = (1U << info.bits) - 1, sign = is_signed ? 1U << (info.bits - 1) : 0;
     const auto unpack = [&](const auto* from) {
-      for (size_t i = 0; i < picture.samples.size(); ++i)
-        picture.samples[i] = (from[i * step] >> lowest_bit & mask) ^ sign;
+      for (ptrdiff_t i = 0; i < picture.size(); ++i) picture(i) = (from[i * step] >> lowest_bit & mask) ^ sign;
     };
     allocated == 8 ? unpack(reinterpret_cast<const uint8_t*>(stored.data())) : unpack(stored.data());
     return picture;
@@ -191,7 +190,7 @@ struct DicomReader::State {
 
   std::optional<Frame> frame(int64_t index) {
     if (colour) return decode_colour(index);
-    std::optional<GreyPicture> picture = decode(index);
+    std::optional<Image<uint16_t>> picture = decode(index);
     return picture ? std::optional(frame_of(std::move(*picture))) : std::nullopt;
   }
 

@@ -3,8 +3,8 @@
 
 #include <ranges>
 
-#include "saccade/base/grey_picture.h"
 #include "saccade/base/text.h"
+#include "saccade/image/image.h"
 #include "saccade/media/dicom_reader.h"
 #include "saccade/media/picture_source.h"
 

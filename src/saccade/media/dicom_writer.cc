@@ -40,7 +40,7 @@ void inherit(DcmItem& source, DcmItem& derived) {
 
 }  // namespace
 
-void write_dicom(AtomicFile& file, const GreyPicture& picture, const Derivation& derivation) {
+void write_dicom(AtomicFile& file, const Image<uint16_t>& picture, const Derivation& derivation) {
   start_dcmtk();
   DcmFileFormat image;
   DcmDataset& data = *image.getDataset();
@@ -74,15 +74,15 @@ void write_dicom(AtomicFile& file, const GreyPicture& picture, const Derivation&
       {DCM_WindowCenter, "32768"},
       {DCM_WindowWidth, "65536"}};
   for (const auto& [tag, text] : texts) must(data.putAndInsertString(tag, text.c_str()));
-  const std::vector<std::pair<DcmTagKey, int>> numbers{{DCM_Rows, picture.size.height},
-                                                       {DCM_Columns, picture.size.width},
+  const std::vector<std::pair<DcmTagKey, int>> numbers{{DCM_Rows, size_of(picture).height},
+                                                       {DCM_Columns, size_of(picture).width},
                                                        {DCM_SamplesPerPixel, 1},
                                                        {DCM_BitsAllocated, 16},
                                                        {DCM_BitsStored, 16},
                                                        {DCM_HighBit, 15},
                                                        {DCM_PixelRepresentation, 0}};
   for (const auto& [tag, number] : numbers) must(data.putAndInsertUint16(tag, number));
-  must(data.putAndInsertUint16Array(DCM_PixelData, picture.samples.data(), picture.samples.size()));
+  must(data.putAndInsertUint16Array(DCM_PixelData, picture.data(), picture.size()));
   if (derivation.source != nullptr) inherit(derivation.source->attributes(), data);
   must(image.saveFile(file.draft().c_str(), EXS_LittleEndianExplicit));
   file.commit();

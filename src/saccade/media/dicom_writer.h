@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 #include "saccade/media/dicom_reader.h"
 
 namespace saccade::media {
@@ -12,6 +12,6 @@ struct Derivation {
 };
 
 /// Writes and commits a Secondary Capture image, marked as derived, in a series of its own.
-void write_dicom(AtomicFile& file, const GreyPicture& picture, const Derivation& derivation);
+void write_dicom(AtomicFile& file, const Image<uint16_t>& picture, const Derivation& derivation);
 
 }  // namespace saccade::media

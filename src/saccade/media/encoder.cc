@@ -81,8 +81,8 @@ VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(Pixels pixels, Seconds time, Seconds duration) { state_->write(pixels, time, duration); }
 
-void VideoWriter::write(const GreyPicture& picture, Seconds time, Seconds duration) {
-  state_->write(std::span(picture.samples), time, duration);
+void VideoWriter::write(const Image<uint16_t>& picture, Seconds time, Seconds duration) {
+  state_->write(pixels_of(picture), time, duration);
 }
 
 void VideoWriter::finish() { state_->file.finish(); }
@@ -95,8 +95,8 @@ std::string coarse_jpeg_of(Pixels pixels, Size size) {
 
 std::string fine_jpeg_of(Pixels pixels, Size size) { return encode_image(pixels, size, AV_PIX_FMT_YUV444P, 3, "JPEG"); }
 
-std::string png_of(const GreyPicture& picture) {
-  return encode_image(std::span(picture.samples), picture.size, AV_PIX_FMT_GRAY16BE, 3, "PNG");
+std::string png_of(const Image<uint16_t>& picture) {
+  return encode_image(pixels_of(picture), size_of(picture), AV_PIX_FMT_GRAY16BE, 3, "PNG");
 }
 
 void write_image(const Path& path, Pixels pixels, Size size) {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "saccade/base/files.h"
-#include "saccade/base/grey_picture.h"
 #include "saccade/base/time.h"
+#include "saccade/image/image.h"
 
 namespace saccade::media {
 
@@ -17,7 +17,7 @@ using Pixels = std::span<const uint32_t>;
 
 /// A video that is for keeping, and gets more bits than one for a quick look.
 struct Footage {
-  bool exact_grey = false;  ///< FFV1 with 16 bits, in Matroska, for GreyPictures alone.
+  bool exact_grey = false;  ///< FFV1 with 16 bits, in Matroska, for grey images alone.
 };
 
 /// Writes an MP4 that browsers play: H.264, 4:2:0, index first. The file appears on finish().
@@ -28,7 +28,7 @@ class VideoWriter {
   ~VideoWriter();
 
   void write(Pixels pixels, Seconds time, Seconds duration);
-  void write(const GreyPicture& picture, Seconds time, Seconds duration);
+  void write(const Image<uint16_t>& picture, Seconds time, Seconds duration);
   void finish();
 
  private:
@@ -46,7 +46,7 @@ std::string coarse_jpeg_of(Pixels pixels, Size size);
 std::string fine_jpeg_of(Pixels pixels, Size size);
 
 /// With all 16 bits.
-std::string png_of(const GreyPicture& picture);
+std::string png_of(const Image<uint16_t>& picture);
 
 /// Writes a PNG or JPEG, as the name's ending says.
 void write_image(const Path& path, Pixels pixels, Size size);

@@ -25,19 +25,19 @@ bool ends_code_stream(std::span<const uint8_t> bytes) {
   return text.substr(text.size() - std::min<size_t>(text.size(), 3)).find("\xFF\xD9") != std::string_view::npos;
 }
 
-std::optional<GreyPicture> decode_jpeg2000(std::span<const uint8_t> bytes, Size size) try {
+std::optional<Image<uint16_t>> decode_jpeg2000(std::span<const uint8_t> bytes, Size size) try {
   if (!ends_code_stream(bytes)) return std::nullopt;
   const FramePtr frame = decode_picture(AV_CODEC_ID_JPEG2000, std::as_bytes(bytes), size, "JPEG 2000");
   if (Size{frame->width, frame->height} != size) return std::nullopt;
-  GreyPicture picture(size);
+  Image<uint16_t> picture = filled<uint16_t>(size);
   for (int y = 0; y < size.height; ++y) {
-    av_read_image_line2(picture.row(y), const_cast<const uint8_t**>(frame->data), frame->linesize,
+    av_read_image_line2(&picture(y, 0), const_cast<const uint8_t**>(frame->data), frame->linesize,
                         av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format)), 0, y, 0, size.width, 0,
                         sizeof(uint16_t));
   }
   // FFmpeg moves the values to the high bits.
   const int shift = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format))->comp[0].depth - coded_bits(bytes);
-  for (uint16_t& sample : picture.samples) sample >>= std::max(shift, 0);
+  for (uint16_t& sample : pixels_of(picture)) sample >>= std::max(shift, 0);
   return picture;
 } catch (const Error&) {
   return std::nullopt;

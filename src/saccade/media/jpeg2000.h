@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 
 // DCMTK has no decoder for it, and FFmpeg has.
 namespace saccade::media {
@@ -12,7 +12,7 @@ namespace saccade::media {
 bool ends_code_stream(std::span<const uint8_t> bytes);
 
 /// Its first component. Nothing if it is damaged or of another size.
-std::optional<GreyPicture> decode_jpeg2000(std::span<const uint8_t> bytes, Size size);
+std::optional<Image<uint16_t>> decode_jpeg2000(std::span<const uint8_t> bytes, Size size);
 
 /// Planes of 8-bit red, green and blue, or likewise none.
 std::vector<uint8_t> decode_colour_jpeg2000(std::span<const uint8_t> bytes, Size size);

@@ -1,6 +1,7 @@
 #include "saccade/server/thumbnail.h"
 
 #include "saccade/base/text.h"
+#include "saccade/image/image_ops.h"
 #include "saccade/library/resources.h"
 #include "saccade/media/encoder.h"
 #include "saccade/media/frame_at.h"
@@ -26,12 +27,13 @@ std::optional<std::string> thumbnail_from_file(const library::Location& file, Se
 std::string thumbnail_from_store(store::Database& database, const library::Location& file, Seconds time, int side) {
   const int64_t id = library::main_view_of(database, file.resource);
   const match::View view = id != 0 ? library::read_view(database, id).view : match::View();
-  if (view.strip.count() == 0) throw Refusal(404, "the file cannot be read, and the library has no picture of it");
+  if (view.thumbnails.count() == 0) throw Refusal(404, "the file cannot be read, and the library has no picture of it");
   const Size shape{std::max(1, static_cast<int>(1000 * view.aspect)), 1000};
-  const match::Picture grey = view.strip.picture(view.strip.nearest(time)).resampled(fit_within(shape, {side, side}));
-  std::vector<uint32_t> pixels(grey.luma.size());
-  std::ranges::transform(grey.luma, pixels.begin(), [](uint32_t luma) { return 0xFF000000U | luma * 0x010101U; });
-  return media::jpeg_of(pixels, grey.size);
+  const Image<uint8_t> grey =
+      image::resampled(view.thumbnails.picture(view.thumbnails.nearest(time)), fit_within(shape, {side, side}));
+  std::vector<uint32_t> pixels(grey.size());
+  std::ranges::transform(pixels_of(grey), pixels.begin(), [](uint32_t luma) { return 0xFF000000U | luma * 0x010101U; });
+  return media::jpeg_of(pixels, size_of(grey));
 }
 
 }  // namespace

@@ -18,15 +18,15 @@ class FrameDigest final : public media::Digest {
     run_.times.push_back(frame.time);
     run_.end = frame.time + frame.duration;
 
-    const Size size =
-        plan_.fine ? scaled(frame.size, std::min(1.0, std::sqrt(kFineArea / frame.size.area()))) : Sketch::kSize;
+    const Size size = plan_.fine ? scaled(frame.size, std::min(1.0, std::sqrt(kFineArea / frame.size.area())))
+                                 : FrameSignature::kSize;
     area_ = size.area();
     batch_.resize(batch_.size() + area_);
     const std::span<uint32_t> counted = std::span(batch_).last(area_);
-    const std::span<uint32_t> sketched = plan_.fine ? small_ : counted;
+    const std::span<uint32_t> thumbnail = plan_.fine ? small_ : counted;
     if (plan_.fine) fine_scaler_.render(frame, size, counted);
-    scaler_.render(image::thinned(frame, Sketch::kSize), Sketch::kSize, sketched);
-    run_.sketches.push_back(Sketch::of(sketched));
+    scaler_.render(image::thinned(frame, FrameSignature::kSize), FrameSignature::kSize, thumbnail);
+    run_.signatures.push_back(FrameSignature::of(thumbnail));
     if (batch_.size() == kBatch * area_) count_batch();
   }
   void seal() override {
@@ -46,7 +46,7 @@ class FrameDigest final : public media::Digest {
 
   const DigestPlan& plan_;
   image::FrameScaler scaler_, fine_scaler_;
-  std::array<uint32_t, Sketch::kArea> small_{};
+  std::array<uint32_t, FrameSignature::kArea> small_{};
   std::vector<uint32_t> batch_;
   size_t area_ = 1;
   DigestedRun run_;

@@ -2,7 +2,7 @@
 
 #include "saccade/image/histogram_engine.h"
 #include "saccade/media/scan.h"
-#include "saccade/shots/sketch.h"
+#include "saccade/shots/frame_signature.h"
 
 namespace saccade::shots {
 
@@ -11,14 +11,14 @@ struct DigestedRun {
   int64_t first_frame = 0;
   std::vector<Seconds> times;
   Seconds end{};
-  std::vector<Sketch> sketches;
+  std::vector<FrameSignature> signatures;
   std::vector<float> shares;  ///< Their histograms.
 };
 
 struct DigestPlan {
   const image::HistogramEngine& engine;
   int bins;
-  bool fine;  ///< Histograms are of up to 352x288 pixels, rather than of the sketch's.
+  bool fine;  ///< Histograms are of up to 352x288 pixels, rather than of the signature's.
   std::function<void(const DigestedRun&)> deliver;
 };
 

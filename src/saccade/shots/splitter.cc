@@ -16,7 +16,7 @@ class Splitter {
         step_(1s / video.header_rate),
         engine_(options.device, options.reading.threads),
         first_frame_(first_frame),
-        search_(first_frame, video.header_rate, options.sensitivity),
+        search_(first_frame, video.header_rate, options.sensitivity, options.transitions),
         log_(3 * options.bins, search_.lag()) {}
 
   void add(const DigestedRun& run) {
@@ -30,16 +30,16 @@ class Splitter {
     }
     for (size_t i = 0; i < run.times.size(); ++i) {
       const int64_t frame = end_frame();
-      const size_t leads = search_.leads() + steps_.size();
+      const size_t candidates = search_.candidates() + steps_.size();
       if (!options_.by_histogram) {
-        search_.add(run.sketches[i]);
+        search_.add(run.signatures[i]);
       } else if (distances[i] > options_.threshold) {
         steps_.push_back(Transition::cut(frame, distances[i]));
       }
-      if (search_.leads() + steps_.size() > leads) log_.mark();
+      if (search_.candidates() + steps_.size() > candidates) log_.mark();
       if (!options_.middle_keyframe) log_.add(frame, histograms[i]);
       times_.push_back(run.times[i]);
-      blank_.push_back(run.sketches[i].blank());
+      blank_.push_back(run.signatures[i].blank());
       const Seconds drift = run.times[i] - times_.front() - (frame - first_frame_) * step_;
       steady_ = steady_ && std::chrono::abs(drift) < step_ / 2;
     }

@@ -4,6 +4,7 @@
 
 #include "saccade/image/histogram_engine.h"
 #include "saccade/shots/shot.h"
+#include "saccade/shots/transition_options.h"
 
 namespace saccade::shots {
 
@@ -17,6 +18,7 @@ struct SplitOptions {
   bool by_histogram = false;  ///< Kehoe and Smeaton's method: a cut wherever neighbours are `threshold` apart.
   double threshold = 0.15;
   double sensitivity = 0.5;
+  TransitionOptions transitions;  ///< For benchmarks; `sensitivity` scales the main ones.
   int bins = 32;
   std::optional<Length> shortest;  ///< Without it, only boundaries within a fifth of a second are merged.
   bool middle_keyframe = false;

@@ -2,32 +2,37 @@
 
 #include <map>
 
-#include "saccade/shots/finders.h"
+#include "saccade/shots/detectors.h"
 
 namespace saccade::shots {
 
-TransitionSearch::TransitionSearch(int64_t first_frame, double rate, double sensitivity)
-    : reel_(first_frame, rate), next_(first_frame + 1), caution_(static_cast<float>(std::exp2(1 - 2 * sensitivity))) {}
+TransitionSearch::TransitionSearch(int64_t first_frame, double rate, double sensitivity,
+                                   const TransitionOptions& options)
+    : buffer_(first_frame, rate),
+      next_(first_frame + 1),
+      options_(options),
+      threshold_scale_(static_cast<float>(std::exp2(1 - 2 * sensitivity))) {}
 
-void TransitionSearch::add(const Sketch& sketch) {
-  reel_.add(sketch);
-  const int64_t reach = reel_.frames_in(kFinderReach);
-  if (next_ + reach < reel_.end()) examine_next();
-  reel_.forget_before(next_ - reach);
+void TransitionSearch::add(const FrameSignature& signature) {
+  buffer_.add(signature);
+  const int64_t reach = buffer_.frames_in(kDetectorReach);
+  if (next_ + reach < buffer_.end()) examine_next();
+  buffer_.forget_before(next_ - reach);
 }
 
-size_t TransitionSearch::lag() const { return reel_.frames_in(kFinderReach) + 2; }
+size_t TransitionSearch::lag() const { return buffer_.frames_in(kDetectorReach) + 2; }
 
 void TransitionSearch::examine_next() {
-  for (const auto& lead :
-       {cut_at(reel_, next_, caution_), fade_at(reel_, next_), dissolve_at(reel_, next_, caution_)}) {
-    if (lead) found_.push_back(*lead);
+  for (const auto& candidate :
+       {cut_at(buffer_, next_, options_.cut, threshold_scale_), fade_at(buffer_, next_, options_.fade),
+        dissolve_at(buffer_, next_, options_.dissolve, threshold_scale_)}) {
+    if (candidate) found_.push_back(*candidate);
   }
   ++next_;
 }
 
 std::vector<Transition> TransitionSearch::finish() {
-  while (next_ < reel_.end()) examine_next();
+  while (next_ < buffer_.end()) examine_next();
   return std::move(found_);
 }
 

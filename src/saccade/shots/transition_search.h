@@ -3,20 +3,21 @@
 #include <functional>
 #include <vector>
 
-#include "saccade/shots/reel.h"
+#include "saccade/shots/signature_buffer.h"
 #include "saccade/shots/transition.h"
+#include "saccade/shots/transition_options.h"
 
 namespace saccade::shots {
 
-/// Runs the finders over a video's sketches, a few seconds behind the latest.
+/// Runs the detectors over a video's signatures, a few seconds behind the latest.
 class TransitionSearch {
  public:
   /// `sensitivity` is from 0 to 1.
-  TransitionSearch(int64_t first_frame, double rate, double sensitivity);
+  TransitionSearch(int64_t first_frame, double rate, double sensitivity, const TransitionOptions& options = {});
 
-  void add(const Sketch& sketch);
+  void add(const FrameSignature& signature);
   /// How many were found so far, clashing ones included.
-  [[nodiscard]] size_t leads() const { return found_.size(); }
+  [[nodiscard]] size_t candidates() const { return found_.size(); }
   /// The most frames that a transition is found behind its place.
   [[nodiscard]] size_t lag() const;
   /// One may be found more than once.
@@ -25,9 +26,10 @@ class TransitionSearch {
  private:
   void examine_next();
 
-  Reel reel_;
+  SignatureBuffer buffer_;
   int64_t next_;
-  float caution_;
+  TransitionOptions options_;
+  float threshold_scale_;
   std::vector<Transition> found_;
 };
 

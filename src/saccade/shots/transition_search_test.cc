@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "saccade/shots/cut_sensor.h"
+#include "saccade/shots/live_cut_detector.h"
 
 namespace saccade::shots {
 namespace {
@@ -24,12 +24,12 @@ Film pan(int seed, const std::function<double(int)>& place = [](int frame) { ret
   for (size_t i = 0; i < waves.size(); ++i)
     waves[i] = {0.08 * (i + 2) * any(random), 0.08 * (i + 2) * any(random), 3 * any(random)};
   return [=](int frame) {
-    Picture picture(Sketch::kArea, 0.5);
+    Picture picture(FrameSignature::kArea, 0.5);
     const double shift = place(frame);
-    for (int y = 0; y < Sketch::kHeight; ++y) {
-      for (int x = 0; x < Sketch::kWidth; ++x) {
+    for (int y = 0; y < FrameSignature::kHeight; ++y) {
+      for (int x = 0; x < FrameSignature::kWidth; ++x) {
         for (const auto& [across, down, phase] : waves)
-          picture[y * Sketch::kWidth + x] +=
+          picture[y * FrameSignature::kWidth + x] +=
               0.06F * std::sin(static_cast<float>(across * (x + shift) + down * y + phase));
       }
     }
@@ -38,7 +38,7 @@ Film pan(int seed, const std::function<double(int)>& place = [](int frame) { ret
 }
 
 Film flat(float grey) {
-  return [=](int) { return Picture(Sketch::kArea, grey); };
+  return [=](int) { return Picture(FrameSignature::kArea, grey); };
 }
 
 /// The frames from `first` to before `end` are blends.
@@ -55,12 +55,13 @@ Film blend(const Film& from, const Film& to, int first, int end) {
 
 Film cut(const Film& from, const Film& to, int frame) { return blend(from, to, frame, frame); }
 
-std::vector<Transition> search(const Film& film, double sensitivity = 0.5, int frames = 150) {
-  TransitionSearch search(0, kRate, sensitivity);
+std::vector<Transition> search(const Film& film, double sensitivity = 0.5, int frames = 150,
+                               const TransitionOptions& options = {}) {
+  TransitionSearch search(0, kRate, sensitivity, options);
   for (int frame = 0; frame < frames; ++frame) {
     std::vector<uint32_t> pixels;
     for (const float grey : film(frame)) pixels.push_back(0x010101 * std::lround(255 * std::clamp(grey, 0.0F, 1.0F)));
-    search.add(Sketch::of(pixels));
+    search.add(FrameSignature::of(pixels));
   }
   return strongest(search.finish(), [](int64_t earlier, int64_t later) { return later - earlier < 5; });
 }
@@ -84,8 +85,9 @@ TEST(Transitions, ABorderHidesNoCut) {
   for (const float grey : {0.0F, 1.0F}) {
     const auto inset = [&, film = cut(pan(1), pan(2), 40)](int frame) {
       Picture picture = film(frame);
-      for (int i = 0; i < Sketch::kArea; ++i) {
-        if (i % Sketch::kWidth < 30 || i % Sketch::kWidth > 60 || i / Sketch::kWidth < 15) picture[i] = grey;
+      for (int i = 0; i < FrameSignature::kArea; ++i) {
+        if (i % FrameSignature::kWidth < 30 || i % FrameSignature::kWidth > 60 || i / FrameSignature::kWidth < 15)
+          picture[i] = grey;
       }
       return picture;
     };
@@ -132,16 +134,27 @@ TEST(Transitions, SensitivityDecidesDoubtfulOnes) {
   EXPECT_THAT(search(film, 0), IsEmpty());
 }
 
-TEST(CutSensor, TellsCutsButNotMotionOrDarkness) {
+TEST(Transitions, EachDetectorHeedsItsOptions) {
+  const Film film = blend(cut(pan(1), pan(12), 20), blend(pan(13), flat(0), 100, 115), 40, 52);
+  const auto count = [&](std::string_view kind, const TransitionOptions& options) {
+    return std::ranges::count(search(film, 0.5, 150, options), kind, &Transition::name);
+  };
+  for (const std::string_view kind : {"cut", "dissolve", "fade_out"}) EXPECT_EQ(count(kind, {}), 1) << kind;
+  EXPECT_EQ(count("cut", {.cut = {.min_change = 255}}), 0);
+  EXPECT_EQ(count("dissolve", {.dissolve = {.max_residual = 0}}), 0);
+  EXPECT_EQ(count("fade_out", {.fade = {.min_contrast = 255, .min_slow_ramp_contrast = 255}}), 0);
+}
+
+TEST(LiveCutDetector, TellsCutsButNotMotionOrDarkness) {
   const Film film = cut(cut(pan(1), cut(flat(0), pan(1), 35), 30), pan(2), 98);
-  CutSensor sensor;
+  LiveCutDetector detector;
   std::vector<int> cuts;
   for (int frame = 0; frame < 200; frame += 5) {
     const Picture grey = film(frame);
     Picture rgb;
     for (int c = 0; c < 3; ++c)
       std::ranges::transform(grey, std::back_inserter(rgb), [](float v) { return std::clamp(v, 0.0F, 1.0F); });
-    if (sensor.is_cut(rgb, Sketch::kSize)) cuts.push_back(frame);
+    if (detector.is_cut(rgb, FrameSignature::kSize)) cuts.push_back(frame);
   }
   EXPECT_THAT(cuts, ElementsAre(100));
 }

@@ -165,18 +165,18 @@ std::vector<float> Phantom::anatomy(int index) const {
     return beam;
   }
   const int last = std::max<int>(options_.backdrop.size() - 1, 1);
-  const GreyPicture& real =
+  const Image<uint16_t>& real =
       options_.backdrop[std::min<size_t>(last - std::abs(last - index % (2 * last)), options_.backdrop.size() - 1)];
-  const float white = std::ranges::max(real.samples);
+  const float white = real.maxCoeff();
   const auto source = [&](int pixel, int of) {
     return std::clamp((pixel + 0.5F) * of / side - 0.5F, 0.0F, of - 1.001F);
   };
   for (int row = 0; row < side; ++row) {
-    const float y = source(row, real.size.height), down = y - std::floor(y);
+    const float y = source(row, size_of(real).height), down = y - std::floor(y);
     for (int column = 0; column < side; ++column) {
-      const float x = source(column, real.size.width), across = x - std::floor(x);
-      const uint16_t* upper = real.row(static_cast<int>(y)) + static_cast<int>(x);
-      const uint16_t* lower = upper + real.size.width;
+      const float x = source(column, size_of(real).width), across = x - std::floor(x);
+      const uint16_t* upper = &real(static_cast<int>(y), static_cast<int>(x));
+      const uint16_t* lower = upper + real.cols();
       beam.push_back(((upper[0] + across * (upper[1] - upper[0])) * (1 - down) +
                       (lower[0] + across * (lower[1] - lower[0])) * down) /
                      white);
@@ -219,12 +219,12 @@ Frame Phantom::frame(int index) const {
     }
   }
 
-  GreyPicture picture({side, side});
+  Image<uint16_t> picture(side, side);
   const float quantum = kBright / std::sqrt(options_.photons);
   std::mt19937 random(options_.seed * 100'003 + index);
   for (size_t i = 0; i < beam.size(); ++i) {
     const float level = kBright * beam[i] + quantum * std::sqrt(beam[i]) * noise_[random() % kNoiseTable];
-    picture.samples[i] = static_cast<uint16_t>(std::clamp(level, 0.0F, 65535.0F));
+    picture(i) = static_cast<uint16_t>(std::clamp(level, 0.0F, 65535.0F));
   }
   Frame frame = frame_of(std::move(picture));
   frame.duration = 1s / options_.frames_per_second;

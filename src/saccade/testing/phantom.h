@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "saccade/base/grey_picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::testing {
 
@@ -21,7 +21,7 @@ struct PhantomOptions {
   std::array<int, 2> injection{};  ///< Contrast fills the arteries.
   std::array<int, 2> away{};       ///< The table moves, and takes the stent out of view and back.
   /// If there are any, these are played forth and back behind the stent, in place of made-up anatomy.
-  std::vector<GreyPicture> backdrop;
+  std::vector<Image<uint16_t>> backdrop;
 };
 
 /// A made-up X-ray sequence of a stent in a beating, breathing chest, with quantum noise, whose truth is known.

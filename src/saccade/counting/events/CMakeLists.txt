@@ -1,1 +1,1 @@
-saccade_module(events USES base image tracking PRIVATE Eigen3::Eigen)
+saccade_module(events USES base image tracking)

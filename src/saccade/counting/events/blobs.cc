@@ -17,13 +17,13 @@ constexpr Seconds kSlowLearning = 6s;
 }  // namespace
 
 std::vector<Detection> BlobFinder::find(const Thumbnail& picture) {
-  if (background_.empty()) {
+  if (background_.size() == 0) {
     background_ = picture.rgb;
     noise_.resize(picture.size.area());
   }
   match_exposure(background_, picture);
-  std::vector<uint8_t> foreground = mark_foreground(picture, picture.time - std::exchange(time_, picture.time));
-  if (std::ranges::count(foreground, 1) > std::ssize(foreground) / 2) {  // a cut, or the camera moved
+  Image<uint8_t> foreground = mark_foreground(picture, picture.time - std::exchange(time_, picture.time));
+  if (foreground.count() > foreground.size() / 2) {  // a cut, or the camera moved
     background_ = picture.rgb;
     return {};
   }
@@ -34,20 +34,20 @@ std::vector<Detection> BlobFinder::find(const Thumbnail& picture) {
   return blobs;
 }
 
-std::vector<uint8_t> BlobFinder::mark_foreground(const Thumbnail& picture, Seconds step) {
+Image<uint8_t> BlobFinder::mark_foreground(const Thumbnail& picture, Seconds step) {
   const auto quick = static_cast<float>(1 - std::exp(-step / kQuickLearning));
   const auto slow = static_cast<float>(1 - std::exp(-step / kSlowLearning));
   const size_t area = picture.size.area();
-  std::vector<uint8_t> foreground(area);
+  Image<uint8_t> foreground(picture.size.height, picture.size.width);
   for (size_t i = 0; i < area; ++i) {
     float change = 0;
     for (size_t at = i; at < 3 * area; at += area)
-      change = std::max(change, std::abs(picture.rgb[at] - background_[at]));
+      change = std::max(change, std::abs(picture.rgb(at) - background_(at)));
     const bool moving = change > kLeastContrast + 2 * noise_[i];
-    foreground[i] = moving ? 1 : 0;
+    foreground(i) = moving ? 1 : 0;
     noise_[i] += slow * (std::min(change, kLeastContrast) - noise_[i]);  // leaves and water raise their own threshold
     for (size_t at = i; at < 3 * area; at += area)
-      background_[at] += (moving ? slow : quick) * (picture.rgb[at] - background_[at]);
+      background_(at) += (moving ? slow : quick) * (picture.rgb(at) - background_(at));
   }
   return foreground;
 }

@@ -14,9 +14,9 @@ class BlobFinder {
   std::vector<Detection> find(const Thumbnail& picture);
 
  private:
-  std::vector<uint8_t> mark_foreground(const Thumbnail& picture, Seconds step);
+  Image<uint8_t> mark_foreground(const Thumbnail& picture, Seconds step);
 
-  std::vector<float> background_;  ///< Three planes.
+  Image<float> background_;  ///< Three planes.
   std::vector<float> noise_;
   Seconds time_{};
 };

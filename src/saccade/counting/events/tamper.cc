@@ -1,6 +1,5 @@
 #include "saccade/counting/events/tamper.h"
 
-#include <Eigen/Core>
 #include <utility>
 
 namespace saccade::events {
@@ -12,12 +11,6 @@ constexpr float kLearning = 0.03F;
 constexpr float kLeastLikeness = 0.4F;
 constexpr float kLeastDetail = 0.25F;  // of the usual
 constexpr float kNoDetail = 0.002F;
-
-using Picture = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-Eigen::Map<const Picture> plane(const Thumbnail& picture, size_t index) {
-  return {&picture.rgb[index * picture.size.area()], picture.size.height, picture.size.width};
-}
 
 // The root keeps a few strong edges, such as a time stamp's, from outweighing the rest.
 float likeness(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b) {
@@ -31,13 +24,13 @@ float likeness(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b) {
 std::optional<TamperDetector::Finding> TamperDetector::see(const Thumbnail& picture, Seconds now) {
   if (picture.size.shorter() < 2 || (!usual_edges_.empty() && now - judged_ < kPeriod)) return std::nullopt;
   if (now - std::exchange(judged_, now) > kLasting) familiar_ = now;  // it has been away
-  const Picture light = (plane(picture, 0) + plane(picture, 1) + plane(picture, 2)) / 3;
+  const Image<float> light = (picture.plane(0) + picture.plane(1) + picture.plane(2)) / 3;
   const auto shifted = [&](int down, int across) {
     return light.block(down, across, light.rows() - 1, light.cols() - 1);
   };
   const Eigen::ArrayXf edges =
       ((shifted(0, 1) - shifted(0, 0)).abs() + (shifted(1, 0) - shifted(0, 0)).abs()).reshaped();
-  const bool grey = (plane(picture, 0) - plane(picture, 2)).abs().mean() < 0.008F;
+  const bool grey = (picture.plane(0) - picture.plane(2)).abs().mean() < 0.008F;
 
   const bool first = std::ssize(usual_edges_) != edges.size();
   usual_edges_.resize(edges.size());

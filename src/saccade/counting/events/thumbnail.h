@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "saccade/base/frame.h"
 #include "saccade/image/frame_scaler.h"
+#include "saccade/image/image.h"
 
 namespace saccade::events {
 
@@ -13,9 +13,10 @@ struct Thumbnail {
   Size frame;
   Size size;
   Seconds time{};
-  std::vector<float> rgb;  ///< Three planes, from 0 to 1.
+  Image<float> rgb;  ///< Three planes, one under the other, from 0 to 1.
 
   static Thumbnail of(const Frame& frame, image::FrameScaler& scaler);
+  [[nodiscard]] auto plane(int index) const { return rgb.middleRows(index * size.height, size.height); }
 
   struct Patch {
     Box box;  ///< In the frame's pixels.
@@ -24,10 +25,10 @@ struct Thumbnail {
   };
   /// The clusters of a mask of this size. Pixels up to two apart are joined, since a windscreen often matches the
   /// road and splits a car.
-  [[nodiscard]] std::vector<Patch> patches(std::vector<uint8_t> mask) const;
+  [[nodiscard]] std::vector<Patch> patches(Image<uint8_t> mask) const;
 };
 
 /// Scales each plane of `older` to the exposure of `newer`. Cameras darken when a white van fills the view.
-void match_exposure(std::vector<float>& older, const Thumbnail& newer);
+void match_exposure(Image<float>& older, const Thumbnail& newer);
 
 }  // namespace saccade::events

@@ -14,7 +14,7 @@ constexpr Seconds kNoiseMemory = 8s;
 
 SensorReading ThumbnailSensor::read(const Frame& frame) {
   SensorReading reading{events::Thumbnail::of(frame, scaler_)};
-  reading.cut = cuts_.is_cut(reading.thumbnail.rgb, reading.thumbnail.size);
+  reading.cut = cuts_.is_cut(pixels_of(reading.thumbnail.rgb), reading.thumbnail.size);
   if (options_.blobs) reading.blobs = blobs_.find(reading.thumbnail);
   if (options_.changes) mark_changes(reading.thumbnail);
   return reading;
@@ -24,15 +24,15 @@ void ThumbnailSensor::mark_changes(const events::Thumbnail& picture) {
   const auto learning = static_cast<float>(1 - std::exp((current_.time - picture.time) / kNoiseMemory));
   const size_t area = picture.size.area();
   current_ = picture;
-  if (reference_.empty()) set_reference();
+  if (reference_.size() == 0) set_reference();
   noise_.resize(area);
   changed_.resize(area);
-  std::vector<float> before = reference_;
+  Image<float> before = reference_;
   events::match_exposure(before, picture);
-  const std::vector<float>& now = picture.rgb;
+  const Image<float>& now = picture.rgb;
   for (size_t i = 0; i < area; ++i) {
-    const float change = std::max(std::max(std::abs(now[i] - before[i]), std::abs(now[i + area] - before[i + area])),
-                                  std::abs(now[i + 2 * area] - before[i + 2 * area]));
+    const float change = std::max(std::max(std::abs(now(i) - before(i)), std::abs(now(i + area) - before(i + area))),
+                                  std::abs(now(i + 2 * area) - before(i + 2 * area)));
     changed_[i] = change > kLeastContrast + 2 * noise_[i] ? 1 : 0;
     noise_[i] +=
         learning * (std::min(change, kLeastContrast) - noise_[i]);  // leaves and water raise their own threshold
@@ -41,7 +41,7 @@ void ThumbnailSensor::mark_changes(const events::Thumbnail& picture) {
 
 std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box> known) const {
   const Size size = current_.size;
-  std::vector<uint8_t> mask(changed_.size());
+  Image<uint8_t> mask = filled<uint8_t>(size);
   const auto for_rows = [&](const Box& box, const auto& act) {
     const Box part =
         intersection(box.stretched(1.0 * size.width / current_.frame.width, 1.0 * size.height / current_.frame.height),
@@ -52,10 +52,10 @@ std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box
       act(y * size.width + left, static_cast<ptrdiff_t>(std::ceil(part.right)) - left);
   };
   for_rows(region, [&](ptrdiff_t start, ptrdiff_t count) {
-    std::copy_n(changed_.begin() + start, count, mask.begin() + start);
+    std::copy_n(changed_.begin() + start, count, mask.data() + start);
   });
   for (const Box& box : known)
-    for_rows(box, [&](ptrdiff_t start, ptrdiff_t count) { std::fill_n(mask.begin() + start, count, 0); });
+    for_rows(box, [&](ptrdiff_t start, ptrdiff_t count) { std::fill_n(mask.data() + start, count, 0); });
   std::vector<Box> found;
   for (const events::Thumbnail::Patch& patch : current_.patches(std::move(mask))) {
     if (patch.pixels >= kLeastPixels) found.push_back(patch.box);

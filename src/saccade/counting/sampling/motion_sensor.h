@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "saccade/counting/events/blobs.h"
-#include "saccade/shots/cut_sensor.h"
+#include "saccade/shots/live_cut_detector.h"
 
 namespace saccade::sampling {
 
@@ -48,10 +48,10 @@ class ThumbnailSensor final : public MotionSensor {
 
   Options options_;
   image::FrameScaler scaler_;
-  shots::CutSensor cuts_;
+  shots::LiveCutDetector cuts_;
   events::BlobFinder blobs_;
   events::Thumbnail current_;
-  std::vector<float> reference_;
+  Image<float> reference_;
   std::vector<float> noise_;  ///< How much each pixel usually differs.
   std::vector<uint8_t> changed_;
 };

@@ -1,1 +1,1 @@
-saccade_module(synthetic USES base inference events)
+saccade_module(synthetic USES base image inference events)

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <vector>
 
-#include "saccade/base/frame.h"
+#include "saccade/image/image.h"
 
 namespace saccade::synthetic {
 
@@ -15,11 +13,10 @@ class Picture {
  public:
   Picture(Size size, Rgb background);
   void fill(const Box& box, Rgb colour);
-  [[nodiscard]] Frame frame() const;
+  [[nodiscard]] Frame frame() const { return frame_of(planes_); }
 
  private:
-  Size size_;
-  std::vector<uint8_t> planes_;
+  std::array<Image<uint8_t>, 3> planes_;
 };
 
 }  // namespace saccade::synthetic

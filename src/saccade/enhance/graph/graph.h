@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <stdexcept>
 
@@ -12,6 +11,11 @@
 
 namespace saccade::graph {
 
+struct RunOptions {
+  int readers = 0;  ///< Threads that run the source a few items ahead. With none, it takes turns with the steps.
+  ManagerOptions manager;
+};
+
 /// A source of items, and operators that their wiring joins into a directed acyclic graph.
 template <class Item>
 class Graph {
@@ -22,52 +26,39 @@ class Graph {
   struct Hooks {
     /// Waits until the item is due, and gives that moment by the real clock. Without it, items arrive as they are read.
     std::function<Seconds(const Item&)> await;
-    /// Gets each item as it leaves, outside its latency. Needs a forecaster.
+    /// Gets each item as it leaves, outside its latency.
     std::function<void(Item&, const ItemCost&)> receive;
   };
 
-  /// The names are for traces and costs.
+  /// The names are for traces.
   Graph(std::string name, std::string source_name, Source source)
-      : source_(std::move(source)), layout_{std::move(name), {std::move(source_name)}} {}
+      : source_name_(std::move(source_name)), source_(std::move(source)), layout_{std::move(name)} {}
 
-  template <class Step, class... Args>
-  Step& add(Args&&... args) {
-    auto step = std::make_unique<Step>(std::forward<Args>(args)...);
-    Step& added = *step;
-    wire(std::move(step));
-    return added;
+  template <class NodeType, class... Args>
+  void add(Args&&... args) {
+    wire(std::make_unique<NodeType>(std::forward<Args>(args)...));
   }
 
   /// Until the source is done. An exception from any step stops all and is thrown from here.
-  /// Gives the source's cost, then each operator's.
-  std::vector<StepCost> run(const RunOptions& options = {}, const Hooks& hooks = {}) {
-    Executor executor(layout_, options);
-    const auto produce = [&]() -> std::optional<Read> {
-      std::optional<Item> item;
-      const Seconds cost = executor.read(0, [&] { item = source_(); });
-      if (!item) return std::nullopt;
-      return Read{std::move(*item), {cost}};
+  /// The forecaster says what the steps will cost, and goes on learning.
+  void run(forecast::Forecaster& forecaster, const RunOptions& options, const Hooks& hooks = {}) {
+    Executor executor(layout_, forecaster, options.manager);
+    const auto read = [&] {
+      const Trace::Slice slice(layout_.name, source_name_);
+      return source_();
     };
-    for (LookAhead<Read> ahead(options.readers, produce); std::optional<Read> read = ahead.next();) {
-      const Seconds arrival = hooks.await ? hooks.await(read->item) : real_clock().now();
-      for (const auto& step : steps_) step->preface(read->item);
-      TypedItemAccess access(*this, read->item);
-      executor.run(access, read->costs, arrival);
-      if (options.forecaster == nullptr) continue;
-      const ItemCost cost = executor.learn(access, read->costs);
-      if (hooks.receive) hooks.receive(read->item, cost);
+    for (LookAhead<Item> ahead(options.readers, read); std::optional<Item> item = ahead.next();) {
+      const Seconds arrival = hooks.await ? hooks.await(*item) : real_clock().now();
+      for (const auto& step : steps_) step->prepare(*item);
+      TypedItemAccess access(*this, *item);
+      const ItemCost cost = executor.run(access, arrival);
+      if (hooks.receive) hooks.receive(*item, cost);
     }
-    return executor.costs();
   }
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
  private:
-  struct Read {
-    Item item;
-    std::vector<Seconds> costs;
-  };
-
   class TypedItemAccess final : public ItemAccess {
    public:
     TypedItemAccess(Graph& graph, Item& item) : graph_(graph), item_(item) {}
@@ -85,10 +76,10 @@ class Graph {
 
   void wire(std::unique_ptr<Node<Item>> node) {
     const Wiring<Item> wiring = node->wiring();
-    Layout::Step step{.name = std::string(node->name()),
-                      .when = index_of(wiring.when),
-                      .varies_with = index_of(wiring.varies_with),
-                      .divisible = node->divisible()};
+    Layout::StepSpec step{.name = std::string(node->name()),
+                          .when = index_of(wiring.when),
+                          .varies_with = index_of(wiring.varies_with),
+                          .divisible = node->divisible()};
     for (const Port<Item> port : wiring.reads) step.reads.push_back(port.id);
     for (const Port<Item> port : wiring.writes) step.writes.push_back(port.id);
     layout_.steps.push_back(std::move(step));
@@ -105,6 +96,7 @@ class Graph {
     return index;
   }
 
+  std::string source_name_;
   Source source_;
   Layout layout_;
   std::vector<std::unique_ptr<Node<Item>>> steps_;

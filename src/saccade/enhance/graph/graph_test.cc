@@ -39,7 +39,7 @@ void add(Graph<Sums>& graph, std::string_view name, const Wiring<Sums>& wiring,
   graph.add<Apply>(name, wiring, action);
 }
 
-/// Has the steps seem dear, so that they are worth a second thread.
+/// Has the steps seem costly, so that they are worth a second thread.
 forecast::Forecaster expecting_much(const std::vector<std::string>& steps) {
   forecast::Forecaster forecaster;
   for (const std::string& step : steps) forecaster.steps[step].cost.observe({1});
@@ -60,7 +60,7 @@ TEST(Graph, RunsStepsThatShareNothingSideBySide) {
   add(graph, "undeclared", {}, [](Sums&) {});
   EXPECT_EQ(graph.layout().waves(), (std::vector<std::vector<size_t>>{{0, 1}, {2, 3}, {4}}));
   forecast::Forecaster forecaster = expecting_much({"double", "square"});
-  graph.run({.forecaster = &forecaster, .manager = {.cores = 2}});
+  graph.run(forecaster, {.manager = {.cores = 2}});
   EXPECT_EQ(total, 6);
 }
 
@@ -79,7 +79,7 @@ TEST(Graph, SkipsAStepWhileItsSwitchIsOffAndLearnsToForeseeThat) {
       EXPECT_GT(cost.steps.back().cost.forecast, 0s);
     }
   };
-  graph.run({.forecaster = &forecaster}, {.receive = check});
+  graph.run(forecaster, {}, {.receive = check});
   EXPECT_EQ(received, 40);
 }
 
@@ -88,7 +88,7 @@ TEST(Graph, HoldsEarlyItemsUntilTheBudgetIsUp) {
   add(graph, "nothing", {}, [](Sums&) {});
   forecast::Forecaster forecaster;
   Seconds least = 1h;
-  graph.run({.forecaster = &forecaster, .manager = {.delay = true, .budget = 5ms}},
+  graph.run(forecaster, {.manager = {.delay = true, .budget = 5ms}},
             {.receive = [&](Sums&, const ItemCost& cost) { least = std::min(least, cost.delayed_latency); }});
   EXPECT_THAT(least, ::testing::AllOf(::testing::Ge(4.99ms), ::testing::Lt(1h)));
 }

@@ -21,7 +21,7 @@ Seconds LatencyManager::latency(const WaveCost& wave, int threads) const {
 
 std::vector<int> LatencyManager::partition(std::span<const WaveCost> waves, Seconds spent) const {
   std::vector<int> threads(waves.size(), 1);
-  Seconds excess = spent - (options_.thrifty ? kAim * budget() : 0s);
+  Seconds excess = spent - (options_.fewest_cores ? kAim * budget() : 0s);
   for (const WaveCost& wave : waves) excess += wave.alone;
   // No wave gets a third core while a second would help another, so that the most cores stay free throughout.
   for (int most = 2; most <= options_.cores; ++most) {

@@ -22,7 +22,7 @@ struct WaveCost {
 struct ManagerOptions {
   int cores = 1;
   /// Give each item only the cores that it needs to keep the budget. Otherwise it gets all that make it faster.
-  bool thrifty = false;
+  bool fewest_cores = false;
   bool delay = false;             ///< Hold early items until the budget is up.
   std::optional<Seconds> budget;  ///< None: a little over what the average item takes on one core.
   forecast::Machine machine;

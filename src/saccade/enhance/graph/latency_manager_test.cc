@@ -12,7 +12,7 @@ WaveCost image_wave(Seconds cost, double bytes = 0) { return {.alone = cost, .st
 TEST(LatencyManager, UsesNoMoreCoresThanTheBudgetNeeds) {
   const std::array waves{image_wave(2ms), image_wave(8ms), WaveCost{1ms, 1ms, 1ms}};
   const auto threads = [&](Seconds budget, Seconds spent = 0s) {
-    return LatencyManager({.cores = 4, .thrifty = true, .budget = budget}).partition(waves, spent);
+    return LatencyManager({.cores = 4, .fewest_cores = true, .budget = budget}).partition(waves, spent);
   };
   EXPECT_THAT(threads(12ms), ElementsAre(1, 1, 1));
   EXPECT_THAT(threads(11ms), ElementsAre(2, 1, 1));

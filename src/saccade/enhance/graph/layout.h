@@ -8,7 +8,7 @@ namespace saccade::graph {
 
 /// A graph's shape, without its types.
 struct Layout {
-  struct Step {
+  struct StepSpec {
     std::string name;
     std::vector<ptrdiff_t> reads, writes;
     std::optional<size_t> when, varies_with;  ///< In `switches`.
@@ -20,12 +20,9 @@ struct Layout {
   };
 
   std::string name;
-  std::vector<std::string> reading;  ///< The source, then the independent operators.
-  std::vector<Step> steps;
+  std::vector<StepSpec> steps;
   std::vector<Switch> switches;
 
-  /// For each step, the earlier ones that it must wait for.
-  [[nodiscard]] std::vector<std::vector<size_t>> needs() const;
   /// The steps in the fewest groups such that each needs only earlier groups. A group's steps may run side by side.
   [[nodiscard]] std::vector<std::vector<size_t>> waves() const;
 };

@@ -47,8 +47,8 @@ class Node {
   [[nodiscard]] virtual Wiring<Item> wiring() const { return {}; }
 
   /// Before the item's cost is forecast: notes in it what follows from earlier items.
-  virtual void preface(Item& /*item*/) {}
-  /// After preface(): a measure of its work on the item, in which its cost is linear.
+  virtual void prepare(Item& /*item*/) {}
+  /// After prepare(): a measure of its work on the item, in which its cost is linear.
   [[nodiscard]] virtual double size(const Item& /*item*/) const { return 0; }
   /// Likewise: the buffers that it will scan. The item's switches stand as they are expected to.
   [[nodiscard]] virtual forecast::Footprint footprint(const Item& /*item*/) const { return {}; }

@@ -8,7 +8,7 @@ namespace {
 using forecast::Scenario;
 
 constexpr const char* kOverhead = "planning";
-constexpr double kWorthHedging = 0.15;
+constexpr double kWorthHedging = 0.15;  // cores are planned for a switch that has more than this chance of being on
 
 bool is_on(Scenario scenario, size_t index) { return (scenario >> index & 1) != 0; }
 
@@ -19,12 +19,11 @@ ThreadPlanner::ThreadPlanner(const Layout& layout, forecast::Forecaster& forecas
       forecaster_(forecaster),
       manager_(options),
       waves_(layout.waves()),
-      reading_(layout.reading.size()),
       sizes_(layout.steps.size()),
       forecasts_(layout.steps.size()),
       wave_costs_(waves_.size()),
       threads_(waves_.size()) {
-  for (const Layout::Step& step : layout.steps) {
+  for (const Layout::StepSpec& step : layout.steps) {
     const std::string variant = step.varies_with ? ", " + layout.switches[*step.varies_with].name : "";
     models_.push_back(
         {&*forecaster.steps.try_emplace(step.name).first, &*forecaster.steps.try_emplace(step.name + variant).first});
@@ -79,7 +78,7 @@ void ThreadPlanner::partition(size_t from_wave, ItemAccess& item, Seconds spent)
     WaveCost& cost = wave_costs_[wave] = {};
     for (const size_t step : waves_[wave]) {
       if (!runs(step, planned_)) continue;
-      const forecast::Forecaster::Step& own = model(step, planned_).second;
+      const forecast::Forecaster::StepModel& own = model(step, planned_).second;
       const Seconds alone = forecaster_.expected(own, sizes_[step], false);
       cost.alone += alone;
       cost.bytes += fetches[step].fetched();
@@ -119,18 +118,13 @@ int ThreadPlanner::threads_for(size_t wave, ItemAccess& item, Seconds spent) {
   Seconds end = spent;
   for (size_t later = wave; later < waves_.size(); ++later)
     end += manager_.latency(wave_costs_[later], threads_[later]);
-  const bool late = manager_.options().thrifty && end > manager_.budget();
+  const bool late = manager_.options().fewest_cores && end > manager_.budget();
   if (std::exchange(planned_, scenario) != scenario || late) partition(wave, item, spent);
   return threads_[wave];
 }
 
-ItemCost ThreadPlanner::learn(ItemAccess& item, std::span<const Seconds> reading, std::span<const StepRun> runs,
-                              Seconds overhead) {
+ItemCost ThreadPlanner::learn(ItemAccess& item, std::span<const StepRun> runs, Seconds overhead) {
   ItemCost cost{.scenario = scenario_at(waves_.size(), item, 0), .budget = manager_.budget()};
-  for (size_t i = 0; i < reading.size(); ++i) {
-    cost.reading += {Seconds(reading_[i].expected()), reading[i]};
-    reading_[i].observe({reading[i].count()});
-  }
   std::vector<forecast::Forecaster::Run> seen{{.step = &forecaster_.steps[kOverhead], .took = overhead}};
   cost.work = {forecaster_.expected(*seen[0].step, 0, false), overhead};
   Seconds alone = overhead;

@@ -43,7 +43,7 @@ class ThreadPlanner {
   [[nodiscard]] const LatencyManager& manager() const { return manager_; }
 
   /// `overhead` is the item's cost outside its steps.
-  ItemCost learn(ItemAccess& item, std::span<const Seconds> reading, std::span<const StepRun> runs, Seconds overhead);
+  ItemCost learn(ItemAccess& item, std::span<const StepRun> runs, Seconds overhead);
 
  private:
   using Model = decltype(forecast::Forecaster::steps)::value_type;
@@ -62,8 +62,6 @@ class ThreadPlanner {
   std::vector<size_t> known_from_;  ///< For each switch, the wave after its last writer's.
   std::vector<std::array<Model*, 2>> models_;
   std::vector<forecast::SwitchTable*> tables_;
-  /// Not the forecaster's: they depend on the file, and say nothing of the machine's pace.
-  std::vector<forecast::CostModel> reading_;
   struct Occupation {
     std::vector<forecast::Footprint> footprints;
     std::vector<forecast::Traffic> traffic;

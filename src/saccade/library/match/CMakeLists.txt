@@ -1,2 +1,2 @@
-saccade_module(match USES base image inference shots PRIVATE Eigen3::Eigen ZLIB::ZLIB)
+saccade_module(match USES base image inference shots PRIVATE ZLIB::ZLIB)
 saccade_embed(saccade_match sift_basis.txt)

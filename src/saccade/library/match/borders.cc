@@ -21,9 +21,9 @@ struct Lines {
 
 }  // namespace
 
-void Borders::add(const Picture& frame) {
-  const auto [width, height] = frame.size;
-  const uint8_t* pixels = frame.luma.data();
+void Borders::add(const Image<uint8_t>& frame) {
+  const auto [width, height] = size_of(frame);
+  const uint8_t* pixels = frame.data();
   const std::array<Lines, 4> all{{{pixels, 1, width, width, height},
                                   {pixels, width, 1, height, width},
                                   {pixels + width - 1, -1, width, width, height},

@@ -2,14 +2,14 @@
 
 #include <array>
 
-#include "saccade/library/match/picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::match {
 
 /// Finds plain bars around a video. A side has one if some frame shows its sharp edge, and no frame reaches into it.
 class Borders {
  public:
-  void add(const Picture& frame);
+  void add(const Image<uint8_t>& frame);
 
   /// What lies inside them, from 0 to 1.
   [[nodiscard]] Box window() const;

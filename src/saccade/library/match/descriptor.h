@@ -4,7 +4,7 @@
 
 #include "saccade/inference/catalogue.h"
 #include "saccade/library/match/sift.h"
-#include "saccade/library/match/viewer.h"
+#include "saccade/library/match/view_extractor.h"
 
 namespace saccade::match {
 
@@ -18,14 +18,14 @@ class Descriptor {
   struct Traits {
     std::string version;  ///< Vectors of different versions cannot be compared.
     int dimensions = 0;
-    bool colour = false;  ///< Whether pictures must have it.
-    float lead = 0;       ///< From this cosine on, two keyframes are worth a closer look.
-    float alike = 0;      ///< From this on, they show the same scene.
+    bool colour = false;        ///< Whether pictures must have it.
+    float worth_comparing = 0;  ///< From this cosine on, two keyframes lead to a comparison of their views.
+    float alike = 0;            ///< From this on, they show the same scene.
   };
   [[nodiscard]] virtual const Traits& traits() const = 0;
 
-  /// Of unit length, or empty if there is nothing to describe.
-  virtual std::vector<float> describe(const Picture& picture, std::span<const SiftFeature> features) = 0;
+  /// Of unit length, or empty if there is nothing to describe. `colour` is empty unless the traits ask for it.
+  virtual std::vector<float> describe(const Image<uint32_t>& colour, std::span<const SiftFeature> features) = 0;
 };
 
 std::unique_ptr<Descriptor> sift_descriptor();
@@ -33,6 +33,6 @@ std::unique_ptr<Descriptor> sift_descriptor();
 std::unique_ptr<Descriptor> neural_descriptor(const inference::Model& model, int threads);
 
 /// Gives the view its keyframes.
-void describe(Viewing& viewing, Descriptor& descriptor);
+void describe(ExtractedView& extracted, Descriptor& descriptor);
 
 }  // namespace saccade::match

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "saccade/library/match/compare.h"
-#include "saccade/library/match/follow.h"
+#include "saccade/library/match/segment_growing.h"
 
 namespace saccade::match {
 namespace {
@@ -15,11 +15,12 @@ constexpr int kWaves = 5, kBits = kWaves * kWaves - 1;
 Eigen::Matrix<float, kWaves, kWaves> coarse_waves(const View& view) {
   constexpr Box kMiddle{0.15, 0.25, 0.85, 0.75};
   constexpr int kSide = 16, kMoments = 24;
-  const int moments = std::min(kMoments, view.strip.count());
-  Image sum = Image::Zero(kSide, kSide);
-  for (int moment = 0; moment < moments; ++moment)
-    sum += image_of(view.strip.picture(view.strip.nearest(view.duration * (moment + 0.5) / moments))
-                        .resampled({kSide, kSide}, kMiddle));
+  const int moments = std::min(kMoments, view.thumbnails.count());
+  Image<float> sum = Image<float>::Zero(kSide, kSide);
+  for (int moment = 0; moment < moments; ++moment) {
+    const int index = view.thumbnails.nearest(view.duration * (moment + 0.5) / moments);
+    sum += image::resampled(view.thumbnails.picture(index), {kSide, kSide}, kMiddle).cast<float>();
+  }
   const Eigen::MatrixXf waves =
       Eigen::MatrixXf::NullaryExpr(kWaves, kSide, [](Eigen::Index wave, Eigen::Index at) -> float {
         return (1 + wave) * std::cos(std::numbers::pi * wave * (at + 0.5) / kSide);
@@ -43,19 +44,21 @@ std::vector<uint32_t> fingerprints_near(const View& view) {
   return fingerprints;
 }
 
-bool is_plain_copy(const View& query, const View& candidate) {
+bool is_plain_copy(const View& query, const View& candidate, const EvidenceOptions& options) {
   constexpr double kShapeSlack = 0.06, kLeastShare = 0.97, kMostHidden = 0.1, kLeastExplained = 0.75;
   constexpr float kLeastSimilarity = 0.8F;
   if (std::abs(query.aspect / candidate.aspect - 1) > kShapeSlack || query.is_picture() != candidate.is_picture())
     return false;
-  if (query.is_picture()) return is_same_picture(query, candidate, Warp());
+  if (query.is_picture()) return is_same_picture(query, candidate, Warp(), options);
   Overlay overlay(query, candidate, Warp());
   if (!overlay.usable()) return false;
-  const Trail trail = follow(overlay, query, candidate, TimeLine(), {0s, query.duration});
+  const SegmentHypothesis hypothesis =
+      grow_segment(overlay, query, candidate, TimeLine(), {0s, query.duration}, options);
 
-  return trail.piece.moving && trail.similarity >= kLeastSimilarity && trail.piece.hidden_centre <= kMostHidden &&
-         trail.piece.explained >= kLeastExplained && length(trail.piece.query) >= kLeastShare * query.duration &&
-         unshared_spans(query, candidate, {&trail.piece, 1}).empty();
+  return hypothesis.segment.moving && hypothesis.similarity >= kLeastSimilarity &&
+         hypothesis.segment.hidden_centre <= kMostHidden && hypothesis.segment.explained >= kLeastExplained &&
+         length(hypothesis.segment.query) >= kLeastShare * query.duration &&
+         unshared_spans(query, candidate, {&hypothesis.segment, 1}).empty();
 }
 
 }  // namespace saccade::match

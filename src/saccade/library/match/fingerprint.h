@@ -1,5 +1,6 @@
 #pragma once
 
+#include "saccade/library/match/evidence_options.h"
 #include "saccade/library/match/view.h"
 
 // The coarse test for a copy that was only scaled, recoloured, framed or stamped.
@@ -10,6 +11,6 @@ namespace saccade::match {
 std::vector<uint32_t> fingerprints_near(const View& view);
 
 /// Whether the two are alike from end to end, just as they lie. It needs no keyframes.
-bool is_plain_copy(const View& query, const View& candidate);
+bool is_plain_copy(const View& query, const View& candidate, const EvidenceOptions& options = {});
 
 }  // namespace saccade::match

@@ -4,27 +4,28 @@
 
 namespace saccade::match {
 
-Look Look::of(Image grey, const Image& cover) {
+GridImage GridImage::of(Image<float> grey, const Image<float>& cover) {
   constexpr double kBand = 1.6, kNeighbourhood = 2.2;
   if (cover.size() > 0) {
     // Filled from around it, so that its edge makes no detail.
     constexpr float kFar = 1e-3F;
-    const Image clear = 1 - cover;
+    const Image<float> clear = 1 - cover;
     const float mean = (grey * clear).sum() / (clear.sum() + kFar);
-    const Image fill = (blurred(grey * clear, kBand) + kFar * mean) / (blurred(clear, kBand) + kFar);
+    const Image<float> fill =
+        (image::blurred(grey * clear, kBand) + kFar * mean) / (image::blurred(clear, kBand) + kFar);
     grey = grey * clear + fill * cover;
   }
-  const float contrast = deviation(grey);
-  Image pattern = grey - blurred(grey, kBand);
+  const float contrast = image::deviation(grey);
+  Image<float> pattern = grey - image::blurred(grey, kBand);
   const float detail = std::sqrt(pattern.square().mean());
   const float noise = std::max(0.8F, 0.06F * contrast);
-  pattern *= (blurred(pattern.square(), kNeighbourhood) + noise * noise).rsqrt();
+  pattern *= (image::blurred(pattern.square(), kNeighbourhood) + noise * noise).rsqrt();
   if (cover.size() > 0) pattern *= 1 - cover;
   pattern /= std::sqrt(pattern.square().sum() + 1e-3F);
   return {std::move(grey), std::move(pattern), contrast, detail};
 }
 
-bool Look::bare() const {
+bool GridImage::bare() const {
   std::vector<float> levels(grey.data(), grey.data() + grey.size());
   const auto middle = levels.begin() + levels.size() / 2;
   std::ranges::nth_element(levels, middle);
@@ -39,7 +40,7 @@ Overlay::Overlay(const View& query, const View& candidate, const Warp& warp, dou
   if (!(warp.shared_area() >= kLeastShare && std::abs(across.y) < kMostSkew * std::abs(across.x) &&
         std::abs(down.x) < kMostSkew * down.y))
     return;
-  const Size seen = query.strip.size(), stored = candidate.strip.size();
+  const Size seen = query.thumbnails.size(), stored = candidate.thumbnails.size();
   const double width = shared.width() * std::min<double>(stored.width, std::abs(warp.across.x) * seen.width);
   const double height = shared.height() * std::min<double>(stored.height, warp.down.y * seen.height);
   if (width * height < kFewestPixels || std::min(width, height) < kShortestSide) return;
@@ -48,43 +49,42 @@ Overlay::Overlay(const View& query, const View& candidate, const Warp& warp, dou
   grid_to_candidate_ = {Point{shared.left, shared.top} + step / 2, {step.x, 0}, {0, step.y}};
 }
 
-Look Overlay::look_at(const Picture& picture, const Warp& from_grid) const {
-  // In pixels: the blur that every look gets, and the variance that a thumbnail has after sampling.
+GridImage Overlay::on_grid(const Image<uint8_t>& picture, const Warp& from_grid) const {
+  // In pixels: the blur that every grid image gets, and the variance that a thumbnail has after sampling.
   constexpr double kGridBlur = 0.75, kOwnVariance = 0.3;
-  const Warp to_pixels =
-      Warp{{-0.5, -0.5}, {1.0 * picture.size.width, 0}, {0, 1.0 * picture.size.height}}.after(from_grid);
+  const Warp to_pixels = Warp{{-0.5, -0.5}, {1.0 * picture.cols(), 0}, {0, 1.0 * picture.rows()}}.after(from_grid);
   const auto sigma = [](double step) { return std::sqrt(std::max(0.0, std::pow(kGridBlur * step, 2) - kOwnVariance)); };
-  const Image smooth = blurred(image_of(picture), sigma(to_pixels.across.x), sigma(to_pixels.down.y));
-  Image grey(grid_.height, grid_.width);
+  const Image<float> smooth = image::blurred(picture.cast<float>(), sigma(to_pixels.across.x), sigma(to_pixels.down.y));
+  Image<float> grey(grid_.height, grid_.width);
   for (int y = 0; y < grid_.height; ++y) {
     Point at = to_pixels({0, 1.0 * y});
-    for (int x = 0; x < grid_.width; ++x, at = at + to_pixels.across) grey(y, x) = sample(smooth, at.x, at.y);
+    for (int x = 0; x < grid_.width; ++x, at = at + to_pixels.across) grey(y, x) = image::sample(smooth, at.x, at.y);
   }
-  return Look::of(std::move(grey), cover_);
+  return GridImage::of(std::move(grey), cover_);
 }
 
-void Overlay::leave_out(Image cover) {
+void Overlay::leave_out(Image<float> cover) {
   cover_ = std::move(cover);
-  query_looks_.clear();
-  candidate_looks_.clear();
+  query_cache_.clear();
+  candidate_cache_.clear();
 }
 
-const Look& Overlay::query(int index) {
-  if (!query_looks_.contains(index))
-    query_looks_[index] = look_at(query_->strip.picture(index), warp_.after(grid_to_candidate_));
-  return query_looks_[index];
+const GridImage& Overlay::query(int index) {
+  if (!query_cache_.contains(index))
+    query_cache_[index] = on_grid(query_->thumbnails.picture(index), warp_.after(grid_to_candidate_));
+  return query_cache_[index];
 }
 
-const Look& Overlay::candidate(int index) {
-  if (!candidate_looks_.contains(index))
-    candidate_looks_[index] = look_at(candidate_->strip.picture(index), grid_to_candidate_);
-  return candidate_looks_[index];
+const GridImage& Overlay::candidate(int index) {
+  if (!candidate_cache_.contains(index))
+    candidate_cache_[index] = on_grid(candidate_->thumbnails.picture(index), grid_to_candidate_);
+  return candidate_cache_[index];
 }
 
-void Overlay::tidy() {
-  constexpr size_t kMostLooks = 1000;
-  if (query_looks_.size() > kMostLooks) query_looks_.clear();
-  if (candidate_looks_.size() > kMostLooks) candidate_looks_.clear();
+void Overlay::trim_cache() {
+  constexpr size_t kMostCached = 1000;
+  if (query_cache_.size() > kMostCached) query_cache_.clear();
+  if (candidate_cache_.size() > kMostCached) candidate_cache_.clear();
 }
 
 Warp Overlay::improved(std::span<const ThumbnailPair> pairs) {
@@ -94,9 +94,11 @@ Warp Overlay::improved(std::span<const ThumbnailPair> pairs) {
   Vector slope = Vector::Zero();
   const Point centre{(grid_.width - 1) / 2.0, (grid_.height - 1) / 2.0};
   for (const ThumbnailPair pair : pairs) {
-    const Image &seen = query(pair.query).pattern, &stored = candidate(pair.candidate).pattern;
-    const Image both = (seen + stored) / 4, error = stored - seen;
-    const Image weights = (1 + blurred(error.square(), 1) * (grid_.area() / (kOutlier * kOutlier))).inverse();
+    const Image<float>& seen = query(pair.query).pattern;
+    const Image<float>& stored = candidate(pair.candidate).pattern;
+    const Image<float> both = (seen + stored) / 4, error = stored - seen;
+    const Image<float> weights =
+        (1 + image::blurred(error.square(), 1) * (grid_.area() / (kOutlier * kOutlier))).inverse();
     for (int y = 1; y + 1 < grid_.height; ++y) {
       for (int x = 1; x + 1 < grid_.width; ++x) {
         const float gx = both(y, x + 1) - both(y, x - 1), gy = both(y + 1, x) - both(y - 1, x);
@@ -108,10 +110,10 @@ Warp Overlay::improved(std::span<const ThumbnailPair> pairs) {
     }
   }
   const Vector step = curvature.llt().solve(slope);
-  const Warp on_grid{{step[0] - step[1] - step[2], step[3] - step[4] - step[5]},
+  const Warp in_grid{{step[0] - step[1] - step[2], step[3] - step[4] - step[5]},
                      {1 + step[1] / centre.x, step[4] / centre.x},
                      {step[2] / centre.y, 1 + step[5] / centre.y}};
-  return warp_.after(grid_to_candidate_).after(on_grid).after(grid_to_candidate_.inverse());
+  return warp_.after(grid_to_candidate_).after(in_grid).after(grid_to_candidate_.inverse());
 }
 
 Fit fit_as_it_is(const View& query, const View& candidate, const Warp& warp, std::span<const ThumbnailPair> pairs) {
@@ -139,7 +141,8 @@ Fit refine(const View& query, const View& candidate, const Warp& start, std::spa
 
 Fit fit_keyframes(const View& query, const Keyframe& seen, const View& candidate, const Keyframe& stored) {
   constexpr float kHopeless = 0.25F, kConvincing = 0.75F;
-  const std::array<ThumbnailPair, 1> pair{{{query.strip.nearest(seen.time), candidate.strip.nearest(stored.time)}}};
+  const std::array<ThumbnailPair, 1> pair{
+      {{query.thumbnails.nearest(seen.time), candidate.thumbnails.nearest(stored.time)}}};
   Fit best;
   const auto try_warp = [&](const Warp& warp) {
     best = std::ranges::max(best, fit_as_it_is(query, candidate, warp, pair), {}, &Fit::similarity);

@@ -2,34 +2,34 @@
 
 #include <unordered_map>
 
-#include "saccade/library/match/image.h"
+#include "saccade/image/image_ops.h"
 #include "saccade/library/match/warp.h"
 
 namespace saccade::match {
 
 /// A thumbnail on an overlay's grid.
-struct Look {
-  Image grey;
+struct GridImage {
+  Image<float> grey;
   /// Its detail, at even contrast throughout and of unit length: no change of brightness or colour alters it much, and
   /// a logo alters only its own share.
-  Image pattern;
+  Image<float> pattern;
   float contrast = 0;
   float detail = 0;  ///< The root mean square of its fine detail, in grey levels.
 
   /// `cover` is empty, or 1 where the picture is to be left out and else 0.
-  static Look of(Image grey, const Image& cover = {});
+  static GridImage of(Image<float> grey, const Image<float>& cover = {});
 
   /// Nearly all of one level, as a logo on black is.
   [[nodiscard]] bool bare() const;
 };
 
 /// From -1 to 1. Strangers stay under 0.4.
-inline float similarity(const Look& a, const Look& b) { return (a.pattern * b.pattern).sum(); }
+inline float similarity(const GridImage& a, const GridImage& b) { return (a.pattern * b.pattern).sum(); }
 
 /// Noise and compression may be all that their patterns show.
-inline bool both_faint(const Look& a, const Look& b) { return a.detail + b.detail < 4.5F; }
+inline bool both_faint(const GridImage& a, const GridImage& b) { return a.detail + b.detail < 4.5F; }
 
-/// The numbers of two thumbnails in their strips.
+/// The numbers of two thumbnails in their sequences.
 struct ThumbnailPair {
   int query = 0, candidate = 0;
 };
@@ -45,27 +45,27 @@ class Overlay {
   [[nodiscard]] const Warp& warp() const { return warp_; }
 
   /// From now on, leaves out the pixels of the grid where `cover` is 1.
-  void leave_out(Image cover);
-  [[nodiscard]] const Image& cover() const { return cover_; }
+  void leave_out(Image<float> cover);
+  [[nodiscard]] const Image<float>& cover() const { return cover_; }
 
-  const Look& query(int index);
-  const Look& candidate(int index);
+  const GridImage& query(int index);
+  const GridImage& candidate(int index);
   float similarity(ThumbnailPair pair) { return match::similarity(query(pair.query), candidate(pair.candidate)); }
-  /// Frees the looks that were handed out, if they are many.
-  void tidy();
+  /// Frees the grid images that were handed out, if they are many.
+  void trim_cache();
 
   /// One step of Lucas and Kanade's method.
   Warp improved(std::span<const ThumbnailPair> pairs);
 
  private:
-  [[nodiscard]] Look look_at(const Picture& picture, const Warp& from_grid) const;
+  [[nodiscard]] GridImage on_grid(const Image<uint8_t>& picture, const Warp& from_grid) const;
 
   const View *query_, *candidate_;
   Warp warp_;
   Warp grid_to_candidate_;
   Size grid_;
-  Image cover_;
-  std::unordered_map<int, Look> query_looks_, candidate_looks_;
+  Image<float> cover_;
+  std::unordered_map<int, GridImage> query_cache_, candidate_cache_;
 };
 
 struct Fit {

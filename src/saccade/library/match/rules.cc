@@ -9,7 +9,7 @@ namespace {
 constexpr Seconds kOrderSlack = 1s;
 
 auto without_echoes(const Mapping& mapping) {
-  return mapping.pieces | std::views::filter([](const Piece& piece) { return !piece.echo; });
+  return mapping.segments | std::views::filter([](const Segment& segment) { return !segment.echo; });
 }
 
 /// The time in which at least one of the spans runs.
@@ -25,10 +25,10 @@ Seconds united_length(std::vector<TimeSpan> spans) {
 
 /// A later frame lies before an earlier one.
 bool is_reordered(const Mapping& mapping) {
-  const Piece* before = nullptr;
-  for (const Piece& piece : without_echoes(mapping)) {
-    if (before != nullptr && piece.candidate.end < before->candidate.start + kOrderSlack) return true;
-    before = &piece;
+  const Segment* before = nullptr;
+  for (const Segment& segment : without_echoes(mapping)) {
+    if (before != nullptr && segment.candidate.end < before->candidate.start + kOrderSlack) return true;
+    before = &segment;
   }
   return false;
 }
@@ -37,17 +37,18 @@ bool is_reordered(const Mapping& mapping) {
 bool is_looped(const Mapping& mapping) {
   std::vector<TimeSpan> spans;
   Seconds apart{};
-  for (const Piece& piece : without_echoes(mapping)) apart += length(spans.emplace_back(piece.candidate));
+  for (const Segment& segment : without_echoes(mapping)) apart += length(spans.emplace_back(segment.candidate));
   const Seconds once = united_length(spans);
-  for (const Piece& piece : mapping.pieces) spans.push_back(piece.candidate);
+  for (const Segment& segment : mapping.segments) spans.push_back(segment.candidate);
   return std::max(apart, united_length(spans)) - once > std::max(1.5 * kOrderSlack, 0.1 * once);
 }
 
 /// Something else fills the middle of the picture.
 bool is_background(const Mapping& mapping) {
   constexpr double kMostHidden = 0.4;
-  return std::ranges::all_of(
-      mapping.pieces, [](const Piece& piece) { return piece.frames.size() > 1 && piece.hidden_centre > kMostHidden; });
+  return std::ranges::all_of(mapping.segments, [](const Segment& segment) {
+    return segment.frames.size() > 1 && segment.hidden_centre > kMostHidden;
+  });
 }
 
 /// Both open or close with it, and both have something else.
@@ -57,11 +58,11 @@ bool is_shared_intro(const Mapping& mapping) {
   const double query_cover = cover(mapping, Side::kQuery), candidate_cover = cover(mapping, Side::kCandidate);
   if (std::max(query_cover, candidate_cover) > kMostOfEither || std::min(query_cover, candidate_cover) > kMostOfLonger)
     return false;
-  return std::ranges::all_of(without_echoes(mapping), [&](const Piece& piece) {
-    const bool opens = std::max(piece.query.start, piece.candidate.start) < kOrderSlack;
-    const bool closes = std::max(mapping.query_duration - piece.query.end,
-                                 mapping.candidate_duration - piece.candidate.end) < kOrderSlack;
-    return (opens || closes) && length(piece.query) < kLongest;
+  return std::ranges::all_of(without_echoes(mapping), [&](const Segment& segment) {
+    const bool opens = std::max(segment.query.start, segment.candidate.start) < kOrderSlack;
+    const bool closes = std::max(mapping.query_duration - segment.query.end,
+                                 mapping.candidate_duration - segment.candidate.end) < kOrderSlack;
+    return (opens || closes) && length(segment.query) < kLongest;
   });
 }
 
@@ -80,8 +81,8 @@ std::span<const Rule> rules() {
 double cover(const Mapping& mapping, Side side) {
   const Seconds whole = side == Side::kQuery ? mapping.query_duration : mapping.candidate_duration;
   std::vector<TimeSpan> spans;
-  for (const Piece& piece : without_echoes(mapping))
-    spans.push_back(side == Side::kQuery ? piece.query : piece.candidate);
+  for (const Segment& segment : without_echoes(mapping))
+    spans.push_back(side == Side::kQuery ? segment.query : segment.candidate);
   return whole > 0s ? std::min(1.0, united_length(spans) / whole) : 1;
 }
 
@@ -89,8 +90,8 @@ double mixer_score(const Mapping& mapping) {
   constexpr double kGapWeight = 0.15;
   constexpr Seconds kLargestGapError = 2s;
   std::vector<FramePair> frames;
-  for (const Piece& piece : without_echoes(mapping))
-    frames.insert(frames.end(), piece.frames.begin(), piece.frames.end());
+  for (const Segment& segment : without_echoes(mapping))
+    frames.insert(frames.end(), segment.frames.begin(), segment.frames.end());
   double similarity = 0, weights = 0;
   Seconds gap_error{}, gaps = 1s;
   for (size_t i = 0; i < frames.size(); ++i) {

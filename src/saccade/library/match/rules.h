@@ -2,13 +2,13 @@
 
 #include <string_view>
 
-#include "saccade/library/match/piece.h"
+#include "saccade/library/match/segment.h"
 
 namespace saccade::match {
 
 /// What a rule judges.
 struct Mapping {
-  std::span<const Piece> pieces;  ///< In the query's order.
+  std::span<const Segment> segments;  ///< In the query's order.
   Seconds query_duration{}, candidate_duration{};
 };
 
@@ -22,7 +22,7 @@ struct Rule {
 /// To add a rule, add a function and a line to this list.
 std::span<const Rule> rules();
 
-/// The share of one side that the pieces cover.
+/// The share of one side that the segments cover.
 double cover(const Mapping& mapping, Side side);
 
 /// Mixer's score, from 0 to 1: the frames' similarities, less what the gaps between them differ by in the two videos.

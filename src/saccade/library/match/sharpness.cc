@@ -1,7 +1,6 @@
 #include "saccade/library/match/sharpness.h"
 
-#include "saccade/image/frame_scaler.h"
-#include "saccade/library/match/image.h"
+#include "saccade/image/image_ops.h"
 
 namespace saccade::match {
 namespace {
@@ -25,15 +24,14 @@ BandEnergy band_energy(const FrameSample& sample, double share, double scale) {
   const Box region = Box::of(scaled(whole.size(), share)).moved({std::floor(corner.x), std::floor(corner.y)});
   const double rendered_scale = std::min(scale, kMostScale);
   const Size size = scaled(region.size(), rendered_scale / scale);
-  std::vector<uint32_t> pixels(size.area());
   double fine = 1, middle = 1, coarse = 1;
   for (const Frame& frame : sample.frames) {
-    image::FrameScaler().render(frame, size, pixels, region);
-    const Image image = image_of(Picture::of(pixels, size));
-    const Image once = blurred(image, 0.8 * rendered_scale), twice = blurred(image, 1.6 * rendered_scale);
+    const Image<float> image = image::luma_of(image::rendered(frame, size, region)).cast<float>();
+    const Image<float> once = image::blurred(image, 0.8 * rendered_scale),
+                       twice = image::blurred(image, 1.6 * rendered_scale);
     fine += (image - once).square().sum();
     middle += (once - twice).square().sum();
-    coarse += (twice - blurred(image, 3.2 * rendered_scale)).square().sum();
+    coarse += (twice - image::blurred(image, 3.2 * rendered_scale)).square().sum();
   }
   return {std::log(fine / coarse), std::log(middle / coarse)};
 }

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "saccade/library/match/image.h"
+#include "saccade/image/image_ops.h"
 
 namespace saccade::match {
 namespace {
@@ -11,7 +11,7 @@ constexpr int kLevels = 2;  ///< Of an octave.
 constexpr double kFirstSigma = 1.3;
 
 struct Blob {
-  const Image* level;
+  const Image<float>* level;
   Point at;  ///< In the level's pixels, as is `sigma`.
   double sigma;
   UnitPoint place;
@@ -21,18 +21,18 @@ struct Blob {
 double sigma_at(double level) { return kFirstSigma * std::exp2(level / kLevels); }
 
 /// Each octave's blurs, of which the first and the last two only frame the others.
-std::vector<std::vector<Image>> scale_space(const Picture& picture) {
+std::vector<std::vector<Image<float>>> scale_space(const Image<uint8_t>& picture) {
   constexpr int kSmallestSide = 12;
-  std::vector<std::vector<Image>> octaves;
-  Image first = blurred(image_of(picture), std::sqrt(kFirstSigma * kFirstSigma - 0.25));
+  std::vector<std::vector<Image<float>>> octaves;
+  Image<float> first = image::blurred(picture.cast<float>(), std::sqrt(kFirstSigma * kFirstSigma - 0.25));
   while (std::min(first.rows(), first.cols()) >= kSmallestSide) {
-    std::vector<Image>& levels = octaves.emplace_back();
+    std::vector<Image<float>>& levels = octaves.emplace_back();
     levels.push_back(std::move(first));
     for (int level = 1; level < kLevels + 3; ++level) {
       const double more = std::sqrt(std::pow(sigma_at(level), 2) - std::pow(sigma_at(level - 1), 2));
-      levels.push_back(blurred(levels.back(), more));
+      levels.push_back(image::blurred(levels.back(), more));
     }
-    const Image& twice = levels[kLevels];
+    const Image<float>& twice = levels[kLevels];
     first = twice(Eigen::seqN(0, (twice.rows() + 1) / 2, 2), Eigen::seqN(0, (twice.cols() + 1) / 2, 2));
   }
   return octaves;
@@ -43,19 +43,22 @@ float vertex(float before, float middle, float after) {
   return std::clamp((before - after) / (2 * (before - 2 * middle + after)), -0.5F, 0.5F);
 }
 
-void find_blobs(const std::vector<Image>& levels, int pitch, Size size, float faintest, std::vector<Blob>& blobs) {
+void find_blobs(const std::vector<Image<float>>& levels, int pitch, Size size, float faintest,
+                std::vector<Blob>& blobs) {
   constexpr float kMostElongation = 14;
-  std::vector<Image> steps;
+  std::vector<Image<float>> steps;
   for (size_t level = 1; level < levels.size(); ++level) steps.emplace_back(levels[level] - levels[level - 1]);
   for (int level = 1; level <= kLevels; ++level) {
-    const Image &finer = steps[level - 1], &here = steps[level], &coarser = steps[level + 1];
+    const Image<float>& finer = steps[level - 1];
+    const Image<float>& here = steps[level];
+    const Image<float>& coarser = steps[level + 1];
     for (int y = 2; y < here.rows() - 2; ++y) {
       for (int x = 2; x < here.cols() - 2; ++x) {
         const float value = here(y, x);
         const float least = std::min(std::min(value * (value - here(y, x - 1)), value * (value - here(y, x + 1))),
                                      std::min(value * (value - here(y - 1, x)), value * (value - here(y + 1, x))));
         if (least <= 0 || std::abs(value) < faintest) continue;
-        const auto beaten = [&](const Image& step) {
+        const auto beaten = [&](const Image<float>& step) {
           return (value * (step.block<3, 3>(y - 1, x - 1) - value) > 0).any();
         };
         if (beaten(here) || beaten(finer) || beaten(coarser)) continue;
@@ -119,7 +122,7 @@ SiftFeature describe_blob(const Blob& blob) {
   const double spacing = kSpacing * blob.sigma, half = (kPatch + 1) / 2.0;
   for (int y = 0; y < levels.rows(); ++y) {
     for (int x = 0; x < levels.cols(); ++x)
-      levels(y, x) = sample(*blob.level, blob.at.x + (x - half) * spacing, blob.at.y + (y - half) * spacing);
+      levels(y, x) = image::sample(*blob.level, blob.at.x + (x - half) * spacing, blob.at.y + (y - half) * spacing);
   }
   const Patch across = levels.block<kPatch, kPatch>(1, 2) - levels.block<kPatch, kPatch>(1, 0);
   const Patch down = levels.block<kPatch, kPatch>(2, 1) - levels.block<kPatch, kPatch>(0, 1);
@@ -142,14 +145,14 @@ SiftFeature describe_blob(const Blob& blob) {
 
 }  // namespace
 
-std::vector<SiftFeature> sift_features(const Picture& picture) {
-  const std::vector<std::vector<Image>> octaves = scale_space(picture);
+std::vector<SiftFeature> sift_features(const Image<uint8_t>& picture) {
+  const std::vector<std::vector<Image<float>>> octaves = scale_space(picture);
   if (octaves.empty()) return {};
-  const float faintest = std::max(0.25F, deviation(octaves.back().front()) / 80);
+  const float faintest = std::max(0.25F, image::deviation(octaves.back().front()) / 80);
   std::vector<Blob> blobs;
   for (size_t octave = 0; octave < octaves.size(); ++octave)
-    find_blobs(octaves[octave], 1 << octave, picture.size, faintest, blobs);
-  weigh(blobs, picture.size, faintest);
+    find_blobs(octaves[octave], 1 << octave, size_of(picture), faintest, blobs);
+  weigh(blobs, size_of(picture), faintest);
   std::vector<SiftFeature> features;
   std::ranges::transform(blobs, std::back_inserter(features), describe_blob);
   return features;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "saccade/library/match/picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::match {
 
@@ -25,6 +25,6 @@ struct SiftFeature {
 inline constexpr double kSiftArea = 192 * 128;
 
 /// About a hundred at most, the weightiest first.
-std::vector<SiftFeature> sift_features(const Picture& picture);
+std::vector<SiftFeature> sift_features(const Image<uint8_t>& picture);
 
 }  // namespace saccade::match

@@ -1,6 +1,6 @@
 #include "saccade/library/match/time_lines.h"
 
-#include "saccade/library/match/piece.h"
+#include "saccade/library/match/segment.h"
 
 namespace saccade::match {
 namespace {
@@ -17,22 +17,22 @@ struct RatedLine {
 class SimilarityGrid {
  public:
   SimilarityGrid(Overlay& overlay, const View& query, TimeSpan window, const View& candidate, TimeSpan stretch)
-      : strip_(candidate.strip),
+      : thumbnails_(candidate.thumbnails),
         window_(window),
         stretch_(stretch),
-        first_(strip_.first_from(stretch.start)),
-        end_(strip_.first_from(stretch.end)) {
+        first_(thumbnails_.first_from(stretch.start)),
+        end_(thumbnails_.first_from(stretch.end)) {
     constexpr Seconds kClosest = 0.05s;
-    const int first_seen = query.strip.nearest(window.start), last_seen = query.strip.nearest(window.end);
+    const int first_seen = query.thumbnails.nearest(window.start), last_seen = query.thumbnails.nearest(window.end);
     Eigen::MatrixXf seen(overlay.query(first_seen).pattern.size(), last_seen - first_seen + 1);
     for (int i = 0; i < seen.cols(); ++i)
       seen.col(i) = overlay.query(first_seen + i).pattern.reshaped<Eigen::RowMajor>();
     for (Seconds time = window.start; time < window.end + kClosest; time += kTick)
-      row_at_tick_.push_back(std::min(query.strip.nearest(time), last_seen) - first_seen);
+      row_at_tick_.push_back(std::min(query.thumbnails.nearest(time), last_seen) - first_seen);
     gains_.resize(seen.cols(), end_ - first_);
     for (int i = first_; i < end_; ++i) {
-      overlay.tidy();
-      const Image& stored = overlay.candidate(i).pattern;
+      overlay.trim_cache();
+      const Image<float>& stored = overlay.candidate(i).pattern;
       gains_.col(i - first_) = seen.transpose() * Eigen::Map<const Eigen::VectorXf>(stored.data(), stored.size());
     }
     gains_ = (gains_.array() - 0.8F * kAgreeing).max(0);
@@ -45,12 +45,12 @@ class SimilarityGrid {
     RatedLine best;
     Seconds due = stretch_.start;
     for (Seconds start = stretch_.start - reach * 0.8; start < stretch_.end - reach * 0.2; start += 3 * kTick * speed) {
-      while (from < end_ && strip_.time(from) < start) ++from;
+      while (from < end_ && thumbnails_.time(from) < start) ++from;
       float sum = 0, most = 0;
       int count = 0, peak = from;
       const double ticks_a_second = 1s / kTick / speed;
-      for (int i = from; i < end_ && strip_.time(i) < start + reach; ++i, ++count) {
-        const long tick = std::lrint((strip_.time(i) - start).count() * ticks_a_second);
+      for (int i = from; i < end_ && thumbnails_.time(i) < start + reach; ++i, ++count) {
+        const long tick = std::lrint((thumbnails_.time(i) - start).count() * ticks_a_second);
         const float gain = gains_(row_at_tick_[tick], i - first_);
         sum += gain;
         if (gain > most) std::tie(most, peak) = std::pair(gain, i);
@@ -58,7 +58,7 @@ class SimilarityGrid {
       // A mean, since in a still scene one frame more or less would outweigh all else.
       const float merit = count > 0 ? sum / count * (common_length({start, start + reach}, stretch_) / reach) : 0;
       if (merit > best.merit)
-        best = {{window_.start + (strip_.time(peak) - start) / speed, strip_.time(peak), speed}, merit};
+        best = {{window_.start + (thumbnails_.time(peak) - start) / speed, thumbnails_.time(peak), speed}, merit};
       if (start < due) continue;
       if (best.merit > 0) lines.push_back(std::exchange(best, {}));
       due = start + 2s;
@@ -69,7 +69,7 @@ class SimilarityGrid {
   [[nodiscard]] bool hopeless() const { return gains_.size() == 0 || gains_.maxCoeff() < 0.2F * kAgreeing; }
 
  private:
-  const Strip& strip_;
+  const ThumbnailSequence& thumbnails_;
   TimeSpan window_, stretch_;
   int first_, end_;
   std::vector<int> row_at_tick_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/library/match/strip.h"
+#include "saccade/library/match/thumbnail_sequence.h"
 
 namespace saccade::match {
 
@@ -23,10 +23,10 @@ struct Keyframe {
 struct View {
   double aspect = 1;   ///< Width over height.
   Seconds duration{};  ///< Zero for a picture.
-  Strip strip;
-  std::vector<Keyframe> keyframes;  ///< In order. Each is in the strip.
+  ThumbnailSequence thumbnails;
+  std::vector<Keyframe> keyframes;  ///< In order. Each is among the thumbnails.
 
-  [[nodiscard]] bool is_picture() const { return strip.count() == 1; }
+  [[nodiscard]] bool is_picture() const { return thumbnails.count() == 1; }
 };
 
 }  // namespace saccade::match

@@ -7,14 +7,14 @@ namespace saccade::match {
 namespace {
 
 /// A place from the picture's centre, in units that are alike both ways and make its area 1.
-using Spot = std::complex<double>;
+using Position = std::complex<double>;
 
 struct Link {
-  Spot query, candidate;
+  Position query, candidate;
   int difference;
 };
 
-Spot spot_of(UnitPoint place, double aspect) {
+Position position_of(UnitPoint place, double aspect) {
   return {(place.x - 0.5) * std::sqrt(aspect), (place.y - 0.5) / std::sqrt(aspect)};
 }
 
@@ -29,8 +29,8 @@ std::vector<Link> link_landmarks(const Keyframe& query, double query_aspect, con
     const auto difference = [&](const Landmark& seen) { return std::popcount(seen.signs ^ signs); };
     const auto best = std::ranges::min_element(query.landmarks, {}, difference);
     if (best == query.landmarks.end() || difference(*best) > kMostDifference) continue;
-    const Spot from = spot_of(stored.place, candidate_aspect);
-    links.push_back({spot_of(best->place, query_aspect), mirrored ? -std::conj(from) : from, difference(*best)});
+    const Position from = position_of(stored.place, candidate_aspect);
+    links.push_back({position_of(best->place, query_aspect), mirrored ? -std::conj(from) : from, difference(*best)});
   }
   std::ranges::stable_sort(links, {}, &Link::difference);
   links.resize(std::min(links.size(), kMostLinks));
@@ -43,9 +43,9 @@ std::vector<Link> consensus(const std::vector<Link>& links) {
   std::vector<Link> best, agreeing;
   for (size_t a = 0; a < links.size(); ++a) {
     for (size_t b = 0; b < a; ++b) {
-      const Spot base = links[a].candidate - links[b].candidate;
+      const Position base = links[a].candidate - links[b].candidate;
       if (std::norm(base) < kShortestBase * kShortestBase) continue;
-      const Spot factor = (links[a].query - links[b].query) * std::conj(base) / std::norm(base);
+      const Position factor = (links[a].query - links[b].query) * std::conj(base) / std::norm(base);
       if (factor.real() < 1 / kMostZoom || factor.real() > kMostZoom ||
           std::abs(factor.imag()) > kSteepest * factor.real())
         continue;
@@ -103,7 +103,7 @@ std::optional<Warp> warp_by_landmarks(const Keyframe& query, double query_aspect
   const std::vector<Link>& links = mirrored ? flipped : plain;
   if (links.size() < kFewestLinks) return std::nullopt;
 
-  Spot query_mean, candidate_mean, product;
+  Position query_mean, candidate_mean, product;
   double spread = 0;
   for (const Link& link : links) {
     query_mean += link.query / (1.0 * links.size());
@@ -114,8 +114,8 @@ std::optional<Warp> warp_by_landmarks(const Keyframe& query, double query_aspect
     spread += std::norm(link.candidate - candidate_mean);
   }
   const auto in_query = [&](UnitPoint place) -> Point {
-    const Spot from = spot_of(place, candidate_aspect);
-    const Spot to = query_mean + product / spread * ((mirrored ? -std::conj(from) : from) - candidate_mean);
+    const Position from = position_of(place, candidate_aspect);
+    const Position to = query_mean + product / spread * ((mirrored ? -std::conj(from) : from) - candidate_mean);
     return {to.real() / std::sqrt(query_aspect) + 0.5, to.imag() * std::sqrt(query_aspect) + 0.5};
   };
   const Point origin = in_query({0, 0});

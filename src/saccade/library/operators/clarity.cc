@@ -7,12 +7,12 @@ namespace {
 constexpr int kJudgedLines = 720;
 
 /// For each strong edge that the rows or the columns cross: its steepest step over its whole rise.
-void add_steepness(const match::Picture& picture, bool down, std::vector<float>& steepness) {
+void add_steepness(const Image<uint8_t>& picture, bool down, std::vector<float>& steepness) {
   constexpr int kWidest = 48, kLeastRise = 40, kEveryLine = 4;
-  const auto [width, height] = picture.size;
+  const auto [width, height] = size_of(picture);
   const int length = down ? height : width;
   for (int line = 0; line < (down ? width : height); line += kEveryLine) {
-    const auto at = [&](int place) -> int { return picture.luma[down ? place * width + line : line * width + place]; };
+    const auto at = [&](int place) -> int { return down ? picture(place, line) : picture(line, place); };
     for (int start = 0, end = 0; start + 1 < length; start = std::max(end, start + 1)) {
       const int sign = at(start + 1) > at(start) ? 1 : -1;
       int steepest = 0;
@@ -29,7 +29,7 @@ std::optional<double> clarity_of(const Frame& frame) {
   constexpr size_t kFewestEdges = 20;
   constexpr double kSharp = 0.6;  // a good camera's, once compressed
   const Size size = within_lines(frame.size, kJudgedLines);
-  const match::Picture picture = picture_of(frame, size);
+  const Image<uint8_t> picture = picture_of(frame, size);
   std::vector<float> steepness;
   for (const bool down : {false, true}) add_steepness(picture, down, steepness);
   if (steepness.size() < kFewestEdges) return std::nullopt;

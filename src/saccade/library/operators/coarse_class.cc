@@ -58,9 +58,9 @@ std::array<Coarse, 1000> coarse_groups() {
 }
 
 /// The median, in grey levels, which neither a passing thing nor a change of exposure raises.
-int change_between(const match::Picture& before, const match::Picture& now) {
-  std::vector<int> changes(now.luma.size());
-  std::ranges::transform(now.luma, before.luma, changes.begin(), std::minus());
+int change_between(const Image<uint8_t>& before, const Image<uint8_t>& now) {
+  std::vector<int> changes(now.size());
+  std::ranges::transform(pixels_of(now), pixels_of(before), changes.begin(), std::minus());
   const auto median = [&] {
     std::ranges::nth_element(changes, changes.begin() + std::ssize(changes) / 2);
     return changes[changes.size() / 2];
@@ -75,9 +75,9 @@ int scenes_in(const Reel& reel) {
   constexpr Size kThumbnail{16, 12};
   constexpr int kAnotherScene = 18;
   int scenes = 1;
-  std::optional<match::Picture> before;
+  std::optional<Image<uint8_t>> before;
   for (const Frame& frame : reel.frames) {
-    match::Picture now = picture_of(image::thinned(frame, kThumbnail), kThumbnail);
+    Image<uint8_t> now = picture_of(image::thinned(frame, kThumbnail), kThumbnail);
     scenes += before && change_between(*before, now) > kAnotherScene ? 1 : 0;
     before = std::move(now);
   }

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "saccade/base/frame.h"
-#include "saccade/library/match/picture.h"
+#include "saccade/image/image.h"
 
 namespace saccade::operators {
 
 /// `size`, or less so that its shorter side has at most `lines` and its longer one four times that.
 Size within_lines(Size size, int lines);
 
-/// The frame at that size, as displayed.
-match::Picture picture_of(const Frame& frame, Size size);
+/// The luma of the frame at that size, as displayed.
+Image<uint8_t> picture_of(const Frame& frame, Size size);
 
 /// The frame itself if it is small enough, and else a copy within `lines` that takes 12 bits a pixel.
 Frame shrunk(Frame frame, int lines);

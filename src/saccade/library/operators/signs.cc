@@ -28,7 +28,7 @@ Kind ocr_kind() {
       const auto writings = (reel.is_picture() ? of_pictures : of_videos)->read(reel.frames, supplies.stop);
       Mentions text;
       for (size_t index = 0; index < writings.size(); ++index) {
-        for (const signs::Writing& line : writings[index])
+        for (const signs::RecognisedText& line : writings[index])
           text.push_back({line.text, "written", line.score, span_of(reel.frames[index])});
       }
       return joined(std::move(text));

@@ -1,4 +1,4 @@
-saccade_module(signs USES base image media PRIVATE Eigen3::Eigen hwy::hwy ${CMAKE_DL_LIBS})
+saccade_module(signs USES base image media PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
 target_include_directories(saccade_signs SYSTEM PRIVATE ${TESSERACT_INCLUDE})
 
 # Highway includes this once for every instruction set.

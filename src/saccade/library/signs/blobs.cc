@@ -119,7 +119,7 @@ void Blob::absorb(const Blob& other) {
   contrast += other.contrast;
 }
 
-std::vector<Slice> slices_of(const Bytes& channel, int step, int least_height) {
+std::vector<Slice> slices_of(const Image<uint8_t>& channel, int step, int least_height) {
   const auto [width, height] = size_of(channel);
   std::vector<Labeller> levels(255 / step);
   Banding banding(step, width);

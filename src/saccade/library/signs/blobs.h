@@ -2,9 +2,12 @@
 
 #include <vector>
 
-#include "saccade/library/signs/raster.h"
+#include "saccade/image/image.h"
 
 namespace saccade::signs {
+
+/// Loops over so many samples of local arrays are turned into vector code even at -O2.
+inline constexpr size_t kBlock = 32;
 
 /// Connected pixels on one side of a level.
 struct Blob {
@@ -27,6 +30,6 @@ struct Slice {
 };
 
 /// Both slices at every multiple of `step`, which is at least 2, without the blobs that are under `least_height`.
-std::vector<Slice> slices_of(const Bytes& channel, int step, int least_height);
+std::vector<Slice> slices_of(const Image<uint8_t>& channel, int step, int least_height);
 
 }  // namespace saccade::signs

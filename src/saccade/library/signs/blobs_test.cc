@@ -11,7 +11,7 @@ namespace {
 /// Left, top, right, bottom and area.
 using Shapes = std::multiset<std::array<int, 5>>;
 
-Shapes flooded(const Bytes& channel, int level, bool light) {
+Shapes flooded(const Image<uint8_t>& channel, int level, bool light) {
   const auto [width, height] = size_of(channel);
   std::vector<bool> seen(channel.size());
   Shapes shapes;
@@ -34,9 +34,8 @@ Shapes flooded(const Bytes& channel, int level, bool light) {
 TEST(Blobs, AreThoseOfAFloodFillAtEveryLevel) {
   std::mt19937 random(1);
   for (const Size size : {Size{1, 1}, {1, 9}, {32, 5}, {33, 12}, {75, 30}}) {
-    Bytes channel(size.height, size.width);
-    for (uint8_t value = 0; uint8_t& sample : samples_of(channel))
-      sample = value = random() % 4 == 0 ? random() : value;
+    Image<uint8_t> channel(size.height, size.width);
+    for (uint8_t value = 0; uint8_t& sample : pixels_of(channel)) sample = value = random() % 4 == 0 ? random() : value;
     const std::vector<Slice> slices = slices_of(channel, 20, 1);
     EXPECT_EQ(slices.size(), 24);
     for (const Slice& slice : slices) {

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "saccade/image/image_ops.h"
+
 namespace saccade::signs {
 
 Fitting::Fitting(const Outline& outline, const Frame& frame, const Box& guess)
@@ -89,9 +91,7 @@ float Fitting::agreement(const Edge& edge, const Placing& placing, float x, floa
   const int left = x, top = y;
   const float *cosine = &seen_.cosine(top, left), *sine = &seen_.sine(top, left);
   const auto at = [&](int i) { return edge.cosine * cosine[i] + edge.sine * sine[i]; };
-  const float above = at(0) + (x - left) * (at(1) - at(0));
-  const float below = at(width) + (x - left) * (at(width + 1) - at(width));
-  return above + (y - top) * (below - above);
+  return image::bilinear(at(0), at(1), at(width), at(width + 1), x - left, y - top);
 }
 
 }  // namespace saccade::signs

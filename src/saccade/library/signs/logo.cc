@@ -22,13 +22,10 @@ void Layers::add(const Frame& picture, std::optional<float> margin_colour) {
   margin = std::ceil(0.15 * zoom * std::sqrt(picture.size.area()) + 2);
   const Box region = Box::of(picture.size).grown(margin / zoom);
   const Size size = scaled(region.size(), zoom);
-  const auto planes = std::make_shared<std::array<Bytes, 3>>();
-  Frame& frame = frames.emplace_back(Frame{.size = size, .pixels = planes});
-  for (size_t i = 0; const Floats& colour : colours_of(picture, region, size, margin_colour)) {
-    (*planes)[i] = (255 * colour + 0.5F).max(0).min(255).cast<uint8_t>();
-    frame.planes[i] = {(*planes)[i].data(), size.width, size};
-    ++i;
-  }
+  std::array<Image<uint8_t>, 3> planes;
+  for (size_t i = 0; const Image<float>& colour : colours_of(picture, region, size, margin_colour))
+    planes[i++] = (255 * colour + 0.5F).max(0).min(255).cast<uint8_t>();
+  frames.push_back(frame_of(std::move(planes)));
 }
 
 /// The picture on white and, if it has one, its opacity: a white logo shows only in that.
@@ -50,7 +47,7 @@ Layers layers_of(const Path& file) {
 /// The picture without its margins; empty if it is blank.
 Box content_of(const Layers& layers) {
   const Size size = layers.frames[0].size;
-  const Floats energy = tensor_of(layers.frames, Box::of(size), size).energy;
+  const Image<float> energy = tensor_of(layers.frames, Box::of(size), size).energy;
   const float least = std::max(0.04F * energy.maxCoeff(), 0.1F);
   Box box{1.0 * size.width, 1.0 * size.height, 0, 0};
   for (int y = 0; y < size.height; ++y)
@@ -83,22 +80,22 @@ Logo::Logo(const Path& picture) {
   // Steps so small that the ends are never much over a pixel off.
   const int steps = std::clamp<int>(std::lround(4.5 * longer / content.scale()), 6, 12);
   for (int step = 0; step < steps; ++step)
-    sketches_.push_back(
+    search_outlines_.push_back(
         outline_of(layers.frames, content, kLeastSide * std::exp2(1.0 * step / steps), 3 * kProbesInBatch));
   for (const double side : {22, 28, 36, 46, 60, 80, 110})
-    portraits_.push_back(outline_of(layers.frames, content, side, 480));
-  if (std::ranges::any_of(sketches_, [](const Outline& sketch) { return sketch.edges.size() < 20; }))
+    fitting_outlines_.push_back(outline_of(layers.frames, content, side, 480));
+  if (std::ranges::any_of(search_outlines_, [](const Outline& outline) { return outline.edges.size() < 20; }))
     throw Error("{}: too little detail for a logo", picture.string());
 }
 
 Logo::Match Logo::adjust(const Frame& frame, const Box& guess) const {
-  Fitting fitting(largest_for(std::span(portraits_).first(4), guess), frame, guess);
+  Fitting fitting(largest_for(std::span(fitting_outlines_).first(4), guess), frame, guess);
   const float score = fitting.settle(100, {1.2F, 0.6F});
   return {fitting.box(), score};
 }
 
 Logo::Match Logo::judge(const Frame& frame, const Box& guess) const {
-  Fitting fitting(largest_for(portraits_, guess), frame, guess);
+  Fitting fitting(largest_for(fitting_outlines_, guess), frame, guess);
   fitting.settle(200, {1.0F, 0.4F});
   return {intersection(fitting.box(), Box::of(frame.size)), fitting.score()};
 }

@@ -15,19 +15,19 @@ class Logo {
   explicit Logo(const Path& picture);
 
   /// Small ones, a little over an octave of them, to search with.
-  [[nodiscard]] const std::vector<Outline>& sketches() const { return sketches_; }
+  [[nodiscard]] const std::vector<Outline>& search_outlines() const { return search_outlines_; }
 
   struct Match {
     Box box;
     float score = 0;
   };
-  /// The best fit near `guess`, at a glance.
+  /// The best fit near `guess`, found quickly.
   [[nodiscard]] Match adjust(const Frame& frame, const Box& guess) const;
   /// The best fit very near `guess`, judged in detail.
   [[nodiscard]] Match judge(const Frame& frame, const Box& guess) const;
 
  private:
-  std::vector<Outline> sketches_, portraits_;
+  std::vector<Outline> search_outlines_, fitting_outlines_;
 };
 
 }  // namespace saccade::signs

@@ -4,7 +4,7 @@
 #include "saccade/image/frame_scaler.h"
 #include "saccade/library/signs/edges.h"
 #include "saccade/library/signs/logo.h"
-#include "saccade/library/signs/raster.h"
+#include "saccade/library/signs/working_size.h"
 
 namespace saccade::signs {
 namespace {
@@ -25,7 +25,7 @@ void extend(float* plane, Size size, ptrdiff_t stride) {
 /// The frame's votes, halved in size again and again.
 std::vector<Votes> pyramid_of(const Frame& frame, Size size) {
   const ptrdiff_t stride = size.width + kOverrun + 1;
-  Floats colours = Floats::Zero(3 * (size.height + 2), stride);
+  Image<float> colours = Image<float>::Zero(3 * (size.height + 2), stride);
   const auto top_of = [&](int colour) { return &colours(colour * (size.height + 2) + 1, 1); };
   const image::OutputRows planes{top_of(0), top_of(1), top_of(2)};
   image::FrameScaler().scale(frame, Box::of(frame.size), {size, planes, static_cast<size_t>(stride)});
@@ -59,20 +59,20 @@ void consider(std::vector<Logo::Match>& guesses, const Logo::Match& guess) {
 /// The likeliest places in one level of the pyramid, in its pixels.
 std::vector<Logo::Match> guesses_of(const Logo& logo, const Votes& votes, float least) {
   std::vector<Logo::Match> guesses;
-  for (const Outline& sketch : logo.sketches()) {
-    // The sketch may reach into the rim, since a logo in a corner does so when the size is a little off.
-    const int half_width = sketch.width / 2 + 1, half_height = sketch.height / 2 + 1;
+  for (const Outline& outline : logo.search_outlines()) {
+    // The outline may reach into the rim, since a logo in a corner does so when the size is a little off.
+    const int half_width = outline.width / 2 + 1, half_height = outline.height / 2 + 1;
     const Size places{votes.size.width + 2 * (kRim - half_width), votes.size.height + 2 * (kRim - half_height)};
     if (places.shorter() < 1) continue;
     std::vector<ptrdiff_t> probes(3 * kProbesInBatch);
     for (size_t i = 0; i < probes.size(); ++i) {
-      const Edge& edge = sketch.edges[i % sketch.edges.size()];
+      const Edge& edge = outline.edges[i % outline.edges.size()];
       probes[i] = votes.offset(half_width + edge.x, half_height + edge.y, edge.direction);
     }
     if (guesses.size() == kGuesses) least = guesses.back().score;
     for (const auto [x, y, score] : tally(votes, probes, places, least)) {
       const Point centre{x + half_width - kRim + 0.5, y + half_height - kRim + 0.5};
-      consider(guesses, {Box::around(centre, sketch.width, sketch.height), score});
+      consider(guesses, {Box::around(centre, outline.width, outline.height), score});
     }
   }
   return guesses;

@@ -43,7 +43,7 @@ Outline outline_of(std::span<const Frame> layers, const Box& content, double sid
   Outline outline{content.width() * zoom, content.height() * zoom};
   const Size size{2 * static_cast<int>(outline.width / 2) + 5, 2 * static_cast<int>(outline.height / 2) + 5};
   const Tensor tensor = tensor_of(layers, Box::around(content.centre(), size.width / zoom, size.height / zoom), size);
-  const Floats strength = (tensor.cosine.square() + tensor.sine.square()).sqrt();
+  const Image<float> strength = (tensor.cosine.square() + tensor.sine.square()).sqrt();
   const float least = 0.05F * strength.maxCoeff();
   for (int y = 1; y + 1 < size.height; ++y) {
     for (int x = 1; x + 1 < size.width; ++x) {

@@ -87,14 +87,14 @@ Tesseract::Engine Tesseract::take_engine() {
   return engine;
 }
 
-std::vector<Writing> Tesseract::words_in(const Bytes& line) {
+std::vector<RecognisedText> Tesseract::words_in(const Image<uint8_t>& line) {
   constexpr auto kWord = tesseract::RIL_WORD;
   const WithoutOpenMp one_thread;
   Engine engine = take_engine();
   auto* api = static_cast<TessBaseAPI*>(engine.get());
   const auto [width, height] = size_of(line);
   TESS(BaseAPISetImage)(api, line.data(), width, height, 1, width);
-  std::vector<Writing> words;
+  std::vector<RecognisedText> words;
   if (TESS(BaseAPIRecognize)(api, nullptr) == 0) {
     const std::unique_ptr<TessResultIterator, void (*)(TessResultIterator*)> word(TESS(BaseAPIGetIterator)(api),
                                                                                   TESS(ResultIteratorDelete));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "saccade/base/files.h"
-#include "saccade/library/signs/raster.h"
+#include "saccade/image/image.h"
 #include "saccade/library/signs/text_reader.h"
 
 namespace saccade::signs {
@@ -18,7 +18,7 @@ class Tesseract {
   explicit Tesseract(std::string languages);
 
   /// The words of one line, dark on light.
-  std::vector<Writing> words_in(const Bytes& line);
+  std::vector<RecognisedText> words_in(const Image<uint8_t>& line);
   static std::string version();
 
  private:

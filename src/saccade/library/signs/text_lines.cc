@@ -109,7 +109,7 @@ Channels channels_of(const Frame& frame, Size size) {
   std::vector<uint32_t> pixels(area + kBlock);
   image::FrameScaler().render(frame, size, {pixels.data(), area});
   Channels channels;
-  for (Bytes& channel : channels) channel.resize(size.height, size.width);
+  for (Image<uint8_t>& channel : channels) channel.resize(size.height, size.width);
   for (size_t first = 0; first < area; first += kBlock) {
     std::array<std::array<uint8_t, kBlock>, 3> blocks;
     for (size_t i = 0; i < kBlock; ++i) {

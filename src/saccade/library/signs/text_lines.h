@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "saccade/base/frame.h"
-#include "saccade/library/signs/raster.h"
+#include "saccade/image/image.h"
 
 namespace saccade::signs {
 
 /// Luma, red against green, and blue against yellow.
-using Channels = std::array<Bytes, 3>;
+using Channels = std::array<Image<uint8_t>, 3>;
 
 Channels channels_of(const Frame& frame, Size size);
 

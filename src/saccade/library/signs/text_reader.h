@@ -11,7 +11,7 @@
 namespace saccade::signs {
 
 /// A line of text.
-struct Writing {
+struct RecognisedText {
   std::string text;  ///< In UTF-8, with one space between words.
   Box box;
   float score = 0;  ///< From 0 to 1.
@@ -33,8 +33,8 @@ class TextReader {
 
   /// For each frame of one video, its lines in reading order. After a stop, the remaining frames have none.
   /// Several threads may call it at once.
-  [[nodiscard]] std::vector<std::vector<Writing>> read(std::span<const Frame> frames,
-                                                       const StopFlag* stop = nullptr) const;
+  [[nodiscard]] std::vector<std::vector<RecognisedText>> read(std::span<const Frame> frames,
+                                                              const StopFlag* stop = nullptr) const;
 
   /// Tesseract's, such as "5.5.1".
   [[nodiscard]] std::string version() const;

@@ -29,11 +29,11 @@ std::vector<Frame> captioned(const std::vector<std::string>& captions, int count
 }
 
 /// Each frame's lines, with a slash after each.
-std::vector<std::string> texts_of(const std::vector<std::vector<Writing>>& frames) {
+std::vector<std::string> texts_of(const std::vector<std::vector<RecognisedText>>& frames) {
   std::vector<std::string> texts;
   for (const auto& lines : frames) {
     std::string& text = texts.emplace_back();
-    for (const Writing& line : lines) text += line.text + "/";
+    for (const RecognisedText& line : lines) text += line.text + "/";
   }
   return texts;
 }
@@ -44,14 +44,14 @@ TEST(TextReader, ReadsCaptionsOfManyStylesInReadingOrder) {
                                  "text=OSLO:x=200:y=140:fontsize=72:fontcolor=yellow:shadowx=3:shadowy=3",
                                  "text=Buenos Aires:x=40:y=320:fontsize=13:fontcolor=white:box=1:boxcolor=navy:"
                                  "boxborderw=5"});
-  const auto writings = TextReader({}).read(frames);
-  ASSERT_THAT(texts_of(writings), ElementsAre("Live from Lisbon/Nairobi/OSLO/Buenos Aires/"));
+  const auto texts = TextReader({}).read(frames);
+  ASSERT_THAT(texts_of(texts), ElementsAre("Live from Lisbon/Nairobi/OSLO/Buenos Aires/"));
 
   // Boxes are in the frame's pixels, whatever size it is read at.
   const auto shrunk = TextReader({.lines = 120}).read(frames);
-  const auto oslo = std::ranges::find(shrunk[0], "OSLO", &Writing::text);
+  const auto oslo = std::ranges::find(shrunk[0], "OSLO", &RecognisedText::text);
   ASSERT_TRUE(oslo != shrunk[0].end());
-  EXPECT_GT(overlap(oslo->box, writings[0][2].box), 0.8);
+  EXPECT_GT(overlap(oslo->box, texts[0][2].box), 0.8);
   EXPECT_NEAR(oslo->box.top, 140, 5);
 }
 

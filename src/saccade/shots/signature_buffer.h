@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <optional>
+
+#include "saccade/base/time.h"
+#include "saccade/shots/frame_signature.h"
+
+namespace saccade::shots {
+
+/// The signatures of the last few seconds, by frame number.
+class SignatureBuffer {
+ public:
+  SignatureBuffer(int64_t first_frame, double rate) : begin_(first_frame), rate_(std::min(rate, 120.0)) {}
+
+  void add(const FrameSignature& signature) {
+    const float step = frames_.empty() ? 0 : change(frames_.back().signature, signature);
+    frames_.push_back({signature, step});
+  }
+  void forget_before(int64_t frame) {
+    for (; begin_ < frame; ++begin_) frames_.pop_front();
+  }
+
+  [[nodiscard]] int64_t begin() const { return begin_; }
+  [[nodiscard]] int64_t end() const { return begin_ + std::ssize(frames_); }
+  [[nodiscard]] bool has(int64_t frame) const { return frame >= begin() && frame < end(); }
+  [[nodiscard]] const FrameSignature& operator[](int64_t frame) const { return at(frame).signature; }
+  /// About so many frames, and at least one.
+  [[nodiscard]] int64_t frames_in(Seconds time) const {
+    return std::max(1L, std::lround(time.count() * std::max(rate_, 4.0)));
+  }
+  /// Whether each frame stays so long that it is a slide rather than part of a movement.
+  [[nodiscard]] bool is_slides() const { return rate_ < 0.75; }
+
+  // From the frame before to this one.
+  [[nodiscard]] float change_into(int64_t frame) const { return at(frame).change; }
+  [[nodiscard]] float mismatch_into(int64_t frame) const {
+    const Entry& entry = at(frame);
+    if (!entry.mismatch) entry.mismatch = mismatch(at(frame - 1).signature, entry.signature);
+    return *entry.mismatch;
+  }
+
+ private:
+  struct Entry {
+    FrameSignature signature;
+    float change = 0;
+    mutable std::optional<float> mismatch;
+  };
+  [[nodiscard]] const Entry& at(int64_t frame) const { return frames_[frame - begin_]; }
+
+  int64_t begin_;
+  double rate_;
+  std::deque<Entry> frames_;
+};
+
+}  // namespace saccade::shots
