@@ -1,6 +1,6 @@
 #pragma once
 
-#include "saccade/library/match/close_up.h"
+#include "saccade/library/match/detail_image.h"
 #include "saccade/library/retrieval.h"
 
 namespace saccade::library {
@@ -10,10 +10,10 @@ namespace saccade::library {
 class DuplicateVerifier {
  public:
   /// `viewing` is of the whole picture of the file `query`.
-  DuplicateVerifier(store::Database& database, std::string query, const match::Viewing& viewing);
+  DuplicateVerifier(store::Database& database, std::string query, const match::ExtractedView& viewing);
 
   /// Nothing if the files cannot be read. `turns` are the query's, clockwise.
-  std::optional<bool> agrees(int64_t resource, const match::Piece& piece, int turns = 0);
+  std::optional<bool> agrees(int64_t resource, const match::Segment& segment, int turns = 0);
   /// Clears `duplicate` in the hits whose files differ in detail, and in those that cannot be read unless
   /// `keep_unreadable`.
   void verify(std::span<Hit> hits, bool keep_unreadable);
@@ -21,13 +21,13 @@ class DuplicateVerifier {
  private:
   struct Still {
     Seconds time{};
-    match::CloseUp close_up;
+    match::DetailImage detail;
   };
   const std::vector<Still>& stills();
 
   store::Database& database_;
   std::string query_;
-  const match::Viewing& viewing_;
+  const match::ExtractedView& viewing_;
   std::optional<std::vector<Still>> stills_;
 };
 

@@ -112,7 +112,7 @@ std::vector<Hit> FaceIndex::find(const FaceTracks& tracks, const std::vector<int
                                                 .first->second.comparison;
             comparison.similarity = std::max<double>(comparison.similarity, std::min(1.F, neighbour.similarity));
             if (listed.insert(neighbour.id).second)
-              comparison.pieces.push_back({tracks.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
+              comparison.segments.push_back({tracks.faces[seen].span, {row.integer(1) * 1ms, row.integer(2) * 1ms}});
           });
     }
   }

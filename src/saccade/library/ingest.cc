@@ -67,7 +67,7 @@ class Ingester {
   }
 
   void describe(IngestItem& item) {
-    for (match::Viewing& viewing : item.reading->viewings) match::describe(viewing, library_.descriptor());
+    for (match::ExtractedView& viewing : item.reading->viewings) match::describe(viewing, library_.descriptor());
   }
 
   [[nodiscard]] double work_in(const IngestJob& job) const {
@@ -133,7 +133,7 @@ class Ingester {
   }
 
   void link(IngestItem& item) {
-    const std::span<const match::Viewing> viewings = item.reading->viewings;
+    const std::span<const match::ExtractedView> viewings = item.reading->viewings;
     const RetrievalOptions options{.finished_only = true, .ignored = sole_resource_of(item.job->location.path)};
     item.last_keyframe = database_.integer("SELECT max(id) FROM keyframes");
     // Turning a video over is slow, and it is seldom stored on its side.

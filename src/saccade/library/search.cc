@@ -66,7 +66,7 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
       library.context());
   results.query_duration = reading.duration();
   results.warnings = std::move(reading.warnings);
-  for (match::Viewing& viewing : reading.viewings) match::describe(viewing, descriptor);
+  for (match::ExtractedView& viewing : reading.viewings) match::describe(viewing, descriptor);
   if (reading.viewings.front().view.keyframes.empty())
     results.warnings.emplace_back("the query shows too little detail to search by");
 
@@ -185,7 +185,7 @@ SearchResults search(Library& library, const std::string& query, const SearchOpt
         match.snippets = snippets_of(database, entry.location.id, options.text, options.tags);
         if (query.empty()) match.comparison.similarity = std::clamp(eligible->at(entry.location.id), 0.0, 1.0);
         if (query.empty() && !match.snippets.empty())
-          match.comparison.pieces.front().candidate = match.snippets.front().span;
+          match.comparison.segments.front().candidate = match.snippets.front().span;
         match.entry = std::move(entry);
         match.score = query.empty() ? match.comparison.similarity : rank(match, options.aggregation);
         results.matches.push_back(std::move(match));

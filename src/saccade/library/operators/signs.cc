@@ -28,7 +28,7 @@ Kind ocr_kind() {
       const auto writings = (sample.is_picture() ? of_pictures : of_videos)->read(sample.frames, context.stop);
       Mentions text;
       for (size_t index = 0; index < writings.size(); ++index) {
-        for (const signs::Writing& line : writings[index])
+        for (const signs::RecognisedText& line : writings[index])
           text.push_back({line.text, "written", line.score, span_of(sample.frames[index])});
       }
       return joined(std::move(text));
