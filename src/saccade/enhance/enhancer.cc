@@ -181,8 +181,8 @@ class SearchAgain final : public ImageStage {
   using ImageStage::ImageStage;
   [[nodiscard]] std::string_view name() const override { return "search again"; }
   [[nodiscard]] Wiring wiring() const override { return {.when = kLost}; }
-  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.frame.area() / 1e6; }
-  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
+  [[nodiscard]] double size(const FrameItem& /*item*/) const override { return options.frame.area() / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*item*/) const override {
     const FrameItem whole{.region = {.size = options.frame}};
     const Touch smoothed = region_touch("smoothed", whole), ridges = region_touch("ridges", whole);
     return {{frame_touch(options.frame), smoothed}, {smoothed, ridges}, {smoothed, ridges}};
@@ -246,8 +246,8 @@ class Integrate final : public ImageStage {
   [[nodiscard]] Wiring wiring() const override {
     return {.reads = {&FrameItem::frame, &FrameItem::markers}, .writes = {&FrameItem::canvas}, .when = kRegistered};
   }
-  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.side * options.side / 1e6; }
-  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
+  [[nodiscard]] double size(const FrameItem& /*item*/) const override { return options.side * options.side / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*item*/) const override {
     constexpr int kGrain = 32;  // so that it seldom changes
     const std::optional<MarkerPair>& markers = state.tracker.markers();
     const int seen = static_cast<int>(state.integrator.span_for(markers ? markers->distance() : 0)) / kGrain * kGrain;
@@ -266,8 +266,8 @@ class Zoom final : public ImageStage {
   [[nodiscard]] Wiring wiring() const override {
     return {.reads = {&FrameItem::canvas}, .writes = {&FrameItem::picture}, .when = kRegistered};
   }
-  [[nodiscard]] double size(const FrameItem& /*exposure*/) const override { return options.side * options.side / 1e6; }
-  [[nodiscard]] Footprint footprint(const FrameItem& /*exposure*/) const override {
+  [[nodiscard]] double size(const FrameItem& /*item*/) const override { return options.side * options.side / 1e6; }
+  [[nodiscard]] Footprint footprint(const FrameItem& /*item*/) const override {
     const Touch backdrop{"backdrop", sizeof(float) * kBackdropCells * options.side / 2};
     return {{backdrop},
             {backdrop, canvas_touch("means", options), {"picture", sizeof(uint16_t) * options.side * options.side}}};

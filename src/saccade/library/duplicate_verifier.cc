@@ -35,16 +35,17 @@ std::vector<Seconds> steady_moments(const match::View& view) {
 
 }  // namespace
 
-DuplicateVerifier::DuplicateVerifier(store::Database& database, std::string query, const match::ExtractedView& viewing)
-    : database_(database), query_(std::move(query)), viewing_(viewing) {}
+DuplicateVerifier::DuplicateVerifier(store::Database& database, std::string query,
+                                     const match::ExtractedView& extracted)
+    : database_(database), query_(std::move(query)), extracted_(extracted) {}
 
 const std::vector<DuplicateVerifier::Still>& DuplicateVerifier::stills() {
   if (stills_) return *stills_;
   std::vector<Still> stills;
-  if (viewing_.view.is_picture()) stills.push_back({0s, detail_at(query_, 0s, viewing_.window)});
-  for (const Seconds time : viewing_.view.is_picture() ? std::vector<Seconds>() : steady_moments(viewing_.view)) {
-    match::DetailImage before = detail_at(query_, time - kSteady, viewing_.window);
-    if (agree_in_detail(before, detail_at(query_, time + kSteady, viewing_.window), {}, match::AllowedEdits::kVideo))
+  if (extracted_.view.is_picture()) stills.push_back({0s, detail_at(query_, 0s, extracted_.window)});
+  for (const Seconds time : extracted_.view.is_picture() ? std::vector<Seconds>() : steady_moments(extracted_.view)) {
+    match::DetailImage before = detail_at(query_, time - kSteady, extracted_.window);
+    if (agree_in_detail(before, detail_at(query_, time + kSteady, extracted_.window), {}, match::AllowedEdits::kVideo))
       stills.push_back({time, std::move(before)});
   }
   return stills_.emplace(std::move(stills));
@@ -56,17 +57,17 @@ std::optional<bool> DuplicateVerifier::agrees(int64_t resource, const match::Seg
   const auto entry = std::ranges::find(entries, Presence::kPresent, &Entry::presence);
   if (entry == entries.end()) return std::nullopt;
   const match::AllowedEdits allowed =
-      viewing_.view.is_picture() ? match::AllowedEdits::kPicture : match::AllowedEdits::kVideo;
-  int lead = 0;
+      extracted_.view.is_picture() ? match::AllowedEdits::kPicture : match::AllowedEdits::kVideo;
+  int votes = 0;
   for (auto [time, detail] : stills()) {
     if (time < segment.query.start || time > segment.query.end) continue;
     for (int turn = 0; turn < turns; ++turn) detail = detail.turned();
     const Seconds there = segment.candidate.start + (time - segment.query.start) * segment.speed;
-    lead += agree_in_detail(detail, detail_at(entry->location.path, there, entry->window()), segment.warp, allowed)
-                ? 1
-                : -1;
+    votes += agree_in_detail(detail, detail_at(entry->location.path, there, entry->window()), segment.warp, allowed)
+                 ? 1
+                 : -1;
   }
-  return lead > 0;
+  return votes > 0;
 } catch (const Error&) {
   return std::nullopt;
 }

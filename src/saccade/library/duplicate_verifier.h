@@ -9,8 +9,8 @@ namespace saccade::library {
 /// screen recordings do, count as duplicates only after both files have been read again and compared closely.
 class DuplicateVerifier {
  public:
-  /// `viewing` is of the whole picture of the file `query`.
-  DuplicateVerifier(store::Database& database, std::string query, const match::ExtractedView& viewing);
+  /// `extracted` is of the whole picture of the file `query`.
+  DuplicateVerifier(store::Database& database, std::string query, const match::ExtractedView& extracted);
 
   /// Nothing if the files cannot be read. `turns` are the query's, clockwise.
   std::optional<bool> agrees(int64_t resource, const match::Segment& segment, int turns = 0);
@@ -27,7 +27,7 @@ class DuplicateVerifier {
 
   store::Database& database_;
   std::string query_;
-  const match::ExtractedView& viewing_;
+  const match::ExtractedView& extracted_;
   std::optional<std::vector<Still>> stills_;
 };
 

@@ -67,7 +67,7 @@ class Ingester {
   }
 
   void describe(IngestItem& item) {
-    for (match::ExtractedView& viewing : item.reading->viewings) match::describe(viewing, library_.descriptor());
+    for (match::ExtractedView& extracted : item.reading->views) match::describe(extracted, library_.descriptor());
   }
 
   [[nodiscard]] double work_in(const IngestJob& job) const {
@@ -109,7 +109,7 @@ class Ingester {
   }
 
   DuplicateVerifier verifier_for(const IngestItem& item) {
-    return {database_, item.job->location.path, item.reading->viewings.front()};
+    return {database_, item.job->location.path, item.reading->views.front()};
   }
 
   void recognise_copy(IngestItem& item) {
@@ -125,7 +125,7 @@ class Ingester {
     }
     if (!item.reading) return;
     item.fields = item.reading->fields;
-    const match::View& view = item.reading->viewings.front().view;
+    const match::View& view = item.reading->views.front().view;
     if (!quick_) item.resource = recognise(database_, view, job.location.panorama);
     if (item.resource && verifier_for(item).agrees(*item.resource, {.query = {0s, view.duration}}) != true)
       item.resource.reset();
@@ -133,12 +133,12 @@ class Ingester {
   }
 
   void link(IngestItem& item) {
-    const std::span<const match::ExtractedView> viewings = item.reading->viewings;
+    const std::span<const match::ExtractedView> views = item.reading->views;
     const RetrievalOptions options{.finished_only = true, .ignored = sole_resource_of(item.job->location.path)};
     item.last_keyframe = database_.integer("SELECT max(id) FROM keyframes");
     // Turning a video over is slow, and it is seldom stored on its side.
-    item.hits = (viewings.front().view.is_picture() ? retrieve_any_way_up : retrieve)(library_, viewings, options,
-                                                                                      report_.warnings);
+    item.hits =
+        (views.front().view.is_picture() ? retrieve_any_way_up : retrieve)(library_, views, options, report_.warnings);
     verifier_for(item).verify(item.hits, false);
   }
 
@@ -155,7 +155,7 @@ class Ingester {
                   [&](const store::Row& row) { later.push_back(row.integer(0)); });
     if (later.empty()) return;
     std::vector<Hit> hits =
-        retrieve(library_, item.reading->viewings, {.among = &later, .finished_only = true}, report_.warnings);
+        retrieve(library_, item.reading->views, {.among = &later, .finished_only = true}, report_.warnings);
     verifier_for(item).verify(hits, false);
     std::ranges::move(hits, std::back_inserter(item.hits));
   }
@@ -172,7 +172,7 @@ class Ingester {
     }
     if (item.fresh) {
       if (!quick_) catch_up(item);
-      item.resource = write_resource(database_, item.reading->viewings, !quick_);
+      item.resource = write_resource(database_, item.reading->views, !quick_);
       write_edges(database_, *item.resource, item.hits);
     } else if (database_.integer("SELECT count(*) FROM resources WHERE id = ?", {*item.resource}) == 0) {
       return report_.pending;
@@ -195,7 +195,7 @@ class Ingester {
     database_.transact([&] { ++write(item); });
     if (!item.reading) return;
     std::ranges::move(item.reading->warnings, std::back_inserter(report_.warnings));
-    if (item.fresh && !quick_ && item.reading->viewings.front().view.keyframes.empty())
+    if (item.fresh && !quick_ && item.reading->views.front().view.keyframes.empty())
       report_.warnings.push_back(item.job->location.path.string() + ": shows too little detail to be searched for");
   }
 

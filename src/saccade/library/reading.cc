@@ -64,11 +64,11 @@ Reading read_whole(const std::string& location, const ReadingOptions& options, c
     expected = 0s;
   }
 
-  match::ViewExtractor::Options viewing{.colour = options.colour};
-  if (options.query) viewing.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
+  match::ViewExtractor::Options extraction{.colour = options.colour};
+  if (options.query) extraction.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
   std::vector<match::ViewExtractor> extractors;
   std::generate_n(std::back_inserter(extractors), 1 + options.headings.size(),
-                  [&] { return match::ViewExtractor(viewing); });
+                  [&] { return match::ViewExtractor(extraction); });
   std::optional<image::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
   for (Seconds time = 0s;;) {
@@ -86,8 +86,8 @@ Reading read_whole(const std::string& location, const ReadingOptions& options, c
 
   media::ReadTally tally = reader.tally();
   Reading reading{.warnings = std::move(tally.warnings)};
-  for (match::ViewExtractor& extractor : extractors) reading.viewings.push_back(extractor.finish(tally.duration));
-  reading.fields = fields_of(video, reading.viewings.front());
+  for (match::ViewExtractor& extractor : extractors) reading.views.push_back(extractor.finish(tally.duration));
+  reading.fields = fields_of(video, reading.views.front());
   if (!reading.warnings.empty()) reading.fields["flawed"] = {true, kReadingVersion};
   return reading;
 }
@@ -101,9 +101,9 @@ Reading read_skimming(const Path& file, const ReadingOptions& options, const Con
   const Seconds promised = skim.video.header_duration.value_or(0s);
   const Seconds duration = std::max(promised > kLongestVideo ? 0s : promised, skim.frames.back().time);
   Reading reading;
-  reading.viewings.push_back(extractor.finish(duration));
-  reading.viewings.front().view.duration = duration;
-  reading.fields = fields_of(skim.video, reading.viewings.front());
+  reading.views.push_back(extractor.finish(duration));
+  reading.views.front().view.duration = duration;
+  reading.fields = fields_of(skim.video, reading.views.front());
   return reading;
 }
 

@@ -21,11 +21,11 @@ std::vector<image::Heading> cube_headings(int turns = 1);
 
 /// What one pass over a file gives.
 struct Reading {
-  std::vector<match::ExtractedView> viewings;  ///< The whole picture, then one for each heading.
-  Fields fields;                               ///< Of this file: its size, codec, clarity and so on.
+  std::vector<match::ExtractedView> views;  ///< The whole picture, then one for each heading.
+  Fields fields;                            ///< Of this file: its size, codec, clarity and so on.
   std::vector<std::string> warnings;
 
-  [[nodiscard]] Seconds duration() const { return viewings.front().view.duration; }
+  [[nodiscard]] Seconds duration() const { return views.front().view.duration; }
 };
 
 /// Both throw if the file cannot be read, and on a stop.

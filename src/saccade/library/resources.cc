@@ -32,17 +32,17 @@ std::vector<match::Landmark> unpack_landmarks(std::string_view bytes) {
 
 int64_t milliseconds_in(Seconds time) { return std::llround(time / 1ms); }
 
-int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> viewings, bool finished) {
-  const match::View& whole = viewings.front().view;
+int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> views, bool finished) {
+  const match::View& whole = views.front().view;
   const size_t most_landmarks = whole.is_picture() ? 64 : 22;
   const int64_t id = database.integer("INSERT INTO resources VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-                                      {int64_t{finished}, int64_t{viewings.size() > 1}, whole.duration.count(),
+                                      {int64_t{finished}, int64_t{views.size() > 1}, whole.duration.count(),
                                        finished ? int64_t{match::fingerprints_near(whole).front()} : -1});
-  for (int64_t number = 0; const match::ExtractedView& viewing : viewings) {
+  for (int64_t number = 0; const match::ExtractedView& extracted : views) {
     const int64_t view =
         database.integer("INSERT INTO views VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-                         {id, number++, viewing.view.aspect, store::Blob{viewing.thumbnails_to_store().encode()}});
-    for (const match::Keyframe& keyframe : viewing.view.keyframes) {
+                         {id, number++, extracted.view.aspect, store::Blob{extracted.thumbnails_to_store().encode()}});
+    for (const match::Keyframe& keyframe : extracted.view.keyframes) {
       database.run("INSERT INTO keyframes VALUES (NULL, ?, ?, ?, ?)",
                    {view, milliseconds_in(keyframe.time), store::Blob{index::pack(keyframe.vector)},
                     store::Blob{pack_landmarks(keyframe.landmarks, most_landmarks)}});

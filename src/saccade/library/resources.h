@@ -12,9 +12,9 @@ struct Resource {
   Seconds duration{};
 };
 
-/// `viewings` are described, and the first is the whole picture. Gives the id. Must be in a transaction that also gives
+/// `views` are described, and the first is the whole picture. Gives the id. Must be in a transaction that also gives
 /// the resource a location.
-int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> viewings, bool finished);
+int64_t write_resource(store::Database& database, std::span<const match::ExtractedView> views, bool finished);
 
 struct StoredView {
   Resource resource;

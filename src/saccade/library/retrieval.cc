@@ -8,11 +8,11 @@
 namespace saccade::library {
 namespace {
 
-/// A stored view to which some of a viewing's keyframes lead.
+/// A stored view to which some of a query view's keyframes lead.
 struct Candidate {
-  size_t viewing = 0;
+  size_t query_view = 0;
   int64_t view = 0;
-  std::vector<size_t> keyframes;  ///< The viewing's, in order.
+  std::vector<size_t> keyframes;  ///< The query view's, in order.
   double promise = 0;
 };
 
@@ -32,21 +32,21 @@ std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
   return answers;
 }
 
-std::vector<Candidate> candidates_for(Library& library, std::span<const match::ExtractedView> viewings,
+std::vector<Candidate> candidates_for(Library& library, std::span<const match::ExtractedView> query_views,
                                       const RetrievalOptions& options) {
-  const float lead = library.descriptor().traits().worth_comparing;
+  const float floor = library.descriptor().traits().worth_comparing;
   std::map<std::pair<size_t, int64_t>, Candidate> found;
-  for (size_t viewing = 0; viewing < viewings.size(); ++viewing) {
-    const auto answers = nearest_keyframes(library, viewings[viewing].view.keyframes, options.among);
+  for (size_t query_view = 0; query_view < query_views.size(); ++query_view) {
+    const auto answers = nearest_keyframes(library, query_views[query_view].view.keyframes, options.among);
     for (size_t keyframe = 0; keyframe < answers.size(); ++keyframe) {
       for (const index::Neighbour& neighbour : answers[keyframe]) {
-        if (neighbour.similarity < lead) break;
+        if (neighbour.similarity < floor) break;
         const int64_t view = library.database().integer("SELECT view FROM keyframes WHERE id = ?", {neighbour.id});
-        Candidate& candidate = found.try_emplace({viewing, view}, viewing, view).first->second;
+        Candidate& candidate = found.try_emplace({query_view, view}, query_view, view).first->second;
         if (!candidate.keyframes.empty() && candidate.keyframes.back() == keyframe) continue;
         candidate.keyframes.push_back(keyframe);
         // One close hit says more than many that chance could give.
-        candidate.promise += std::pow(neighbour.similarity - lead, 3);
+        candidate.promise += std::pow(neighbour.similarity - floor, 3);
       }
     }
   }
@@ -71,7 +71,7 @@ std::optional<Hit> verify(Library& library, const match::View& query, const Cand
                                        match::match_keyframes(query, candidate.keyframes, stored.view, traits.alike),
                                        traits.alike);
   if (!comparison) return std::nullopt;
-  if (candidate.viewing > 0 || stored.number > 0) {
+  if (candidate.query_view > 0 || stored.number > 0) {
     comparison->duplicate = false;
     comparison->flags.emplace_back("360");
   }
@@ -86,7 +86,7 @@ double worth(const Hit& hit) {
 
 }  // namespace
 
-std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> viewings,
+std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> query_views,
                           const RetrievalOptions& options, std::vector<std::string>& warnings) {
   constexpr int kPatience = 8;
   store::Database& database = library.database();
@@ -94,7 +94,7 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView
   if (library.index_of(Library::kKeyframes) == nullptr) return hits;
   database.in_snapshot([&] {
     int failures = 0;
-    for (const Candidate& candidate : candidates_for(library, viewings, options)) {
+    for (const Candidate& candidate : candidates_for(library, query_views, options)) {
       if (failures == kPatience || hits.size() == options.enough || library.context().stopped()) break;
       const int64_t resource = database.integer("SELECT resource FROM views WHERE id = ?", {candidate.view});
       const auto earlier = std::ranges::find(hits, resource, [](const Hit& hit) { return hit.resource.id; });
@@ -103,7 +103,7 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView
         continue;
       std::optional<Hit> hit;
       try {
-        hit = verify(library, viewings[candidate.viewing].view, candidate, options.scenes);
+        hit = verify(library, query_views[candidate.query_view].view, candidate, options.scenes);
       } catch (const Error& error) {
         for (const Location& location : locations_of(database, resource))
           warnings.push_back(std::format("{}: {}; run 'saccade library check'", location.path.string(), error.what()));
@@ -119,14 +119,14 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView
   return hits;
 }
 
-std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> viewings,
+std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> query_views,
                                      const RetrievalOptions& options, std::vector<std::string>& warnings) {
   constexpr Seconds kLongestTurned = 2min;
-  std::vector<Hit> hits = retrieve(library, viewings, options, warnings);
-  if (!hits.empty() || viewings.size() > 1 || viewings.front().view.duration > kLongestTurned) return hits;
+  std::vector<Hit> hits = retrieve(library, query_views, options, warnings);
+  if (!hits.empty() || query_views.size() > 1 || query_views.front().view.duration > kLongestTurned) return hits;
   std::optional<match::ExtractedView> turned;
   for (int turns = 1; turns < 4 && hits.empty(); ++turns) {
-    turned = (turned ? *turned : viewings.front()).turned();
+    turned = (turned ? *turned : query_views.front()).turned();
     match::describe(*turned, library.descriptor());
     hits = retrieve(library, {&*turned, 1}, options, warnings);
     for (Hit& hit : hits) {

@@ -20,13 +20,13 @@ struct RetrievalOptions {
   int64_t ignored = 0;  ///< A resource.
 };
 
-/// Looks up the described viewings' keyframes, and compares the views that they lead to, the most promising first,
-/// until several in a row have come to nothing. Gives one hit for each resource, misleading ones included.
-std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> viewings,
+/// Looks up the keyframes of the query's described views, and compares the views that they lead to, the most promising
+/// first, until several in a row have come to nothing. Gives one hit for each resource, misleading ones included.
+std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> query_views,
                           const RetrievalOptions& options, std::vector<std::string>& warnings);
 
 /// The same, but if nothing is found for a picture or a short clip, it is tried at each quarter turn.
-std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> viewings,
+std::vector<Hit> retrieve_any_way_up(Library& library, std::span<const match::ExtractedView> query_views,
                                      const RetrievalOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace saccade::library

@@ -66,8 +66,8 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
       library.context());
   results.query_duration = reading.duration();
   results.warnings = std::move(reading.warnings);
-  for (match::ExtractedView& viewing : reading.viewings) match::describe(viewing, descriptor);
-  if (reading.viewings.front().view.keyframes.empty())
+  for (match::ExtractedView& extracted : reading.views) match::describe(extracted, descriptor);
+  if (reading.views.front().view.keyframes.empty())
     results.warnings.emplace_back("the query shows too little detail to search by");
 
   const auto among = rows_of(library.database(), eligible,
@@ -75,8 +75,8 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
                              "views.id WHERE locations.id = ?");
   const bool similar = options.mode == Mode::kSimilar;
   std::vector<Hit> hits = retrieve_any_way_up(
-      library, reading.viewings, {2 * options.limit + 10, similar, among ? &*among : nullptr}, results.warnings);
-  DuplicateVerifier(library.database(), query, reading.viewings.front()).verify(hits, true);
+      library, reading.views, {2 * options.limit + 10, similar, among ? &*among : nullptr}, results.warnings);
+  DuplicateVerifier(library.database(), query, reading.views.front()).verify(hits, true);
   // Where the recording itself is found, others of the scene are no answer.
   const auto is_recording = [](const Hit& hit) {
     return !hit.comparison.has("still") && !hit.comparison.misleading && hit.comparison.query_cover > 0.5;
