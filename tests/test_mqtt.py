@@ -48,6 +48,7 @@ cameras:
 
     for process in processes:
         process.kill()
+        process.wait()  # for its port to be free
     until(lambda: server.ask("/api/status")["mqtt"] == "down")
     start_broker()
     until(lambda: latest().get(discovery) and latest().get("saccade/status") == "online")

@@ -136,9 +136,12 @@ TEST_F(CountTest, StoppingEarlyLeavesWholeOutputs) {
   };
   const CountResult result = run();
   scene_.duration = result.run.read.duration;
-  EXPECT_NEAR(scene_.duration.count(), 15, 0.5);
+  // The frames that were already decoded, three at most, are still counted.
+  EXPECT_GE(scene_.duration, 15s);
+  EXPECT_LT(scene_.duration, 16s);
   EXPECT_NEAR(total(result), truth(), 1);
-  EXPECT_NEAR(media::VideoReader(options_.video.annotated).info().header_duration.value().count(), 15, 0.5);
+  EXPECT_NEAR(media::VideoReader(options_.video.annotated).info().header_duration.value().count(),
+              scene_.duration.count(), 0.2);
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ Outcome replay(const Episode& episode, const sampling::Policy& policy) {
   Outcome outcome{std::vector<std::vector<Crossing>>(stream.site.lines.size())};
   media::Decimator decoder(1s / stream.frames_per_second);
   const auto take = [&](counting::FrameResult result) {
-    decoder.set_rate(*result.next_demand.frames_per_second);
+    decoder.set_rate(result.next_demand.frames_per_second);
     if (stream.task == sampling::Task::kPose && result.has_tracks())
       outcome.updates.push_back(std::move(result.tracks));
     for (const events::Event& event : result.events) {
@@ -116,7 +116,7 @@ Outcome replay(const Episode& episode, const sampling::Policy& policy) {
     }
   };
 
-  decoder.set_rate(*analyser.demand().frames_per_second);
+  decoder.set_rate(analyser.demand().frames_per_second);
   Frame frame{.planes = {{{.size = stream.frame}}}, .size = stream.frame};
   for (; frame.index < std::ssize(episode.source_times); ++frame.index) {
     frame.time = episode.time_of(frame.index);
