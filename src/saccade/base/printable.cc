@@ -18,7 +18,7 @@ Character take_character(std::string_view& text) {
   const int available = static_cast<int>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
   int length = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes, length, available, code);
+  U8_NEXT(bytes, length, available, code);  // NOLINT(bugprone-inc-dec-in-conditions): within ICU's macro
   const Character first{code, text.substr(0, code < 0 ? 1 : length)};
   text.remove_prefix(first.bytes.size());
   return first;

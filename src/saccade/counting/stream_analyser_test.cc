@@ -30,12 +30,12 @@ Analysed analyse(const synthetic::Scene& scene, const Policy& policy, const even
   media::Decimator decoder(1s / kRate);
   Analysed analysed;
   const auto take = [&](const FrameResult& result) {
-    decoder.set_rate(*result.next_demand.frames_per_second);
+    decoder.set_rate(result.next_demand.frames_per_second);
     if (result.has_tracks()) analysed.updates.push_back(result.tracks);
     if (result.frame && result.analysed) analysed.detections.push_back(result.frame->time);
     analysed.crossings += std::ranges::count(result.events, events::Event::Kind::kCrossing, &events::Event::kind);
   };
-  decoder.set_rate(*analyser.demand().frames_per_second);
+  decoder.set_rate(analyser.demand().frames_per_second);
   for (int64_t index = 0; index < scene.duration.count() * kRate; ++index) {
     if (!decoder.take(index * 1s / kRate)) continue;
     Frame frame = scene.render(index * 1s / kRate);

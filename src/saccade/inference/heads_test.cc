@@ -33,6 +33,7 @@ Tensor transposed(const Tensor& rows) {
 
 std::vector<Detection> read_as(Head head, int classes, const std::vector<Tensor>& outputs) {
   std::vector<TensorView> views;
+  views.reserve(outputs.size());
   for (const Tensor& output : outputs) views.push_back({output.shape, output.values});
   HeadReading reading{head, kHeadInput, classes, std::vector<int>(classes), 0.1};
   std::iota(reading.columns.begin(), reading.columns.end(), 0);
