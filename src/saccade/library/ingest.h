@@ -4,8 +4,8 @@
 
 namespace saccade::library {
 
-/// One pass over the jobs, as a graph: files are read side by side, and recognised, described, linked and committed in
-/// order. With `quick`, they are only skimmed. `committed` is called after each.
+/// One pass over the jobs: files are read side by side, and recognised, described, linked and committed in order.
+/// With `quick`, they are only skimmed. `committed` is called after each.
 void ingest(Library& library, std::span<const IngestJob> jobs, bool quick, const AddOptions& options, AddReport& report,
             const std::function<void()>& committed);
 
