@@ -70,7 +70,7 @@ def data(saccade):
     if not folder:
         pytest.skip("SACCADE_TEST_DATA is not set")
     saccade.env["SACCADE_MODELS"] = f"{folder}/models"
-    return Path(folder) / "data"
+    return Path(folder, "data").resolve()  # as a library names its files
 
 
 @pytest.fixture
