@@ -7,7 +7,7 @@
 
 #include "saccade/base/stop.h"
 #include "saccade/inference/catalogue.h"
-#include "saccade/inference/pool.h"
+#include "saccade/inference/service.h"
 
 namespace saccade::inference {
 
