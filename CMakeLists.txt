@@ -45,7 +45,8 @@ include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
 set(modules base base/config base/store image net forecast media output inference shots
-  counting/tracking counting/events counting/sampling counting/synthetic counting counting/training counting/live
+  counting/motion counting/tracking counting/events counting/sampling counting/synthetic counting counting/training
+  counting/live
   library/index library/match library/signs library/operators library library/pipeline
   enhance/graph enhance fleet fleet/cluster server api cli testing)
 foreach(module IN LISTS modules)

@@ -94,10 +94,11 @@ def models(saccade, tmp_path):
 
 @pytest.fixture
 def detector(saccade, tmp_path):
-    """Puts a tiny detector of drawn vehicles in the place of the default one."""
-    folder = tmp_path / ".tiny-models/yolox-nano"
-    folder.mkdir(parents=True)
-    write_vehicle_detector(folder / "model.onnx")
+    """Puts a tiny detector of drawn vehicles in the place of the default ones."""
+    for name in ("saccade-nano", "yolox-nano"):
+        folder = tmp_path / ".tiny-models" / name
+        folder.mkdir(parents=True)
+        write_vehicle_detector(folder / "model.onnx")
     saccade.env["SACCADE_MODELS"] = str(folder.parent)
 
 

@@ -103,5 +103,5 @@ def test_the_doctor_finds_what_is_there_and_says_what_is_missing(saccade, tmp_pa
     found = saccade.ask("doctor")
     assert f"saccade {found['version']}\n" == saccade.run("--version")
     assert found["runtimes"]["onnxruntime"] == "onnxruntime f32" and "h264" in found["decoders"]
-    assert found["models"] == ["mine"] and found["runtimes"]["tesseract"] is None
-    assert all(any(word in warning for warning in found["warnings"]) for word in ("Tesseract", "yolox-nano"))
+    assert found["models"] == ["saccade-nano", "mine"] and found["runtimes"]["tesseract"] is None
+    assert any("Tesseract" in warning for warning in found["warnings"])

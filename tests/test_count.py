@@ -14,16 +14,12 @@ def read_csv(path, **options):
         return list(csv.DictReader(file, **options))
 
 
-def test_real_clips_are_counted_right_or_warned_of(saccade, data):
+def test_real_clips_are_counted_right(saccade, data):
     wrong = labelled = 0
     for row in read_csv(data / "counts.tsv", delimiter="\t"):
         result = saccade.ask("count", data / row["file"], "--line", row["line"], "--classes", row["classes"])
-        error = abs(result["lines"][0]["total"] - int(row["count"]))
-        if row["view"] == "side":
-            assert result["warnings"] == [], row["file"]
-            wrong, labelled = wrong + error, labelled + int(row["count"])
-        else:
-            assert error == 0 or "'unknown'" in result["warnings"][0], row["file"]
+        assert result["warnings"] == [], row["file"]
+        wrong, labelled = wrong + abs(result["lines"][0]["total"] - int(row["count"])), labelled + int(row["count"])
     assert wrong <= 0.06 * labelled
 
 
@@ -33,12 +29,6 @@ def test_a_drawn_road_is_counted_exactly(saccade, road, options):
     [line] = result["lines"]
     assert (line["total"], line["forward"], result["warnings"]) == (ROAD.total, ROAD.forward, [])
     assert {name: each["total"] for name, each in line["classes"].items()} == Counter(v.kind for v in ROAD.vehicles)
-
-
-def test_overhead_vehicles_can_be_counted_as_unknown(saccade, data):
-    video = data / "traffic/overhead_sparse_cars_intel.mp4"
-    result = saccade.ask("count", video, "--line", "0,0.5,1,0.5", "--classes", "vehicle,unknown")
-    assert (result["lines"][0]["total"], result["warnings"]) == (4, [])
 
 
 def test_unknown_traffic_is_in_zones_and_movements_too(saccade, detector, ffmpeg, tmp_path):
@@ -62,8 +52,9 @@ def test_a_track_has_one_class_in_all_its_events(saccade, detector, ffmpeg, tmp_
 
 
 def test_small_motorbikes_in_dense_traffic_are_warned_of(saccade, data):
-    result = saccade.ask("count", data / "traffic/city_dense_cars_motorbikes.mp4", *COUNTED, "--fixed", "240p@5")
-    assert "Try --fixed 480p@5" in result["warnings"][0]
+    video = data / "traffic/city_dense_cars_motorbikes.mp4"
+    result = saccade.ask("count", video, *COUNTED, "--fixed", "160p@5", "--model", "yolox-nano")
+    assert "Try --fixed 320p@5" in result["warnings"][0]
 
 
 def test_counts_do_not_depend_on_outputs_or_threads(saccade, road, ffmpeg, tmp_path):

@@ -13,7 +13,8 @@ def cached_files(saccade):
 
 
 def test_list_shows_source_checksum_and_licence(saccade):
-    first = saccade.ask("models", "list")["models"][0]
+    built_in, first, *_ = saccade.ask("models", "list")["models"]
+    assert (built_in["name"], built_in["installed"]) == ("saccade-nano", True)
     assert (first["name"], first["licence"], first["installed"]) == ("yolox-nano", "Apache-2.0", False)
     assert first["source"].startswith("https://github.com/Megvii-BaseDetection/")
     assert len(first["sha256"]) == len(hashlib.sha256().hexdigest())
@@ -65,11 +66,26 @@ def test_the_hubs_detector_counts_a_real_clip(saccade, data, ffmpeg):
 
 def test_a_users_model_runs_from_a_one_line_manifest(saccade, ffmpeg, tmp_path):
     clip = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x64:r=10:d=1", "-c:v", "mpeg4", "clip.mkv")
-    write_fixed_detector(tmp_path / "mine.onnx", "", {"output": [[0] * 85] * 84})  # YOLOX's cells at 64x64
-    (tmp_path / "mine.yaml").unlink()
+    write_fixed_detector(tmp_path / "mine.onnx", None, {"output": [[0] * 85] * 90})
     assert "needs a manifest" in saccade.run("count", clip, "--model", "mine.onnx", status=1)
-    (tmp_path / "mine.yaml").write_text("head: yolox\n")
+    (tmp_path / "mine.yaml").write_text("head: yolov5\n")
     assert saccade.ask("count", clip, "--model", "mine.yaml")["model"] == "mine"
+
+
+def test_an_ultralytics_export_needs_no_manifest_and_brings_its_class_names(saccade, clip, tmp_path):
+    names = str({0: "driver's mate", 1: "forklift"})
+    file = write_fixed_detector(tmp_path / "mine.onnx", None, END_TO_END, names=names, task="detect")
+    assert first_box(saccade, clip, file, "--classes", "driver's mate") == [40, 20, 80, 40]
+    write_fixed_detector(file, None, END_TO_END, names=names, task="segment")
+    assert "made to detect" in saccade.run("count", clip, "--model", file, status=1)
+
+
+def test_an_rf_detr_export_needs_no_manifest(saccade, clip, tmp_path):
+    notes = '{"class_id_to_name": {"0": "cow", "1": "calf", "2": "ewe"}, "means": [0, 0, 0], "stds": [1, 1, 1]}'
+    file = write_fixed_detector(tmp_path / "mine.onnx", None, RF_DETR, rfdetr_inference=notes)
+    assert first_box(saccade, clip, file, "--classes", "cow") == [40, 22.5, 80, 45]
+    write_fixed_detector(file, None, RF_DETR, rfdetr_inference="{")
+    assert "needs a manifest" in saccade.run("count", clip, "--model", file, status=1)
 
 
 END_TO_END = {"output0": [[16, 8, 48, 24, 0.9, 0]] + [[0] * 6] * 299}

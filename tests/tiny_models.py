@@ -28,7 +28,7 @@ def write_colour_model(file, head="classifier", order=(0, 1, 2)):
 
 
 def write_fixed_detector(file, manifest, outputs, needs_onnx_runtime=False, **metadata):
-    """It gives `outputs`, by name, for any picture."""
+    """It gives `outputs`, by name, for any picture. A `manifest` is written beside it."""
     nodes = [helper.make_node("ReduceMean", ["picture"], ["mean"], keepdims=0)]
     if needs_onnx_runtime:  # OpenVINO has no determinant
         nodes = [
@@ -44,13 +44,17 @@ def write_fixed_detector(file, manifest, outputs, needs_onnx_runtime=False, **me
         nodes,
         "fixed",
         [helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, 64, 64])],
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, (1, *np.shape(rows)))
+            for name, rows in outputs.items()
+        ],
         [numpy_helper.from_array(np.array(values, np.float32), name) for name, values in constants.items()],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     helper.set_model_props(model, metadata)
     onnx.save(model, file)
-    file.with_suffix(".yaml").write_text(manifest)
+    if manifest:
+        file.with_suffix(".yaml").write_text(manifest)
     return file
 
 

@@ -31,29 +31,20 @@ fetch_sample() {
   is_sample "$1" || die "could not fetch the sample clip. Give the demo a video of your own: ./dev demo VIDEO"
 }
 
-# Fails if it had to take the slow one.
-pull_detector() {
-  pull_model yolox-nano && return
-  say "The default detector could not be had; using detr-resnet-50 from Hugging Face, which is much slower"
-  pull_model detr-resnet-50 || die "no detector could be downloaded"
-  return 1
-}
-
 demo_serve() {
-  local out=$root/build/demo settings number=0 video model=yolox-nano pace=""
-  pull_detector || model=detr-resnet-50 pace=", fixed: 240p@2"
+  local out=$root/build/demo settings number=0 video
   (($#)) || fetch_sample "$out/vtest.avi"
   settings=$out/saccade.yaml
-  printf 'version: 1\nmodel: %s\ncameras:\n' "$model" >"$settings"
+  printf 'version: 1\ncameras:\n' >"$settings"
   for video in "$@"; do
     video=$(realpath -e -- "$video")
-    printf "  clip%d: {source: '%s', lines: {middle: [0, 0.7, 1, 0.7]}%s}\n" $((++number)) "${video//\'/\'\'}" "$pace"
+    printf "  clip%d: {source: '%s', lines: {middle: [0, 0.7, 1, 0.7]}}\n" $((++number)) "${video//\'/\'\'}"
   done >>"$settings"
   (($#)) || cat >>"$settings" <<YAML
-  crossing: {source: vtest.avi, classes: person, lines: {middle: [0.5, 1, 0.5, 0]}$pace}
+  crossing: {source: vtest.avi, classes: person, lines: {middle: [0.5, 1, 0.5, 0]}}
   square:
     {source: vtest.avi, classes: person, zones: {path: [0.3, 0.25, 1, 0.3, 1, 0.7, 0.3, 0.6]},
-     alerts: {crowded: {path: 4}, tamper: true}$pace}
+     alerts: {crowded: {path: 4}, tamper: true}}
 YAML
   say "saccade serve $settings"
   exec "$saccade" serve "$settings"
@@ -117,7 +108,6 @@ demo() {
     options=(--line "middle=0.5,1,0.5,0" --classes person)
     fetch_sample "$video"
   fi
-  pull_detector || options+=(--model detr-resnet-50 --fixed 360p@5)
   say "saccade count $video ${options[*]} --annotate $out/annotated.mp4"
   "$saccade" count "${options[@]}" --annotate "$out/annotated.mp4" -- "$video"
 }

@@ -14,8 +14,10 @@ struct CountingLine {
 
 struct CountOptions {
   std::vector<std::string> classes;  ///< The model's names, or "vehicle". Empty: people, bicycles and vehicles.
-  std::string model = "yolox-nano";  ///< From the catalogue, which is downloaded if need be; or a manifest's path.
-  int threads = 0;                   ///< 0: half of the CPUs.
+  /// A name from the catalogue, which is downloaded if need be, or the path of an ONNX file or a manifest.
+  /// Empty: the built-in detector, and yolox-nano for any classes that it lacks.
+  std::string model;
+  int threads = 0;  ///< 0: half of the CPUs.
 };
 
 struct Crossings {

@@ -3,7 +3,7 @@
 #include "saccade/base/error.h"
 #include "saccade/base/thread_budget.h"
 #include "saccade/counting/count.h"
-#include "saccade/inference/pose_detector.h"
+#include "saccade/inference/detector_choice.h"
 
 namespace saccade {
 
@@ -18,10 +18,9 @@ Crossings count_crossings(const std::string& video, const std::vector<CountingLi
   const ThreadBudget budget = ThreadBudget::in_turn(options.threads > 0 ? options.threads : default_threads());
   inference::DetectorOptions detecting{.classes = options.classes, .threads = budget.inference};
   counting.counted = counting::CountedKinds::take_from(detecting.classes);
-  const inference::Model model = inference::find_model(options.model);
-  inference::require_detector(model);
+  const auto models = inference::DetectorChoice::of(inference::DetectorChoice::named(options.model), detecting.classes);
   media::VideoReader reader(video, {.threads = budget.decoding});
-  const auto detector = inference::load_models(model, std::nullopt, detecting, {});
+  const auto detector = models.load(detecting, {});
   const counting::CountResult result = counting::count(reader, *detector, counting);
 
   Crossings crossings{.warnings = result.run.warnings};

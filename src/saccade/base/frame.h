@@ -41,6 +41,8 @@ struct Orientation {
   bool operator==(const Orientation&) const = default;
 };
 
+struct Background;
+
 /// A picture as the decoder left it, with what is needed to show it. Copies share the pixels.
 /// image::FrameScaler makes upright sRGB of any size from it.
 struct Frame {
@@ -53,6 +55,15 @@ struct Frame {
   Seconds arrival{};  ///< Of its packet, by a live reader's clock.
   int64_t index = 0;  ///< Among all displayed frames, those passed over included.
   std::shared_ptr<const void> pixels;
+  /// Added while a fixed camera's stream is analysed. It is right for this frame only until the next is analysed.
+  std::shared_ptr<const Background> background;
+};
+
+/// What a fixed camera sees when nothing moves.
+struct Background {
+  Frame picture;
+  Point sway;                          ///< How far the scene lies in the frame from its place in `picture`.
+  std::array<float, 3> gain{1, 1, 1};  ///< Brings its R, G and B to the frame's exposure.
 };
 
 }  // namespace saccade

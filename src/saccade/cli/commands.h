@@ -21,7 +21,7 @@ struct InputArguments {
 };
 
 struct ModelArguments {
-  std::string detector = inference::kDefaultDetector;
+  std::string detector;  ///< Empty: chosen by the classes.
   std::string pose_model = inference::kDefaultPoseModel;
   std::vector<std::string> classes;
   std::optional<double> confidence;

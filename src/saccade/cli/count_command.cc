@@ -26,6 +26,13 @@ Result count_one(const CountArguments& arguments, const std::optional<inference:
   return command.report(result.run, result.legend, counting::count_json(result), counting::count_summary(result));
 }
 
+/// With only the classes that a model must know.
+VideoArguments for_models(const CountArguments& arguments) {
+  VideoArguments watching = arguments.watch;
+  (void)counting::CountedKinds::take_from(watching.models.classes);
+  return watching;
+}
+
 /// The arguments for each video, with outputs of its own.
 std::vector<CountArguments> split_up(const CountArguments& arguments, const std::vector<std::string>& videos) {
   const bool many = videos.size() > 1;
@@ -33,9 +40,7 @@ std::vector<CountArguments> split_up(const CountArguments& arguments, const std:
   CountArguments common = arguments;
   common.more_videos.clear();
   std::vector<CountArguments> jobs;
-  VideoArguments models = arguments.watch;
-  (void)counting::CountedKinds::take_from(models.models.classes);  // which leaves those that the model must know
-  add_video_inputs(models, sampling::Task::kCount);
+  add_video_inputs(for_models(arguments), sampling::Task::kCount);
   add_inputs(videos);
   const OutputNames names(videos);
   for (const std::string& video : videos) {
@@ -59,9 +64,7 @@ void count(const CountArguments& arguments, bool json) {
   const std::vector<CountArguments> jobs = split_up(arguments, videos);
   if (jobs.size() == 1) return print(count_one(jobs.front(), std::nullopt), json);
 
-  const inference::Model detector = inference::find_model(arguments.watch.models.detector);
-  inference::require_detector(detector);
-  install(detector);
+  install_all(ModelChoice(for_models(arguments).models, sampling::Task::kCount).models());
   const int threads = threads_for(arguments.watch.input);
   constexpr size_t kIdleModelsForEachVideo = 8;
   const auto service = std::make_shared<inference::InferenceService>(

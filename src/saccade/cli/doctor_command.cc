@@ -107,10 +107,6 @@ class Examination {
     while (access(there.c_str(), F_OK) != 0) there = there.parent_path();
     if (access(there.c_str(), W_OK) != 0)
       result_.warnings.push_back(there.string() + ": models cannot be saved there; set XDG_CACHE_HOME");
-    if (std::ranges::count(installed, inference::kDefaultDetector) > 0) return;
-    result_.warnings.push_back(
-        std::format("{} will be downloaded when it is first needed; 'saccade models pull' does so now",
-                    inference::kDefaultDetector));
   }
 
   Result result_;

@@ -47,7 +47,9 @@ void train_for_fleet(const FleetArguments& arguments, bool json) {
   const Path folder = arguments.output;
   ProgressBar bar;
   const Context context = bar.context(all_threads_for(arguments.input));
-  const ModelChoice detector(arguments.models, sampling::Task::kCount);
+  ModelArguments models = arguments.models;
+  if (models.detector.empty()) models.detector = inference::kGeneralDetector;
+  const ModelChoice detector(models, sampling::Task::kCount);
   for (const auto& inputs : {arguments.files, arguments.held_out, detector.files()}) add_inputs(inputs);
   for (const inference::SceneVariant& variant : inference::kSceneVariants) {
     claim_output(folder / variant.name / "model.onnx", FileKind::kData, Output::Naming::kSaccade);

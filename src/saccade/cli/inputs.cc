@@ -55,17 +55,16 @@ inference::RuntimeOptions runtime_for(const ModelArguments& arguments) {
   return {runtimes.at(arguments.runtime), arguments.precision == "f32"};
 }
 
-ModelChoice::ModelChoice(const ModelArguments& arguments, sampling::Task task)
-    : detector_(inference::find_model(arguments.detector)) {
+ModelChoice::ModelChoice(const ModelArguments& arguments, sampling::Task task) {
   options_ = {.classes = arguments.classes, .confidence = arguments.confidence, .runtime = runtime_for(arguments)};
-  if (detector_.manifest.head == inference::Head::kMoveNet) {
+  const std::optional<inference::Model> named = inference::DetectorChoice::named(arguments.detector);
+  if (named && named->manifest.head == inference::Head::kMoveNet) {
     throw UsageError("{}: reads poses and is no detector; give it to 'saccade pose --pose-model'", arguments.detector);
   }
-  inference::require_detector(detector_);
+  std::optional<inference::Model> pose_model;
   if (task == sampling::Task::kPose) {
-    options_.classes = {"person"};
-    pose_model_ = inference::find_model(arguments.pose_model);
-    const inference::Head head = pose_model_->manifest.head;
+    pose_model = inference::find_model(arguments.pose_model);
+    const inference::Head head = pose_model->manifest.head;
     if (inference::detects_objects(head)) {
       throw UsageError("{}: is a detector and reads no poses; give it to --model", arguments.pose_model);
     }
@@ -73,20 +72,19 @@ ModelChoice::ModelChoice(const ModelArguments& arguments, sampling::Task task)
       throw UsageError("{}: {} and reads no poses", arguments.pose_model, inference::head_purpose(head));
     }
   }
-  inference::choose_classes(detector_.manifest.classes,
-                            options_.classes);  // a typing mistake should not cost a download
+  choice_ = inference::DetectorChoice::of(named, options_.classes, pose_model);
 }
 
 std::unique_ptr<inference::Detector> ModelChoice::load(int threads, const inference::InferenceClient& inference) const {
   inference::DetectorOptions options = options_;
   options.threads = threads;
   options.inference = inference;
-  return inference::load_models(detector_, pose_model_, options, ProgressBar().context(threads));
+  return choice_.load(options, ProgressBar().context(threads));
 }
 
 std::vector<std::string> ModelChoice::files() const {
-  std::vector<std::string> files{detector_.file, detector_.manifest_file};
-  if (pose_model_) files.insert(files.end(), {pose_model_->file, pose_model_->manifest_file});
+  std::vector<std::string> files;
+  for (const inference::Model& model : models()) files.insert(files.end(), {model.file, model.manifest_file});
   std::erase(files, "");
   return files;
 }

@@ -4,6 +4,7 @@
 #include "saccade/cli/commands.h"
 #include "saccade/counting/sampling/stream_spec.h"
 #include "saccade/inference/detector.h"
+#include "saccade/inference/detector_choice.h"
 #include "saccade/media/video_reader.h"
 
 namespace saccade::cli {
@@ -39,11 +40,11 @@ class ModelChoice {
   /// Downloads what is missing.
   [[nodiscard]] std::unique_ptr<inference::Detector> load(int threads,
                                                           const inference::InferenceClient& inference = {}) const;
+  [[nodiscard]] std::vector<inference::Model> models() const { return choice_.models(); }
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:
-  inference::Model detector_;
-  std::optional<inference::Model> pose_model_;
+  inference::DetectorChoice choice_;
   inference::DetectorOptions options_;
 };
 

@@ -40,12 +40,14 @@ void list_models(bool json) {
 void pull_models(const std::vector<std::string>& names, bool json) {
   std::vector<inference::Model> wanted;
   std::ranges::transform(names, std::back_inserter(wanted), inference::find_model);
-  if (wanted.empty()) wanted.push_back(inference::find_model(inference::kDefaultDetector));
+  if (wanted.empty()) wanted.push_back(inference::find_model(inference::kGeneralDetector));
   Result result{{{"models", output::Json::array()}}};
   install_all(wanted);
   for (const inference::Model& model : wanted) {
     result.json["models"].push_back(describe(model));
-    result.summary += printable_line(std::format("{} is at {}", model.manifest.name, model.file.string())) + "\n";
+    result.summary +=
+        printable_line(model.manifest.name + (model.built_in() ? " is built in" : " is at " + model.file.string())) +
+        "\n";
   }
   print(result, json);
 }

@@ -9,6 +9,7 @@
 #include "saccade/cli/library_text.h"
 #include "saccade/cli/outputs.h"
 #include "saccade/fleet/cluster/shard_search.h"
+#include "saccade/inference/detector_choice.h"
 #include "saccade/server/camera_url.h"
 #include "saccade/server/served_library.h"
 #include "saccade/server/server.h"
@@ -42,8 +43,9 @@ void claim_trace(const std::string& trace, const std::string& settings_file, con
       same_file(settings.database, ledger))
     throw UsageError("{}: the settings and each database need a file of their own", settings_file);
   add_inputs({settings_file, settings.database, ledger});
-  for (const inference::Model* model : {&settings.detector, &settings.pose_model})
-    add_inputs({model->file, model->manifest_file});
+  for (const inference::Model& model : inference::DetectorChoice::of(settings.detector, {"all"}).models())
+    add_inputs({model.file, model.manifest_file});
+  add_inputs({settings.pose_model.file, settings.pose_model.manifest_file});
   for (const server::CameraSettings& camera : settings.cameras) add_inputs({camera.spec.source, camera.spec.substream});
   if (settings.library) output_guard().add_library(*settings.library);
   claim_output(trace, FileKind::kText);

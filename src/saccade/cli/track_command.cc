@@ -22,7 +22,7 @@ void track(const TrackArguments& arguments, bool json) {
           {"frames", result.frames},
           {"detections", result.detections},
           {"confidence", result.confidence}},
-         std::format("{} tracks from {} detections in {} frames; a track needs one score of {:.3g}\n{}", result.tracks,
+         std::format("{} tracks from {} detections in {} frames; a track needs scores of {:.3g}\n{}", result.tracks,
                      result.detections, result.frames, result.confidence, wrote_text({arguments.mot})),
          result.warnings},
         json);

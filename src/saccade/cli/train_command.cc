@@ -13,8 +13,7 @@ namespace saccade::cli {
 namespace {
 
 /// Changes whenever one of the files does. Empty if one is no ordinary file.
-std::string identity_of(const std::vector<std::string>& files) {
-  std::string identity;
+std::string identity_of(const std::vector<std::string>& files, std::string identity) {
   for (const Path file : files) {
     if (std::error_code is_a_url; !is_regular_file(file, is_a_url)) return "";
     identity += std::format("{} {} {}\n", canonical(file).string(), file_size(file),
@@ -88,6 +87,9 @@ training::TrainResult learn(const std::vector<Video>& videos, const TrainArgumen
   const std::unique_ptr<inference::Detector> detector = models.load(context.threads);
   std::vector<training::Source> sources;
   std::vector<std::string> warnings;
+  std::string versions;  // of models that have no file
+  for (const inference::Model& model : models.models())
+    versions += model.built_in() ? inference::version_of(model) : "";
   for (const Video& video : videos) {
     media::VideoReader reader(video.location, reading);
     const media::VideoInfo& info = reader.info();
@@ -98,8 +100,8 @@ training::TrainResult learn(const std::vector<Video>& videos, const TrainArgumen
     }
     std::vector<std::string> files = models.files();
     files.push_back(video.location);
-    sources.push_back(
-        {training::record(reader, *detector, options.grid, identity_of(files), context), video.lines, video.held_out});
+    sources.push_back({training::record(reader, *detector, options.grid, identity_of(files, versions), context),
+                       video.lines, video.held_out});
     std::ranges::copy(reader.tally().warnings, std::back_inserter(warnings));
   }
   training::TrainResult result = training::train(sources, options, context);

@@ -34,7 +34,8 @@ void add_site(CLI::App& command, events::SiteText& site) {
 void add_detector(CLI::App& command, ModelArguments& models) {
   const auto add = adder(command);
   add("Models", "--model", models.detector, "NAME",
-      "The detector: a name from 'saccade models list', or your own ONNX file or manifest [yolox-nano]");
+      "The detector: a name from 'saccade models list', or your own ONNX file or manifest [saccade-nano, which is "
+      "built in; yolox-nano for other classes and for poses]");
   add("Models", "--confidence", models.confidence, "SCORE",
       "The lowest detection score that starts a track [set by the model]")
       ->transform(share_from(0.01));

@@ -1,1 +1,1 @@
-saccade_module(counting USES base forecast media output inference tracking events sampling)
+saccade_module(counting USES base forecast media output inference motion tracking events sampling)

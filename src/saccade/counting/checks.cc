@@ -15,7 +15,7 @@ std::vector<events::Event> MissedMotionCheck::update(const FrameResult& result) 
 }
 
 std::vector<std::string> MissedMotionCheck::findings(const inference::ClassChoice& classes) const {
-  constexpr double kWorryingShare = 0.12;  // a stray blob or two is normal in a busy scene
+  constexpr double kWorryingShare = 0.2;  // stray blobs are normal in a busy scene
   // With only trucks wanted, a missed car still matters no more than one among all vehicles.
   const auto total_of_kin = [&](const events::Counts& counts) {
     int64_t sum = 0;
@@ -60,11 +60,14 @@ sampling::ResolutionAdvice ResolutionCheck::check_closer(const FrameResult& resu
   if (!window) return {};
   const inference::Detector::Traits& traits = detector.traits();
   std::vector<Detection> found = detector.detect_in(frame, {*window, shorter_side});
-  std::erase_if(
-      found, [&](const Detection& one) { return one.score < traits.confidence || !traits.classes.wanted[one.label]; });
+  std::erase_if(found, [&](const Detection& one) {
+    return one.score < traits.confidence || !traits.classes.followed[one.label];
+  });
   std::vector<Box> known;
   known.reserve(result.tracks.observations.size() + result.detections.size());
-  for (const tracking::Observation& seen : result.tracks.observations) known.push_back(seen.box);
+  for (const tracking::Observation& seen : result.tracks.observations) {
+    if (seen.score > 0) known.push_back(seen.box);  // a blob may be several objects
+  }
   for (const Detection& detection : result.detections) {
     if (detection.score >= traits.confidence) known.push_back(detection.box);
   }
@@ -79,7 +82,7 @@ bool ResolutionCheck::is_coarser_enough(const FrameResult& result, const samplin
   const auto confident = [&](const std::vector<Detection>& detections) {
     std::vector<Box> boxes;
     for (const Detection& found : detections) {
-      if (found.score >= traits.confidence && traits.classes.is_kin_of_wanted(found.label)) boxes.push_back(found.box);
+      if (found.score >= traits.confidence && traits.classes.followed[found.label]) boxes.push_back(found.box);
     }
     return boxes;
   };

@@ -4,7 +4,6 @@
 #include <format>
 
 #include "saccade/counting/event_log.h"
-#include "saccade/counting/sampling/candidates.h"
 #include "saccade/counting/survey.h"
 
 namespace saccade::counting {
@@ -17,9 +16,8 @@ void warn_of_undetected(CountResult& result, const CountDiagnosis& diagnosis) {
       diagnosis.nothing_detected ? ". Nothing at all was recognised: if the model is your own, check its manifest" : "";
   for (const std::string& finding : diagnosis.unrecognised) {
     result.run.warnings.push_back(std::format(
-        "{}, so the count is probably low. The detector misses vehicles "
-        "seen from above, and small or dark objects. Add 'unknown' to --classes to count such motion, or try a higher "
-        "resolution (--fixed) or a larger model (--model yolox-s){}",
+        "{}, so the count may be low. Check with --annotate. Add 'unknown' to --classes to count such motion, or try "
+        "--accuracy 1{}",
         finding, hint));
   }
 }
@@ -31,20 +29,6 @@ void warn_of_small_objects(CountResult& result, const events::SpotCheck::Finding
       "objects are too small for {}p, so the count is probably low: closer looks at the line found {} of which {} had "
       "been missed. Try --fixed {}, or move the line nearer to the camera",
       result.run.timeline.usual().shorter_side, check.found, check.missed, finer.text()));
-}
-
-// They hide each other and the cars behind them. No check sees that, since even a closer look finds one box for two.
-void warn_of_motorcycles(CountResult& result, const sampling::Policy& policy) {
-  const events::Counts& objects = result.tally.totals().objects;
-  int64_t motorcycles = 0;
-  for (const auto& [label, count] : objects) motorcycles += result.legend.class_name(label) == "motorcycle" ? count : 0;
-  const bool dense =
-      std::ranges::any_of(result.run.timeline.bins(), [](const Timeline::Bin& bin) { return bin.most_objects >= 8; });
-  const bool economical =
-      policy.mode == sampling::Policy::Mode::kPredict && policy.accuracy <= sampling::kHighestEconomicalTarget;
-  if (economical && dense && motorcycles >= 8 && 4 * motorcycles >= events::total(objects))
-    result.run.warnings.emplace_back(
-        "dense traffic with many motorcycles is often undercounted by a quarter. Try --accuracy 1");
 }
 
 void warn_of_fast_objects(CountResult& result, double unfollowed_share) {
@@ -89,7 +73,6 @@ CountResult count(media::VideoReader& reader, inference::Detector& detector, con
   warn_of_undetected(result, diagnosis);
   if (diagnosis.small_objects) warn_of_small_objects(result, *diagnosis.small_objects);
   if (diagnosis.unfollowed_share) warn_of_fast_objects(result, *diagnosis.unfollowed_share);
-  warn_of_motorcycles(result, options.video.policy);
   if (survey) {
     survey->write(survey_csv(result.quarters(), legend));
     survey->commit();

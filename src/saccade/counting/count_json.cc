@@ -80,7 +80,8 @@ Json speed_json(const CountResult& result) {
     json["speeders"].push_back({{"time", rounded(event.time)},
                                 {"track", event.track},
                                 {"class", result.legend.class_name(event.label)},
-                                {"speed_kmh", rounded(event.speed_kmh, 1)}});
+                                {"speed_kmh", rounded(event.speed_kmh, 1)},
+                                {"speed_spread_kmh", rounded(event.speed_spread_kmh, 1)}});
   }
   return json;
 }

@@ -12,8 +12,8 @@ using events::Event;
 using output::Json;
 using output::rounded;
 
-const output::Row kColumns{"time",  "clock",     "event", "track", "class",
-                           "place", "direction", "exit",  "dwell", "speed_kmh"};
+const output::Row kColumns{"time",      "clock", "event", "track",     "class",           "place",
+                           "direction", "exit",  "dwell", "speed_kmh", "speed_spread_kmh"};
 
 bool is_csv(const Path& path) {
   const std::string ending = lower(path.extension().string());
@@ -40,7 +40,10 @@ Json describe(const Event& event, const Legend& legend) {
   if (event.kind == kCrossing) record["direction"] = event.forward ? "forward" : "backward";
   if (event.kind == kMovement) record["exit"] = legend.site.gate_name(event.exit_gate);
   if (event.kind == kLeave) record["dwell"] = rounded(event.dwell);
-  if (event.kind == kSpeed) record["speed_kmh"] = rounded(event.speed_kmh, 1);
+  if (event.kind == kSpeed) {
+    record["speed_kmh"] = rounded(event.speed_kmh, 1);
+    record["speed_spread_kmh"] = rounded(event.speed_spread_kmh, 1);
+  }
   return record;
 }
 

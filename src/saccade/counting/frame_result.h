@@ -6,7 +6,7 @@
 #include "saccade/base/detection.h"
 #include "saccade/base/frame.h"
 #include "saccade/counting/events/event.h"
-#include "saccade/counting/events/thumbnail.h"
+#include "saccade/counting/motion/thumbnail.h"
 #include "saccade/counting/sampling/configuration.h"
 #include "saccade/counting/sampling/region.h"
 #include "saccade/media/video_reader.h"
@@ -16,7 +16,7 @@ namespace saccade::counting {
 /// What a StreamAnalyser has made of one frame, or of the stream's end.
 struct FrameResult {
   std::optional<Frame> frame;  ///< None at the end.
-  events::Thumbnail thumbnail;
+  motion::Thumbnail thumbnail;
   sampling::Configuration configuration;
   std::optional<sampling::View> view;  ///< None if the frame was skipped, and so has no detections or tracks.
   bool analysed = false;               ///< The detector ran. In a still scene, its last detections are used again.

@@ -16,9 +16,7 @@ struct Legend {
   std::vector<std::string> classes;
   std::optional<Calendar> calendar;
 
-  [[nodiscard]] std::string class_name(int label) const {
-    return label == events::kUnknownLabel ? "unknown" : classes[label];
-  }
+  [[nodiscard]] std::string class_name(int label) const { return label == kUnknownLabel ? "unknown" : classes[label]; }
 };
 
 }  // namespace saccade::counting

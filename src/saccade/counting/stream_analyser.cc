@@ -7,9 +7,24 @@ namespace {
 
 using Action = sampling::FramePlan::Action;
 
+constexpr size_t kMostHeldFrames = 4;  // all that are offered between detections a second apart
+
+/// Appends the blobs that touch no detection.
+void add_blobs(std::vector<Detection>& detections, std::span<const Detection> blobs, const Box& view) {
+  constexpr double kTouching = 0.1;
+  const std::vector<Detection> found = detections;
+  for (const Detection& blob : blobs) {
+    const auto touches = [&](const Detection& other) { return nesting(blob.box, other.box) > kTouching; };
+    if (view.contains(blob.box.centre()) && std::ranges::none_of(found, touches))
+      detections.push_back({.box = intersection(blob.box, view), .label = kUnknownLabel});
+  }
+}
+
 std::unique_ptr<sampling::MotionSensor> thumbnail_sensor(sampling::Task task, const sampling::Policy& policy) {
-  return std::make_unique<sampling::ThumbnailSensor>(sampling::ThumbnailSensor::Options{
-      .changes = policy.mode == sampling::Policy::Mode::kPredict, .blobs = task == sampling::Task::kCount});
+  return std::make_unique<sampling::ThumbnailSensor>(
+      sampling::ThumbnailSensor::Options{.changes = policy.mode == sampling::Policy::Mode::kPredict,
+                                         .blobs = task == sampling::Task::kCount,
+                                         .background = task == sampling::Task::kCount});
 }
 
 }  // namespace
@@ -26,23 +41,38 @@ StreamAnalyser::StreamAnalyser(AnalyserOptions options, const sampling::Policy& 
       times_(options_.name),
       sensor_(sensor ? std::move(sensor) : thumbnail_sensor(options_.stream.task, policy)),
       sampler_(make_sampler(policy, options_.stream, detector, *sensor_)),
-      tracker_(options_.stream.frame, detector.traits().confidence),
-      event_detector_(options_.stream.site, options_.stream.frame),
+      tracker_(options_.stream.frame, detector.traits().confidence, detector.traits().one_box_each),
+      event_detector_(options_.stream.site, options_.stream.frame, options_.patience),
+      adapts_(policy.mode == sampling::Policy::Mode::kPredict),
       gflops_so_far_(detector.gflops()) {
   const sampling::StreamSpec& stream = options_.stream;
   if (stream.task != sampling::Task::kCount) return;
-  if (options_.warnings || policy.mode == sampling::Policy::Mode::kPredict)
+  if (adapts_ ? !sampling::scales_to_objects(stream, detector) : options_.warnings)
     resolution_check_.emplace(stream.site, stream.frame);
   if (options_.warnings || options_.counted.unknown) missed_motion_check_.emplace(stream.site, stream.frame);
   if (options_.warnings) frame_rate_check_.emplace(stream.site, stream.frame, detector.traits());
 }
 
+void StreamAnalyser::preview(media::VideoReader& reader) {
+  using motion::BackgroundLearner;
+  reader.set_demand({BackgroundLearner::kPreviewRate, demand().shorter_side});
+  while (const std::optional<Frame> frame = times_.run(Stage::kDecode, [&] { return reader.next(); })) {
+    if (frame->time > BackgroundLearner::kPreviewLength ||
+        !times_.run(Stage::kSense, [&] { return sensor_->preview(*frame); }))
+      return;
+  }
+}
+
 FrameResult StreamAnalyser::push(const Frame& frame, double most_effort) {
   sampling::SensorReading sensed = times_.run(Stage::kSense, [&] { return sensor_->read(frame); });
   FrameResult result{.frame = frame, .thumbnail = std::move(sensed.thumbnail), .blobs = std::move(sensed.blobs)};
+  result.frame->background = sensed.background;
+  sway_ = sensed.sway;
   most_effort_ = most_effort;
-  detect_and_track(frame, {.time = frame.time, .cut = sensed.cut, .most_effort = most_effort}, result);
-  skipped_frame_ = result.view ? std::nullopt : result.frame;
+  detect_and_track(*result.frame, {.time = frame.time, .cut = sensed.cut, .most_effort = most_effort}, result);
+  if (result.view || sensed.cut) skipped_.clear();
+  if (!result.view) skipped_.emplace_back(*result.frame, result.tracks.at);
+  if (skipped_.size() > kMostHeldFrames) skipped_.pop_front();
   count_and_check(result);
   return result;
 }
@@ -50,8 +80,11 @@ FrameResult StreamAnalyser::push(const Frame& frame, double most_effort) {
 FrameResult StreamAnalyser::finish() {
   FrameResult result;
   // Something may have crossed since the last detection.
-  if (const std::optional<Frame> frame = std::exchange(skipped_frame_, std::nullopt))
-    detect_and_track(*frame, {.time = frame->time, .last = true, .most_effort = most_effort_}, result);
+  if (!skipped_.empty()) {
+    const Frame frame = skipped_.back().first;
+    skipped_.pop_back();
+    detect_and_track(frame, {.time = frame.time, .last = true, .most_effort = most_effort_}, result);
+  }
   const tracking::TrackUpdate rest = tracker_.finish();
   result.tracks.at = rest.at;
   result.tracks.ended.insert(result.tracks.ended.end(), rest.ended.begin(), rest.ended.end());
@@ -61,7 +94,7 @@ FrameResult StreamAnalyser::finish() {
 
 void StreamAnalyser::detect_and_track(const Frame& frame, const sampling::FrameSampler::Situation& situation,
                                       FrameResult& result) {
-  result.tracks.at = {frame.time, frame.index};
+  result.tracks.at = {frame.time, frame.index, sway_};
   const sampling::FramePlan plan = times_.run(Stage::kPlan, [&] { return sampler_->plan(situation); });
 
   std::vector<std::vector<Detection>> detections;
@@ -69,6 +102,7 @@ void StreamAnalyser::detect_and_track(const Frame& frame, const sampling::FrameS
     detections = times_.run(Stage::kDetect, [&] { return detector_.detect(frame, plan.views); });
     last_view_ = plan.views.front();
     last_detections_ = detections.front();
+    last_detections_sway_ = sway_;
     result.analysed = true;
   }
 
@@ -76,11 +110,47 @@ void StreamAnalyser::detect_and_track(const Frame& frame, const sampling::FrameS
   if (plan.action != Action::kSkip) {
     result.view = last_view_;
     result.detections = last_detections_;
-    result.tracks =
-        times_.run(Stage::kTrack, [&] { return tracker_.update(result.tracks.at, last_detections_, last_view_.box); });
+    for (Detection& detection : result.detections) detection.box = detection.box.moved(sway_ - last_detections_sway_);
+    std::vector<Detection> measured = result.detections;
+    // A detector that sees the background has had the motion already; the blobs that it leaves are shadows and glare.
+    if (result.analysed && options_.track_blobs && !detector_.traits().uses_background)
+      add_blobs(measured, result.blobs, last_view_.box);
+    const tracking::Moment now = result.tracks.at;
+    if (result.analysed && adapts_ && most_effort_ == HUGE_VAL) look_between(now, measured, result);
+    track(now, measured, result);
     times_.run(Stage::kPlan, [&] { sampler_->observe({plan, detections, result.tracks}); });
   }
   result.configuration = sampler_->configuration();
+}
+
+// Where a match at a line is in doubt, the middle one of the skipped frames is analysed after all, and so on.
+void StreamAnalyser::look_between(const tracking::Moment& until, std::span<const Detection> detections,
+                                  FrameResult& result) {
+  const sampling::StreamSpec& stream = options_.stream;
+  const auto matters = [&](const Box& box) {
+    return stream.site.lines.empty() || !stream.site.zones.empty() ||
+           events::is_at_a_line(box, stream.site.lines, stream.frame);
+  };
+  while (stream.task == sampling::Task::kCount && !skipped_.empty() &&
+         std::ranges::any_of(tracker_.in_doubt(until, detections), matters)) {
+    const auto middle = skipped_.begin() + (std::ssize(skipped_) - 1) / 2;
+    auto [frame, at] = *middle;
+    skipped_.erase(skipped_.begin(), middle + 1);
+    const std::shared_ptr<const Background> learnt = frame.background;
+    if (learnt)
+      frame.background =
+          std::make_shared<Background>(Background{learnt->picture, learnt->sway + at.sway - until.sway, learnt->gain});
+    track(at, times_.run(Stage::kDetect, [&] { return detector_.detect_in(frame, last_view_); }), result);
+  }
+}
+
+void StreamAnalyser::track(const tracking::Moment& at, std::span<const Detection> detections, FrameResult& result) {
+  tracking::TrackUpdate update =
+      times_.run(Stage::kTrack, [&] { return tracker_.update(at, detections, last_view_.box); });
+  const tracking::TrackUpdate& before = result.tracks;
+  update.observations.insert(update.observations.begin(), before.observations.begin(), before.observations.end());
+  update.ended.insert(update.ended.begin(), before.ended.begin(), before.ended.end());
+  result.tracks = std::move(update);
 }
 
 void StreamAnalyser::count_and_check(FrameResult& result) {
@@ -105,7 +175,7 @@ void StreamAnalyser::count_and_check(FrameResult& result) {
 // Other classes are tracked too, since a car's box would otherwise be taken for a truck's, or for missed motion.
 void StreamAnalyser::keep_wanted(FrameResult& result) const {
   const auto unwanted = [&](const auto& labelled) {
-    if (labelled.label == events::kUnknownLabel) return !options_.counted.unknown;
+    if (labelled.label == kUnknownLabel) return !options_.counted.unknown;
     return !options_.counted.detected || !detector_.traits().classes.wanted[labelled.label];
   };
   std::erase_if(result.tracks.observations, unwanted);

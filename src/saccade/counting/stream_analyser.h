@@ -24,6 +24,8 @@ struct AnalyserOptions {
   CountedKinds counted;
   /// Off leaves out the checks that can only give a warning. Those that steer the sampler always run.
   bool warnings = true;
+  bool track_blobs = true;  ///< Where the detector does not see the background itself.
+  Seconds patience{};       ///< For how long events may wait for better views of their object's class.
 };
 
 /// Turns one stream's frames into tracks and events. `count`, `pose`, `serve` and training all go through it.
@@ -34,6 +36,8 @@ class StreamAnalyser {
   StreamAnalyser(AnalyserOptions options, const sampling::Policy& policy, inference::Detector& detector,
                  std::unique_ptr<sampling::MotionSensor> sensor = nullptr);
 
+  /// Before the first push(): reads the start of the same recording, so that its first frames have a background too.
+  void preview(media::VideoReader& reader);
   /// What to ask of the decoder for the first frame. Each result then says what to ask next.
   [[nodiscard]] media::Demand demand() const;
   /// Frames come in order of time. `most_effort` limits an adaptive policy under overload.
@@ -47,6 +51,8 @@ class StreamAnalyser {
 
  private:
   void detect_and_track(const Frame& frame, const sampling::FrameSampler::Situation& situation, FrameResult& result);
+  void look_between(const tracking::Moment& until, std::span<const Detection> detections, FrameResult& result);
+  void track(const tracking::Moment& at, std::span<const Detection> detections, FrameResult& result);
   void count_and_check(FrameResult& result);
   void keep_wanted(FrameResult& result) const;
 
@@ -64,7 +70,9 @@ class StreamAnalyser {
 
   sampling::View last_view_;
   std::vector<Detection> last_detections_;
-  std::optional<Frame> skipped_frame_;  ///< The latest frame, if it was skipped.
+  std::deque<std::pair<Frame, tracking::Moment>> skipped_;  ///< The latest frames, since the last that was tracked.
+  bool adapts_;
+  Point sway_, last_detections_sway_;
   double most_effort_ = HUGE_VAL;
   double gflops_so_far_;
 };

@@ -103,13 +103,14 @@ TEST(PredictiveSampler, FollowsDancersBetterThanALowRateAndForLessThanEveryFrame
   double work = 0;
   for (int seed = 100; seed < 100 + kScenes; ++seed) {
     const synthetic::Scene scene = synthetic::dancers(seed, 12s);
-    const Analysed every_frame = analyse(scene, {.fixed = {360, 30}}, {});
+    const Analysed every_frame = analyse(scene, {.fixed = {360, 30}, .predictor = {.task = Task::kPose}}, {});
     const auto similarity = [&](const Analysed& analysed) {
       const sampling::Mark mark = sum(sampling::mark_poses(every_frame.updates, analysed.updates));
       return mark.earned / mark.possible;
     };
     const Analysed adapted = analyse(scene, Policy::standard(Task::kPose), {});
-    gain += similarity(adapted) - similarity(analyse(scene, {.fixed = {360, 1}}, {}));
+    gain +=
+        similarity(adapted) - similarity(analyse(scene, {.fixed = {360, 1}, .predictor = {.task = Task::kPose}}, {}));
     work += adapted.gflops / every_frame.gflops;
   }
   EXPECT_GT(gain / kScenes, 0.05);

@@ -82,7 +82,11 @@ TrackResult track_file(const Path& detections, const TrackOptions& options) {
   if (!options.mot.empty()) writer.emplace(options.mot);
 
   const int64_t stride = usual_stride(frames);
-  tracking::Tracker tracker(options.frame, result.confidence);
+  // Where every score is a placeholder, each detection counts in full.
+  const auto is_weak = [&](const Detection& each) { return each.score < result.confidence; };
+  const bool scored =
+      std::ranges::any_of(frames, [&](const auto& frame) { return std::ranges::any_of(frame.second, is_weak); });
+  tracking::Tracker tracker(options.frame, scored || options.confidence ? result.confidence : result.confidence - 1);
   const auto feed = [&](int64_t frame, std::span<const Detection> found) {
     const tracking::TrackUpdate update =
         tracker.update({Seconds((frame - 1) / options.frames_per_second), frame - 1}, found);

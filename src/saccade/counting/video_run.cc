@@ -10,6 +10,8 @@
 namespace saccade::counting {
 namespace {
 
+constexpr Seconds kClassPatience = 2.5s;  // the annotated video is drawn 3 s behind
+
 /// The files that every task can write. To add a format, give it a member here and a line in add().
 class CommonOutputs {
  public:
@@ -53,10 +55,10 @@ Run run_video(media::VideoReader& reader, inference::Detector& detector, const V
               const VideoOptions& options, const Context& context) {
   const media::VideoInfo& video = reader.info();
   const events::Site& site = task.legend.site;
-  const bool whole_frame = options.whole_frame || !options.mot.empty();
   StreamAnalyser analyser({.name = std::string(sampling::task_name(task.task)),
-                           .stream = {task.task, video.size, video.header_rate, site, whole_frame},
-                           .counted = task.counted},
+                           .stream = {task.task, video.size, video.header_rate, site, options.whole_frame},
+                           .counted = task.counted,
+                           .patience = video.live ? 0s : kClassPatience},
                           options.policy, detector);
   CommonOutputs outputs(reader, task, options);
   Run run{.task = task.task, .mode = options.policy.mode, .video = video, .timeline = Timeline(site.gates())};
@@ -75,6 +77,7 @@ Run run_video(media::VideoReader& reader, inference::Detector& detector, const V
     return DecodedFrame{std::move(*frame), real_clock().now() - start};
   };
 
+  if (const auto again = task.task == sampling::Task::kCount ? reader.open_again() : nullptr) analyser.preview(*again);
   reader.set_demand(analyser.demand());
   const bool ahead = options.pipelined && run.mode == sampling::Policy::Mode::kFixed;
   LookAhead<DecodedFrame> frames(ahead ? 1 : 0, decode);

@@ -22,7 +22,8 @@ class OffloadClient final : public inference::NetworkHost, public std::enable_sh
     constexpr Seconds kPlacementTimeout = 30s;  // agents must fetch, time and compile the model
     if (offload_) return;
     if (only_size != Size()) options_.size = only_size;
-    std::string bytes = Package::of_onnx(network.at_size(options_.size).onnx, options_.size);
+    std::string bytes = Package::of_onnx(network.at_size(options_.size).onnx, options_.size,
+                                         {.input = {.difference = network.planes() > 3}});
     outline_ = Package(bytes).chain.outline();
     offload_ = service_.open_offload(camera_, options_.node, options_.rate, options_.latency, model_, std::move(bytes));
     const Seconds deadline = real_clock().now() + kPlacementTimeout;

@@ -7,7 +7,7 @@
 #include "saccade/inference/model_input.h"
 
 namespace saccade::inference {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputContract, bgr, range, mean, deviation, stretch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(InputContract, bgr, range, mean, deviation, stretch, difference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task::Exit, output, accuracy, coarse_accuracy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, name, classes, exits)
 }  // namespace saccade::inference
@@ -16,13 +16,13 @@ namespace saccade::fleet {
 
 std::string Package::of_model(const inference::Model& model, std::optional<Size> size) {
   constexpr Size kUsual{224, 224};
-  const inference::Network network(model.file);
+  const inference::Network network(model);
   const inference::InputContract& input = model.manifest.input;
   const std::optional<Size> only = input.size || input.any_size ? input.size : network.declared_size();
   if (size && only && size != only)
     throw UsageError("{}: takes only {}x{} pixels", model.manifest.name, only->width, only->height);
   size = size.value_or(only.value_or(network.declared_size().value_or(kUsual)));
-  inference::check_input_size(*size, model.file);
+  inference::check_input_size(*size, model.origin());
   return of_onnx(network.at_size(*size).onnx, *size, model.manifest);
 }
 

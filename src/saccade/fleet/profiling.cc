@@ -21,7 +21,7 @@ namespace {
 inference::Tensor sample_input(const Package& package) {
   const auto [width, height] = package.size;
   const inference::InputContract& contract = package.contract;
-  inference::Tensor input{{1, 3, height, width}};
+  inference::Tensor input{{1, contract.planes(), height, width}};
   std::minstd_rand random(1);
   std::uniform_real_distribution<float> grain(-0.03F, 0.03F);
   for (int channel = 0; channel < 3; ++channel) {
@@ -33,6 +33,7 @@ inference::Tensor sample_input(const Package& package) {
       }
     }
   }
+  input.values.resize(contract.planes() * package.size.area());  // as without a background
   inference::round_to_bf16(input.values);
   return input;
 }

@@ -23,6 +23,9 @@ inline constexpr size_t kSlabSlack = 16;
 /// So many pixels of a layer's input stay in the first-level cache while every output slab is made from them.
 inline constexpr size_t kStripPixels = 48;
 
+/// Of a network's input: three colours, and the difference from a background.
+inline constexpr int kMostPlanes = 4;
+
 enum class Activation {
   kSilu,
   /// These two end a network, and write float32 slabs, which are twice as large.
@@ -46,9 +49,10 @@ struct Pointwise {
   Half* scratch;  ///< A strip for each input.
 };
 
-/// A 6x6 convolution with stride 2, padding 2 and SiLU, from three float planes to one slab.
+/// A 6x6 convolution with stride 2, padding 2 and SiLU, from float planes to one slab.
 struct Stem {
   const float* picture;
+  int planes;       ///< Up to kMostPlanes.
   Size size;        ///< Of the picture; multiples of 32.
   Half* scratch;    ///< stem_scratch_size() elements, zero before the first call and used for nothing else.
   Filters filters;  ///< Its inputs go by channel, row and column.
@@ -59,13 +63,15 @@ struct Stem {
     return scratch + (ptrdiff_t{channel} * (size.height + 4) + y) * (size.width + 4);
   }
   /// How far each row of a filter's window is from its corner there.
-  [[nodiscard]] std::array<ptrdiff_t, 3 * 6> window_rows() const {
-    std::array<ptrdiff_t, 3 * 6> offsets{};
-    for (int row = 0; row < 3 * 6; ++row) offsets[row] = padded_row(row / 6, row % 6) - scratch;
+  [[nodiscard]] std::array<ptrdiff_t, kMostPlanes * 6> window_rows() const {
+    std::array<ptrdiff_t, kMostPlanes * 6> offsets{};
+    for (int row = 0; row < planes * 6; ++row) offsets[row] = padded_row(row / 6, row % 6) - scratch;
     return offsets;
   }
 };
-inline size_t stem_scratch_size(Size size) { return 3 * Size{size.width + 4, size.height + 4}.area() + kSlabSlack; }
+inline size_t stem_scratch_size(Size size) {
+  return kMostPlanes * Size{size.width + 4, size.height + 4}.area() + kSlabSlack;
+}
 
 struct LayerKernels {
   const char* precision;

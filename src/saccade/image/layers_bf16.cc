@@ -168,20 +168,21 @@ SACCADE_BF16 void stem_rows(const Stem& layer) {
   Half* output = layer.output;
   for (int y = 0, converted = 0; y < height; y += 2) {
     for (; converted < std::min(y + 4, height); ++converted) {
-      for (int channel = 0; channel < 3; ++channel) {
+      for (int channel = 0; channel < layer.planes; ++channel) {
         convert({layer.picture + (ptrdiff_t{channel} * height + converted) * width, static_cast<size_t>(width)},
                 layer.padded_row(channel, converted + 2) + 2);
       }
     }
     for (int x = 0; x < width; x += 2 * kPixels) {
-      for (int line = 0; line < 3 * 4 && y + 6 <= height; ++line) {  // what the next row of outputs will convert
+      for (int line = 0; line < layer.planes * 4 && y + 6 <= height;
+           ++line) {  // what the next row of outputs will convert
         __builtin_prefetch(layer.picture + (ptrdiff_t{line / 4} * height + y + 4 + line / 2 % 2) * width + x +
                            line % 2 * kPixels);
       }
       const Half* corner = layer.padded_row(0, y) + x;
       Tile<kPixels, 1> tile(layer.filters.biases);
       const Half* weights = layer.filters.weights;
-      for (int row = 0; row < 3 * 6; ++row) {
+      for (int row = 0; row < layer.planes * 6; ++row) {
         const Half* input = corner + offsets[row];
 #pragma GCC unroll 3
         for (int column = 0; column < 6; column += 2, weights += kPairWeights) tile.add<2>(input + column, weights, 0);

@@ -192,13 +192,13 @@ SACCADE_AVX2 float largest_magnitude(std::span<const float> values) {
 
 SACCADE_AVX2 void stem(const Stem& layer) {
   const auto [width, height] = layer.size;
-  const float largest = largest_magnitude({layer.picture, 3 * layer.size.area()});
+  const float largest = largest_magnitude({layer.picture, layer.planes * layer.size.area()});
   const __m256 gain = all(kLargestInput / largest);
   const Finish finish(layer.filters, 0, largest / kLargestInput);
   const auto offsets = layer.window_rows();
   for (int y = 0, converted = 0; y < height; y += 2) {
     for (; converted < std::min(y + 4, height); ++converted) {
-      for (int channel = 0; channel < 3; ++channel) {
+      for (int channel = 0; channel < layer.planes; ++channel) {
         const float* from = layer.picture + (ptrdiff_t{channel} * height + converted) * width;
         Half* to = layer.padded_row(channel, converted + 2) + 2;
         for (int x = 0; x < width; x += 2 * kLanes) {
@@ -211,7 +211,7 @@ SACCADE_AVX2 void stem(const Stem& layer) {
     for (int x = 0; x < width; x += 2 * kTilePixels) {
       Tile tile;
       const Half* weights = layer.filters.weights;
-      for (const ptrdiff_t offset : offsets) {
+      for (const ptrdiff_t offset : std::span(offsets).first(layer.planes * 6)) {
         const Half* input = layer.padded_row(0, y) + x + offset;
 #pragma GCC unroll 3
         for (int column = 0; column < 6; column += 2, weights += kPairWeights) tile.add<2>(input + column, weights);

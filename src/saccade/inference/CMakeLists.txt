@@ -6,6 +6,8 @@ saccade_embed(saccade_inference catalogue.yaml)
 saccade_embed(saccade_inference imagenet.txt)
 saccade_embed(saccade_inference scene_catalogue.yaml)
 saccade_embed(saccade_inference scene_heads.jsonl)
+set_source_files_properties(built_in.cc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/saccade-nano.onnx
+  COMPILE_DEFINITIONS SACCADE_DETECTOR_FILE="${CMAKE_CURRENT_SOURCE_DIR}/saccade-nano.onnx")
 if(TARGET OpenVino)
   target_link_libraries(saccade_inference PRIVATE OpenVino)
   set_source_files_properties(openvino_session.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)
@@ -16,7 +18,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   set_source_files_properties(
     bert_export.cc chain.cc chain_test.cc classifier_test.cc detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc
     face_finder_test.cc graph_builder.cc graph_index.cc layer_builder.cc native_plan.cc native_session_test.cc
-    network.cc resnet_export.cc scene_network.cc tensor_model_test.cc whisper_export.cc yolox_tuning.cc
+    network.cc post_processing.cc resnet_export.cc scene_network.cc tensor_model_test.cc whisper_export.cc yolox_tuning.cc
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 if(TARGET inference_test)

@@ -5,6 +5,8 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/inference/built_in.h"
+#include "saccade/inference/export_recognition.h"
 #include "saccade/inference/whisper_export.h"
 
 namespace saccade::inference {
@@ -14,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kManifestName = "model.yaml";
 constexpr size_t kLargestManifest = 1U << 20U;
-constexpr size_t kLargestModelFile = size_t{2} << 30U;
+constexpr size_t kLargestModelFile = size_t{2000} << 20U;  // protobuf's own limit
 
 std::vector<Manifest> catalogue() {
   return parse_manifests(
@@ -50,14 +52,15 @@ Model from_manifest(const Path& path) {
 
 Model from_onnx(const Path& path) {
   const Path manifest = Path(path).replace_extension(".yaml");
-  if (!is_file(manifest)) {
-    throw Error("{}: needs a manifest beside it, {}, with a line such as 'head: yolov8'", path.string(),
-                manifest.string());
-  }
+  if (!is_file(manifest)) return {recognise_export(path), path};
   return {from_manifest(manifest).manifest, path, manifest};
 }
 
 }  // namespace
+
+std::string Model::read() const {
+  return built_in() ? std::string(built_in_detector()) : read_file(file, kLargestModelFile);
+}
 
 Model find_model(const std::string& name_or_path) {
   const std::vector<Manifest> known = catalogue();
@@ -67,6 +70,7 @@ Model find_model(const std::string& name_or_path) {
     if (is_file(folder / name / kManifestName)) return from_manifest(folder / name / kManifestName);
     if (entry != known.end() && is_file(folder / name / "model.onnx")) return {*entry, folder / name / "model.onnx"};
   }
+  if (name == kBuiltInDetector) return {*entry};
   if (entry != known.end()) return {*entry, model_folders().back() / name / "model.onnx"};
 
   const Path path = name_or_path;
@@ -80,8 +84,7 @@ Model find_model(const std::string& name_or_path) {
 
 std::string version_of(const Model& model) {
   const Manifest& manifest = model.manifest;
-  return std::format("{} {:.12}", manifest.name,
-                     manifest.source ? manifest.source->sha256 : sha256(read_file(model.file, kLargestModelFile)));
+  return std::format("{} {:.12}", manifest.name, manifest.source ? manifest.source->sha256 : sha256(model.read()));
 }
 
 std::string identity_of(const Model& model) {
@@ -96,7 +99,7 @@ std::string identity_of(const Model& model) {
   if (manifest.source) {
     facts += manifest.source->sha256 + manifest.source->vocabulary_sha256 + manifest.source->exporter;
   } else {
-    facts += sha256(read_file(model.file, kLargestModelFile));
+    facts += sha256(model.read());
     if (!vocabulary_name(manifest.head).empty()) facts += sha256(read_file(model.vocabulary_file(), kLargestModelFile));
     if (manifest.head == Head::kWhisper)
       facts += sha256(read_file(model.file.parent_path() / kWhisperDecoderFile, kLargestModelFile));

@@ -1,6 +1,12 @@
-# The models that Saccade can fetch. Each entry is a manifest, as described in docs/models.md, with a source.
+# The models that Saccade can fetch. Each entry is a manifest, as described in docs/models.md, with a source
+# unless it is built in.
+- name: saccade-nano
+  description: The default, built in; people and vehicles from a fixed camera
+  licence: Apache-2.0
+  head: fixed-camera
+
 - name: yolox-nano
-  description: The default, made for CPUs
+  description: COCO's 80 classes, made for CPUs
   licence: Apache-2.0
   source:
     url: https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0/yolox_nano.onnx

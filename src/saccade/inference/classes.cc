@@ -23,8 +23,6 @@ bool among(std::string_view list, const std::string& name) { return std::ranges:
 
 bool has_wheels(const std::string& name) { return among(kVehicles, name) || name == "bicycle"; }
 
-bool is_road_user(const std::string& name) { return has_wheels(name) || among(kPeople, name); }
-
 bool answers(const std::string& request, const std::string& name) {
   if (name.empty()) return false;
   if (request == "vehicle" || request == "vehicles") return is_vehicle(name);
@@ -35,6 +33,10 @@ bool answers(const std::string& request, const std::string& name) {
 }  // namespace
 
 bool is_vehicle(const std::string& name) { return among(kVehicles, lower(name)); }
+
+bool is_road_user(const std::string& name) { return has_wheels(lower(name)) || among(kPeople, lower(name)); }
+
+std::vector<std::string> survey_classes() { return {"person", "bicycle", "motorcycle", "car", "van", "truck", "bus"}; }
 
 std::vector<std::string> coco_classes_by_id() {
   const auto names = split(kCocoById, ",");
@@ -61,6 +63,11 @@ bool ClassChoice::is_kin_of_wanted(int label) const {
   return std::ranges::any_of(detected, [&](int other) { return wanted[other] && families[other] == families[label]; });
 }
 
+bool knows_class(const std::vector<std::string>& model_classes, const std::string& request) {
+  return std::ranges::any_of(model_classes,
+                             [&](const auto& name) { return answers(lower(trim(request)), lower(name)); });
+}
+
 ClassChoice choose_classes(const std::vector<std::string>& model_classes, const std::vector<std::string>& requested) {
   std::vector<std::string> names;
   std::ranges::transform(model_classes, std::back_inserter(names), lower);
@@ -85,7 +92,10 @@ ClassChoice choose_classes(const std::vector<std::string>& model_classes, const 
       throw UsageError("the model has no class {}; it knows {}", quote(spelled), join(names, ", "));
     }
   }
+  bool wants_road_users = false;
+  for (int label = 0; label < count; ++label) wants_road_users |= choice.wanted[label] && is_road_user(names[label]);
   for (int label = 0; label < count; ++label) {
+    choice.followed.push_back(choice.wanted[label] || (wants_road_users && is_road_user(names[label])));
     if (choice.wanted[label] || is_road_user(names[label]) || among(kAnimals, names[label])) {
       choice.detected.push_back(label);
     }

@@ -12,7 +12,8 @@
 namespace saccade::inference {
 namespace {
 
-constexpr double kWeakShare = 0.3;  // of the confidence that starts a track
+// Of the confidence that starts a track. Our own head scores the parts of objects higher than general ones do.
+constexpr double kWeakShare = 0.3, kFixedCameraWeakShare = 0.45;
 
 /// Samples the middle of the box, where the object is more likely than its background.
 Appearance appearance_of(const image::RgbTarget& picture, const Box& box) {
@@ -33,10 +34,28 @@ Appearance appearance_of(const image::RgbTarget& picture, const Box& box) {
   return appearance;
 }
 
+/// What looks just as the background does has stood there for long. That may be a parked car, but is more often a post
+/// or a sign, so it needs a higher score. `difference` is the input's fourth plane.
+double weight_for_change(const float* difference, size_t stride, const Box& box) {
+  constexpr int kGrid = 8;
+  constexpr float kChanged = kDifferenceBase + kDifferenceGain * 14;  // of 255; noise stays under it
+  constexpr double kStillWeight = 0.72;    // which leaves a clearly seen car over the confidence
+  constexpr double kEnoughChanged = 0.25;  // of the box, for its full score
+  int changed = 0;
+  for (int i = 0; i < kGrid * kGrid; ++i) {
+    const int column = i % kGrid, row = i / kGrid;
+    const auto x = static_cast<size_t>(std::lerp(box.left, box.right, (column + 0.5) / kGrid));
+    const auto y = static_cast<size_t>(std::lerp(box.top, box.bottom, (row + 0.5) / kGrid));
+    const float level = difference[y * stride + x];
+    changed += level > kChanged || level == 0 ? 1 : 0;
+  }
+  return std::lerp(kStillWeight, 1.0, std::min(1.0, changed / (kEnoughChanged * kGrid * kGrid)));
+}
+
 class OnnxDetector final : public Detector {
  public:
   OnnxDetector(const Model& model, const DetectorOptions& options)
-      : file_(model.file),
+      : file_(model.origin()),
         contract_(model.manifest.input),
         runtime_(options.runtime),
         threads_(options.threads),
@@ -46,10 +65,14 @@ class OnnxDetector final : public Detector {
     traits_.classes = choose_classes(manifest.classes, options.classes);
     traits_.confidence = options.confidence.value_or(manifest.confidence);
 
+    traits_.enlargement = contract_.enlargement;
+    traits_.uses_background = contract_.difference;
+    traits_.one_box_each = manifest.head == Head::kFixedCamera;
+
     const bool tune = options.tune && manifest.head == Head::kYolox;
     key_ = file_.string();
     for (const int label : traits_.classes.detected) key_ += tune ? std::format(" {}", label) : "";
-    graph_ = &inference_.pool().graph(key_, file_, [&](ModelPool::Graph& graph) {
+    graph_ = &inference_.pool().graph(key_, model, [&](ModelPool::Graph& graph) {
       graph.pruned = tune && graph.network.tune_yolox(std::ssize(manifest.classes), traits_.classes.detected);
     });
     try {
@@ -62,10 +85,11 @@ class OnnxDetector final : public Detector {
 
     if (const auto& host = inference_.detector_host()) host->expect(graph_->network, contract_.size.value_or(Size()));
 
-    reading_ = {.head = manifest.head,
-                .class_count = static_cast<int>(manifest.classes.size()),
-                .columns = traits_.classes.detected,
-                .least_score = kWeakShare * traits_.confidence};
+    reading_ = {
+        .head = manifest.head,
+        .class_count = static_cast<int>(manifest.classes.size()),
+        .columns = traits_.classes.detected,
+        .least_score = (manifest.head == Head::kFixedCamera ? kFixedCameraWeakShare : kWeakShare) * traits_.confidence};
     if (graph_->pruned) {
       reading_.class_count = static_cast<int>(reading_.columns.size());
       std::iota(reading_.columns.begin(), reading_.columns.end(), 0);
@@ -117,7 +141,10 @@ class OnnxDetector final : public Detector {
       detection.box = intersection(detection.box, Box::of(picture.size));
     }
     std::erase_if(found, [](const Detection& detection) { return detection.box.empty(); });
-    found = suppress_duplicates(std::move(found));
+    for (Detection& detection : contract_.difference ? std::span(found) : std::span<Detection>())
+      detection.score *=
+          weight_for_change(&input.tensor()->values[3 * reading_.input.area()], picture.stride, detection.box);
+    found = suppress_duplicates(std::move(found), traits_.one_box_each);
 
     const double across = region.width() / picture.size.width;
     const double down = region.height() / picture.size.height;
@@ -147,7 +174,8 @@ class OnnxDetector final : public Detector {
 
 InputLayout plan_input(Size frame, int shorter_side, const InputContract& contract) {
   const double longer = std::max(frame.width, frame.height);
-  const Size wanted = scaled(frame, std::min({1.0, 1.0 * shorter_side / frame.shorter(), kLongestInputSide / longer}));
+  const Size wanted =
+      scaled(frame, std::min({contract.enlargement, 1.0 * shorter_side / frame.shorter(), kLongestInputSide / longer}));
   const auto nearest_multiple = [](int side) { return std::max(1, (side + 16) / 32) * 32; };
   const Size tensor = contract.size.value_or(Size{nearest_multiple(wanted.width), nearest_multiple(wanted.height)});
   return {tensor, contract.stretch ? tensor : fit_within(frame, tensor)};

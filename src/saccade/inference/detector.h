@@ -15,7 +15,7 @@ namespace saccade::inference {
 /// A part of a frame to find objects in.
 struct View {
   Box box;
-  int shorter_side = 0;  ///< Of the box, once shrunk.
+  int shorter_side = 0;  ///< Of the box, once scaled.
 };
 
 /// Finds objects in frames. For one thread at a time.
@@ -35,11 +35,16 @@ class Detector {
     std::string model;
     std::string runtime;  ///< Known after the first detection.
     ClassChoice classes;
-    double confidence = 0;  ///< The least score that may start a track.
+    double confidence = 0;         ///< The least score that may start a track.
+    double enlargement = 1;        ///< The most by which it enlarges a picture.
+    bool uses_background = false;  ///< That of the frame, where it has one.
+    /// An object gets one box whatever its label, which may change from a person's to a bicycle's. Otherwise a rider
+    /// has one box and the bicycle another.
+    bool one_box_each = false;
   };
   [[nodiscard]] virtual const Traits& traits() const = 0;
 
-  /// The size at which a picture is really looked at: never much enlarged, unless the model has only one size.
+  /// The size at which a picture is really looked at: within its `enlargement`, unless the model has only one size.
   [[nodiscard]] virtual Size seen_size(Size picture, int shorter_side) const = 0;
 
   /// All the work done so far.

@@ -1,7 +1,9 @@
 #include "saccade/inference/heads.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "saccade/base/error.h"
@@ -16,12 +18,6 @@ constexpr float kLargestShare = 2;     // a box from 0 to 1 may reach beyond the
 constexpr float kLargestLogSize = 12;  // of a YOLOX box that is not decoded, in strides
 constexpr float kLargestOffset = 64;   // of the same box from its cell
 constexpr float kSureScore = 0.5;
-
-int64_t yolox_cells(Size input) {
-  int64_t cells = 0;
-  for (const int stride : kYoloxStrides) cells += int64_t{input.width / stride} * (input.height / stride);
-  return cells;
-}
 
 /// Whether the tensor is [1, rows, columns], where 0 stands for any length.
 bool has_shape(const TensorView& tensor, int64_t rows, int64_t columns) {
@@ -140,7 +136,15 @@ std::vector<Detection> read_yolox(std::span<const TensorView> outputs, const Hea
           return Box::around(Point{row[0] + x, row[1] + y} * stride, std::exp(row[2]) * stride,
                              std::exp(row[3]) * stride);
         };
-        consider(reading, [&](int column) { return row[4] * checked_score(row[5 + column], reading); }, box, found);
+        // A vehicle that may be a van or a truck is no less surely there, so our own head is scored by objectness
+        // alone.
+        const std::span<const float> classes(row + 5, reading.class_count);
+        const float best = reading.head == Head::kFixedCamera ? std::max(std::ranges::max(classes), FLT_MIN) : 1;
+        const size_t before = found.size();
+        consider(
+            reading, [&](int column) { return row[4] * checked_score(classes[column], reading) / best; }, box, found);
+        if (reading.head == Head::kFixedCamera && found.size() > before)
+          found.back().label_certainty = best / std::accumulate(classes.begin(), classes.end(), FLT_MIN);
       }
     }
   }
@@ -204,6 +208,12 @@ std::vector<Detection> read_yolov8(std::span<const TensorView> outputs, const He
   return found;
 }
 
+void require_named(float label, const HeadReading& reading) {
+  if (label < 0 || label >= static_cast<float>(reading.class_count))
+    fail_meaning(reading, std::format("it finds class {}, and its manifest names {}", label, reading.class_count),
+                 "list all its 'classes' there, or for YOLOv5 with one class use 'head: yolov5'");
+}
+
 std::vector<Detection> read_yolov10(std::span<const TensorView> outputs, const HeadReading& reading) {
   if (outputs.empty() || !has_shape(outputs[0], 0, kEndToEndColumns)) fail_shape(outputs, reading, "[1, N, 6]");
   const BoxValues boxes{outputs[0].values, outputs[0].shape[1], kEndToEndColumns, 1};
@@ -214,9 +224,7 @@ std::vector<Detection> read_yolov10(std::span<const TensorView> outputs, const H
     if (!(score >= reading.least_score) || std::isnan(label)) continue;
     if (label != std::floor(label))
       fail_meaning(reading, "its rows end in a score, not a class number", "use 'head: yolov5' in its manifest");
-    if (label < 0 || label >= static_cast<float>(reading.class_count))
-      fail_meaning(reading, std::format("it finds class {}, and its manifest names {}", label, reading.class_count),
-                   "list all its 'classes' there, or for YOLOv5 with one class use 'head: yolov5'");
+    require_named(label, reading);
     if (score > kSureScore && (row[2] < row[0] || row[3] < row[1]))
       fail_meaning(reading, "its boxes are not left, top, right and bottom", "export it with such corners");
     const auto box = [&] { return Box{row[0], row[1], row[2], row[3]}; };
@@ -281,37 +289,60 @@ void check_queries(const Queries& queries, const HeadReading& reading) {
   }
 }
 
+/// From a centre and a size, from 0 to 1.
+Box box_from_shares(const float* shares, Size input) {
+  return Box::around(UnitPoint{shares[0], shares[1]}.in(input), shares[2] * input.width, shares[3] * input.height);
+}
+
 std::vector<Detection> read_detr(std::span<const TensorView> outputs, const HeadReading& reading) {
   const Queries queries = find_queries(outputs, reading);
   check_queries(queries, reading);
   std::vector<Detection> found;
   for (int64_t i = 0; i < queries.count; ++i) {
     const std::span<const float> logits = queries.logits_of(i);
-    const float* unit = &queries.boxes[i * 4];
     const float top = std::ranges::max(logits);
     double sum = 0;
     for (const float logit : logits) sum += std::exp(logit - top);
     const auto score = [&](int column) {
       return reading.head == Head::kDetr ? std::exp(logits[column] - top) / sum : 1 / (1.0 + std::exp(-logits[column]));
     };
-    const auto box = [&] {
-      return Box::around(UnitPoint{unit[0], unit[1]}.in(reading.input), unit[2] * reading.input.width,
-                         unit[3] * reading.input.height);
-    };
-    consider(reading, score, box, found);
+    consider(reading, score, [&] { return box_from_shares(&queries.boxes[i * 4], reading.input); }, found);
   }
   return found;
 }
 
-/// Ultralytics lists a model's classes in its file, as "{0: 'person', 1: 'bicycle'}".
-size_t stated_class_count(const Network& network) {
-  const std::string names = network.metadata("names");
-  size_t count = 0;
-  for (size_t at = 0; (at = names.find(std::format("{}: ", count), at)) != std::string::npos;) ++count;
-  return count;
+/// RT-DETR with its scores worked out: a centre and size from 0 to 1, and then a score and a class number or, from
+/// Ultralytics' older releases, a score for each class.
+std::vector<Detection> read_scored_queries(const TensorView& output, const HeadReading& reading) {
+  const int64_t columns = output.shape[2];
+  const BoxValues boxes{output.values, output.shape[1], columns, 1};
+  if (boxes.count_over(kLargestShare) > boxes.count / 2)
+    fail_meaning(reading, "its boxes do not run from 0 to 1", "try 'head: yolov10' in its manifest");
+  const auto is_numbered = [&](int64_t i) {
+    return std::floor(output.values[i * columns + 5]) == output.values[i * columns + 5];
+  };
+  const bool numbered =
+      columns == kEndToEndColumns && std::ranges::all_of(std::views::iota(int64_t{0}, boxes.count), is_numbered);
+  if (!numbered && columns != 4 + reading.class_count) fail_shape({&output, 1}, reading, "[1, N, 6]");
+  std::vector<Detection> found;
+  for (int64_t i = 0; i < boxes.count; ++i) {
+    const float* row = &output.values[i * columns];
+    if (numbered && row[4] >= reading.least_score) require_named(row[5], reading);
+    const auto score = [&](int column) {
+      return checked_score(numbered ? (static_cast<float>(column) == row[5] ? row[4] : 0) : row[4 + column], reading);
+    };
+    consider(reading, score, [&] { return box_from_shares(row, reading.input); }, found);
+  }
+  return found;
 }
 
 }  // namespace
+
+int64_t yolox_cells(Size input) {
+  int64_t cells = 0;
+  for (const int stride : kYoloxStrides) cells += int64_t{input.width / stride} * (input.height / stride);
+  return cells;
+}
 
 std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading) {
   for (const TensorView& output : outputs) {
@@ -320,6 +351,7 @@ std::vector<Detection> read_head(std::span<const TensorView> outputs, const Head
   }
   switch (reading.head) {
     case Head::kYolox:
+    case Head::kFixedCamera:
       return read_yolox(outputs, reading);
     case Head::kYolov5:
       return read_yolov5(outputs, reading);
@@ -328,12 +360,17 @@ std::vector<Detection> read_head(std::span<const TensorView> outputs, const Head
     case Head::kYolov10:
       return read_yolov10(outputs, reading);
     default:
+      if (reading.head == Head::kRtDetr && outputs.size() == 1 &&
+          (has_shape(outputs[0], 0, kEndToEndColumns) || has_shape(outputs[0], 0, 4 + reading.class_count)))
+        return read_scored_queries(outputs[0], reading);
       return read_detr(outputs, reading);
   }
 }
 
 void check_export(const Network& network, const Manifest& manifest) {
-  const size_t stated = manifest.head == Head::kYolov10 ? stated_class_count(network) : 0;
+  const std::string names =
+      manifest.head == Head::kYolov10 ? network.metadata("names") : "";  // as Ultralytics notes them
+  const size_t stated = names.empty() ? 0 : parse_class_names(names, manifest.name).size();
   if (stated > 0 && stated != manifest.classes.size())
     throw Error("it has {} classes, but its manifest names {}; list its 'classes' there", stated,
                 manifest.classes.size());
@@ -344,14 +381,14 @@ void check_export(const Network& network, const Manifest& manifest) {
     throw Error("its outputs 'dets' and 'labels' are RF-DETR's; use 'head: rf-detr' in its manifest");
 }
 
-std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates) {
-  constexpr double kSameObject = 0.5;
+std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates, bool across_families) {
+  const double same_object = across_families ? 0.45 : 0.5;  // such a model's boxes are looser
   constexpr size_t kMostDetections = 1000;
   std::ranges::stable_sort(candidates, std::greater(), &Detection::score);
   std::vector<Detection> kept;
   for (const Detection& candidate : candidates) {
     const auto repeats = [&](const Detection& better) {
-      return better.family == candidate.family && overlap(better.box, candidate.box) > kSameObject;
+      return (across_families || better.family == candidate.family) && overlap(better.box, candidate.box) > same_object;
     };
     if (std::ranges::none_of(kept, repeats)) kept.push_back(candidate);
     if (kept.size() == kMostDetections) break;

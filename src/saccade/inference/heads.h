@@ -22,6 +22,9 @@ struct HeadReading {
 /// throws both for another shape and for values that the head cannot give, and names the head that would fit.
 std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading);
 
+/// How many boxes YOLOX gives for an input of this size.
+int64_t yolox_cells(Size input);
+
 /// Throws if what the file says of itself contradicts the manifest, where its outputs would not show that.
 void check_export(const Network& network, const Manifest& manifest);
 
@@ -31,7 +34,7 @@ inline bool is_probability(float value) {
   return value >= -kRounding && value <= 1 + kRounding;
 }
 
-/// Keeps the best of each cluster of boxes in a family, best first.
-std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates);
+/// Keeps the best of each cluster of boxes in a family, or `across_families`; best first.
+std::vector<Detection> suppress_duplicates(std::vector<Detection> candidates, bool across_families = false);
 
 }  // namespace saccade::inference

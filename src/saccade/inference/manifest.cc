@@ -32,6 +32,7 @@ constexpr auto kHeads = std::to_array<HeadEntry>({
     {"detr", Head::kDetr, kDetectsObjects},
     {"rt-detr", Head::kRtDetr, kDetectsObjects},
     {"rf-detr", Head::kRfDetr, kDetectsObjects},
+    {"fixed-camera", Head::kFixedCamera, kDetectsObjects},
     {"movenet", Head::kMoveNet, "reads poses"},
     {"embedding", Head::kEmbedding, "describes pictures"},
     {"yunet", Head::kYunet, "finds faces"},
@@ -60,28 +61,6 @@ std::array<float, 3> triple(const Field& field, double least) {
   std::array<float, 3> values{};
   for (size_t i = 0; i < 3; ++i) values[i] = static_cast<float>(items[i].number(0, least, 1000));
   return values;
-}
-
-/// What each kind of model's own export does.
-Manifest defaults_for(Head head) {
-  Manifest manifest{.head = head, .classes = coco_classes(), .confidence = 0.35};
-  if (head == Head::kYolox || head == Head::kYunet) manifest.input = {.bgr = true, .range = 255, .any_size = true};
-  if (head == Head::kYunet) manifest.confidence = 0.8;
-  if (head == Head::kRtDetr) {
-    manifest.input = {.stretch = true, .size = Size{640, 640}};
-    manifest.confidence = 0.5;
-  }
-  if (head == Head::kDetr || head == Head::kRfDetr || head == Head::kEmbedding || head == Head::kClassifier ||
-      head == Head::kTasks) {
-    manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
-  }
-  if (head == Head::kClassifier || head == Head::kWhisper || head == Head::kEntities) manifest.classes.clear();
-  if (head == Head::kEntities) manifest.confidence = 0.5;
-  if (head == Head::kDetr || head == Head::kRfDetr) {
-    manifest.classes = coco_classes_by_id();
-    manifest.confidence = head == Head::kDetr ? 0.8 : 0.5;
-  }
-  return manifest;
 }
 
 void read_input(const Field& field, InputContract& input) {
@@ -160,7 +139,7 @@ Manifest read_manifest(const Field& top) {
   if (!top["head"]) top.fail("'head' is missing; it names the model's kind, such as 'head: yolov8'");
   top.allow({"version", "head", "name", "description", "licence", "license", "model", "source", "input", "classes",
              "scores", "tasks", "confidence"});
-  Manifest manifest = defaults_for(read_head(top["head"]));
+  Manifest manifest = default_manifest(read_head(top["head"]));
   manifest.name = literal(top["name"]);
   manifest.description = literal(top["description"]);
   manifest.licence = literal(top[top["licence"] ? "licence" : "license"]);
@@ -183,6 +162,38 @@ Manifest read_manifest(const Field& top) {
 }
 
 }  // namespace
+
+Manifest default_manifest(Head head) {
+  Manifest manifest{.head = head, .classes = coco_classes(), .confidence = 0.35};
+  if (head == Head::kYolox || head == Head::kYunet) manifest.input = {.bgr = true, .range = 255, .any_size = true};
+  if (head == Head::kFixedCamera) {
+    manifest.input = {.bgr = true, .range = 255, .any_size = true, .difference = true, .enlargement = 2};
+    manifest.classes = survey_classes();
+    manifest.confidence = 0.55;
+  }
+  if (head == Head::kYunet) manifest.confidence = 0.8;
+  if (head == Head::kRtDetr) {
+    manifest.input = {.stretch = true, .size = Size{640, 640}};
+    manifest.confidence = 0.5;
+  }
+  if (head == Head::kDetr || head == Head::kRfDetr || head == Head::kEmbedding || head == Head::kClassifier ||
+      head == Head::kTasks) {
+    manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
+  }
+  if (head == Head::kClassifier || head == Head::kWhisper || head == Head::kEntities) manifest.classes.clear();
+  if (head == Head::kEntities) manifest.confidence = 0.5;
+  if (head == Head::kDetr || head == Head::kRfDetr) {
+    manifest.classes = coco_classes_by_id();
+    manifest.confidence = head == Head::kDetr ? 0.8 : 0.5;
+  }
+  return manifest;
+}
+
+std::vector<std::string> parse_class_names(const std::string& yaml, const std::string& origin) try {
+  return read_classes(Field::parse(yaml));
+} catch (const config::SettingsError& error) {
+  throw Error("{}: its class names: {}", origin, error.what());
+}
 
 Manifest parse_manifest(const std::string& yaml, const std::string& origin) try {
   return read_manifest(Field::parse(yaml));

@@ -24,7 +24,8 @@ enum class Head {
   kEntities,
   kTasks,
   kYolov10,
-  kRfDetr
+  kRfDetr,
+  kFixedCamera
 };
 
 /// What makes probabilities of a classifier's output.
@@ -39,6 +40,10 @@ struct InputContract {
   bool stretch = false;      ///< Otherwise the picture keeps its shape, at the top left, padded with grey.
   bool any_size = false;     ///< Any multiples of 32 will do, whatever size the file declares.
   std::optional<Size> size;  ///< The one size to use. Without it, the file's own, if it declares one.
+  bool difference = false;   ///< A fourth plane holds the picture's difference from its background.
+  double enlargement = 1;    ///< The most by which enlarging a small picture still helps.
+
+  [[nodiscard]] int planes() const { return difference ? 4 : 3; }
 };
 
 /// Where a catalogue model comes from: a URL, or a file in a Hugging Face repository.
@@ -82,6 +87,10 @@ struct Manifest {
 
 /// Errors name `origin` and the line.
 Manifest parse_manifest(const std::string& yaml, const std::string& origin);
+/// The value of a manifest's `classes`.
+std::vector<std::string> parse_class_names(const std::string& yaml, const std::string& origin);
+/// What that kind of model's own export needs.
+Manifest default_manifest(Head head);
 std::vector<Manifest> parse_manifests(const std::string& yaml_list);
 
 std::string_view head_name(Head head);

@@ -85,8 +85,8 @@ TEST(Catalogue, PrefersTheUsersFolderToTheCache) {
 
   std::vector<std::string> warnings;
   const std::vector<Model> models = list_models(warnings);
-  ASSERT_EQ(models.size(), 17U);
-  for (size_t i = 0; i < 16; ++i) EXPECT_EQ(models[i].manifest.source.value().sha256.size(), 64U);
+  ASSERT_EQ(models.size(), 18U);
+  for (size_t i = 1; i < 17; ++i) EXPECT_EQ(models[i].manifest.source.value().sha256.size(), 64U);
   EXPECT_THAT(testing::error_of([] { find_model("yolox-huge"); }), HasSubstr("no such model"));
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "saccade/base/error.h"
+#include "saccade/image/image.h"
 
 namespace saccade::inference {
 namespace {
@@ -33,16 +34,51 @@ void check_input_size(Size input, const Path& model_file) {
 
 void InputBuffer::fill(const Frame& frame, const Box& region, const InputLayout& layout,
                        const InputContract& contract) {
-  const Shape shape{1, 3, layout.tensor.height, layout.tensor.width};
+  const Shape shape{1, contract.planes(), layout.tensor.height, layout.tensor.width};
   if (!tensor_) tensor_ = std::make_shared<Tensor>();
   const bool reshaped = std::exchange(tensor_->shape, shape) != shape || picture_.size != layout.picture;
-  tensor_->values.resize(3 * layout.tensor.area());
+  tensor_->values.resize(contract.planes() * layout.tensor.area());
   picture_ = target_in(tensor_->values, layout, contract, reshaped && layout.picture != layout.tensor);
   scaler_.scale(frame, region, picture_);
+  if (contract.difference) fill_difference(frame.background.get(), region, layout, contract);
+}
+
+void InputBuffer::fill_difference(const Background* background, Box region, const InputLayout& layout,
+                                  const InputContract& contract) {
+  constexpr float kMost = 255;
+  const size_t area = layout.tensor.area();
+  const std::span<float> planes = tensor_->values;
+  std::ranges::fill(planes.subspan(3 * area), background != nullptr ? kDifferenceBase : 0);
+  if (background == nullptr) return;
+
+  // Sway brings a strip into view of which the background has nothing, and which is taken to be unchanged.
+  region = region.moved(background->sway * -1);
+  const double across = layout.picture.width / region.width(), down = layout.picture.height / region.height();
+  const Point corner{region.left, region.top};
+  const Box known = intersection(region, Box::of(background->picture.size)).moved(corner * -1).stretched(across, down);
+  constexpr double kRounding = 0.01;
+  const Box whole{std::ceil(known.left - kRounding), std::ceil(known.top - kRounding),
+                  std::floor(known.right + kRounding), std::floor(known.bottom + kRounding)};
+  if (whole.empty()) return;
+  background_.resize(3 * area);
+  image::RgbTarget target = target_in(background_, {layout.tensor, whole.size()}, contract, false);
+  for (size_t c = 0; c < 3; ++c) target.gain[c] *= background->gain[c];
+  background_scaler_.scale(background->picture, whole.stretched(1 / across, 1 / down).moved(corner), target);
+
+  const auto part = [&](const float* first) {
+    return ImageView<float>(first, target.size.height, target.size.width, Eigen::OuterStride<>(layout.tensor.width));
+  };
+  const auto left = static_cast<ptrdiff_t>(whole.left), top = static_cast<ptrdiff_t>(whole.top);
+  const auto change = [&](size_t c) {
+    return (part(picture_.planes[c] + top * layout.tensor.width + left) - part(target.planes[c]).min(kMost)).abs();
+  };
+  Eigen::Map<Image<float>>(&planes[3 * area], layout.tensor.height, layout.tensor.width)
+      .block(top, left, target.size.height, target.size.width) =
+      (kDifferenceBase + kDifferenceGain * change(0).max(change(1)).max(change(2))).min(kMost);
 }
 
 Tensor input_of(const Frame& frame, Size size, const InputContract& contract) {
-  Tensor input = Tensor::zeros({1, 3, size.height, size.width});
+  Tensor input = Tensor::zeros({1, contract.planes(), size.height, size.width});
   const InputLayout layout{size, contract.stretch ? size : fit_within(frame.size, size)};
   image::FrameScaler().scale(frame, Box::of(frame.size), target_in(input.values, layout, contract, !contract.stretch));
   return input;

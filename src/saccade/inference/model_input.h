@@ -7,6 +7,10 @@ namespace saccade::inference {
 
 inline constexpr int kLongestInputSide = 4096;
 
+/// The fourth plane is this base plus the gain times the largest difference of a colour from the background's, up to
+/// 255; and 0 without a background. tools/detector/samples.py makes the same for training.
+inline constexpr float kDifferenceBase = 64, kDifferenceGain = 3;
+
 /// Throws if a side is over the limit.
 void check_input_size(Size input, const Path& model_file);
 
@@ -21,7 +25,11 @@ class InputBuffer {
   [[nodiscard]] const image::RgbTarget& picture() const { return picture_; }
 
  private:
-  image::FrameScaler scaler_;
+  void fill_difference(const Background* background, Box region, const InputLayout& layout,
+                       const InputContract& contract);
+
+  image::FrameScaler scaler_, background_scaler_;
+  std::vector<float> background_;  ///< Its three planes, laid out as the tensor's.
   std::shared_ptr<Tensor> tensor_;
   image::RgbTarget picture_;
 };

@@ -27,6 +27,8 @@ class NativePlanBuilder {
     const auto& shape = graph_.input(0).type().tensor_type().shape();
     require(graph_.input_size() == 1 && shape.dim_size() == 4);
     plan_.input = {static_cast<int>(shape.dim(3).dim_value()), static_cast<int>(shape.dim(2).dim_value())};
+    plan_.planes = static_cast<int>(shape.dim(1).dim_value());
+    require(plan_.planes > 0 && plan_.planes <= image::kMostPlanes);
     require(plan_.input.width % 32 == 0 && plan_.input.height % 32 == 0 && graph_.output_size() == 1);
     for (const onnx::NodeProto& node : graph_.node()) {
       require(node.input_size() > 0 && node.output_size() == 1);
@@ -123,8 +125,8 @@ class NativePlanBuilder {
     std::vector<std::optional<int64_t>> inputs;
 
     if (node.input(0) == graph_.input(0).name()) {
-      require(filters == kSlabChannels && is(3, 6, 2, 2, 1));
-      for (int i = 0; i < 3 * 6 * 6; ++i) inputs.emplace_back(i);
+      require(filters == kSlabChannels && is(plan_.planes, 6, 2, 2, 1));
+      for (int i = 0; i < plan_.planes * 6 * 6; ++i) inputs.emplace_back(i);
       pack_pairs(inputs);
       return append(node, std::move(layer), scaled(plan_.input, 0.5), filters);
     }

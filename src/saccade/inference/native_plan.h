@@ -25,13 +25,14 @@ struct NativePlan {
   };
 
   Size input;
+  int planes = 3;
   std::vector<Slab> slabs;
   std::vector<Layer> layers;
   /// The output has a row for each pixel of each of these float32 maps in turn.
   std::vector<std::vector<size_t>> output_maps;
 };
 
-/// Nothing unless the model is built like a tuned YOLOX-nano: a 6x6 stem, then only 1x1 and depthwise
+/// Nothing unless the model is built like saccade-nano or a tuned YOLOX-nano: a 6x6 stem, then only 1x1 and depthwise
 /// convolutions with SiLU, sums, joins, pools and doublings.
 std::optional<NativePlan> plan_native(const std::string& onnx);
 

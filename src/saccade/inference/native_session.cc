@@ -57,7 +57,7 @@ class NativeSession final : public Session {
   std::vector<TensorView> run(std::span<const TensorInput> inputs) override {
     check_input_count(1, inputs.size());
     const auto picture = std::get<std::span<const float>>(inputs.front().values);
-    if (picture.size() != 3 * plan_.input.area()) throw std::invalid_argument("its input has another size");
+    if (picture.size() != plan_.planes * plan_.input.area()) throw std::invalid_argument("its input has another size");
     for (size_t i = 0; i < prepared_layers_.size(); ++i) run_layer(plan_.layers[i], prepared_layers_[i], picture);
     float* next = output_.data();
     for (const auto& map : plan_.output_maps) {
@@ -111,7 +111,8 @@ class NativeSession final : public Session {
   void run_layer(const NativePlan::Layer& layer, const PreparedLayer& prepared, std::span<const float> picture) {
     const image::Filters filters{prepared.weights, prepared.scales.data(), layer.biases.data()};
     if (layer.kind == Kind::kStem)
-      return layers_.stem({picture.data(), plan_.input, stem_scratch_.data(), filters, prepared.outputs[0]});
+      return layers_.stem(
+          {picture.data(), plan_.planes, plan_.input, stem_scratch_.data(), filters, prepared.outputs[0]});
     const Size size = plan_.slabs[layer.inputs.front()].size;
     if (layer.kind == Kind::kPointwise) {
       return layers_.pointwise(

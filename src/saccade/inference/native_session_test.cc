@@ -12,8 +12,8 @@ namespace {
 /// A random network with every layer that the native runtime has.
 class RandomNetwork {
  public:
-  RandomNetwork(Size input, const char* pool = "MaxPool") {
-    const Value stem = silu(conv(graph_.input("in", {1, 3, input.height, input.width}), {16, 3, 6, 6}, 2, 2));
+  RandomNetwork(Size input, int planes = 3, const char* pool = "MaxPool") {
+    const Value stem = silu(conv(graph_.input("in", {1, planes, input.height, input.width}), {16, planes, 6, 6}, 2, 2));
     const Value half = silu(conv(silu(conv(stem, {16, 1, 3, 3}, 2, 1, 16)), {64, 16, 1, 1}));
     const Value summed =
         graph_.node("Add", {silu(conv(silu(conv(half, {64, 1, 3, 3}, 1, 1, 64)), {64, 64, 1, 1})), half});
@@ -58,12 +58,12 @@ class RandomNetwork {
 void expect_agreement_with_onnx_runtime(const std::optional<image::LayerKernels>& layers, double tolerance) {
   if (!layers) GTEST_SKIP() << "this CPU lacks the instructions";
   std::mt19937 random(2);
-  for (const Size size : {Size{32, 32}, Size{160, 32}, Size{64, 96}}) {
-    const std::string onnx = RandomNetwork(size).onnx();
+  for (const auto& [size, planes] : {std::pair(Size{32, 32}, 3), {{160, 32}, 3}, {{64, 96}, 4}}) {
+    const std::string onnx = RandomNetwork(size, planes).onnx();
     const auto native = open_native(onnx, *layers);
     const auto plain = open_onnx_runtime(onnx, false, 1);
     for (const float spread : {1.0F, 0.0F, 1.0F}) {
-      Tensor input = Tensor::zeros({1, 3, size.height, size.width});
+      Tensor input = Tensor::zeros({1, planes, size.height, size.width});
       for (float& value : input.values) value = spread * std::normal_distribution<float>()(random);
       const TensorView ours = native->run_one(input).at(0);
       const TensorView theirs = plain->run_one(input).at(0);
@@ -82,7 +82,7 @@ TEST(NativeSession, AgreesWithOnnxRuntimeInBf16) { expect_agreement_with_onnx_ru
 TEST(NativeSession, AgreesWithOnnxRuntimeInInt16) { expect_agreement_with_onnx_runtime(image::int16_layers(), 0.02); }
 
 TEST(NativeSession, LeavesOtherNetworksToOtherRuntimes) {
-  const std::string onnx = RandomNetwork({32, 32}, "AveragePool").onnx();
+  const std::string onnx = RandomNetwork({32, 32}, 3, "AveragePool").onnx();
   EXPECT_EQ(open_native(onnx, {}), nullptr);
   EXPECT_EQ(open_session(onnx, {}, 1)->run_one(Tensor::zeros({1, 3, 32, 32})).at(0).shape, (Shape{1, 80, 23}));
 }

@@ -9,12 +9,11 @@
 
 #include "saccade/base/error.h"
 #include "saccade/inference/graph_builder.h"
+#include "saccade/inference/post_processing.h"
 #include "saccade/inference/yolox_tuning.h"
 
 namespace saccade::inference {
 namespace {
-
-constexpr size_t kLargestModel = size_t{2000} << 20U;  // protobuf's own limit
 
 /// Open dimensions are 0.
 Shape shape_of(const onnx::ValueInfoProto& value) {
@@ -68,16 +67,17 @@ void take_planes(onnx::GraphProto& graph, const Shape& pixels) {
 
 }  // namespace
 
-Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()) {
-  if (!model_->ParseFromString(read_file(file, kLargestModel)) || model_->graph().input_size() == 0) {
-    throw Error("{}: not an ONNX model, or a damaged one", file.string());
+Network::Network(const Model& model)
+    : model_(std::make_unique<onnx::ModelProto>()), planes_(model.manifest.input.planes()) {
+  if (!model_->ParseFromString(model.read()) || model_->graph().input_size() == 0) {
+    throw Error("{}: not an ONNX model, or a damaged one", model.origin());
   }
   onnx::GraphProto& graph = *model_->mutable_graph();
   std::set<std::string> constants;
   for (const onnx::TensorProto& tensor : graph.initializer()) {
     constants.insert(tensor.name());
     if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
-      throw Error("{}: keeps its weights in other files; save it as one file", file.string());
+      throw Error("{}: keeps its weights in other files; save it as one file", model.origin());
     }
   }
   // Old exports list their weights as inputs too.
@@ -85,6 +85,7 @@ Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()
     if (constants.contains(graph.input(i).name())) graph.mutable_input()->DeleteSubrange(i, 1);
   }
   model_->set_ir_version(std::max<int64_t>(model_->ir_version(), 4));
+  post_processed_classes_ = merge_post_processing(graph);
 
   if (const Shape pixels = graph.input_size() == 1 ? shape_of(graph.input(0)) : Shape();
       pixels.size() == 4 && pixels[3] == 3) {
@@ -92,9 +93,9 @@ Network::Network(const Path& file) : model_(std::make_unique<onnx::ModelProto>()
   }
   const bool masked = graph.input_size() == 2 && graph.input(1).name() == "pixel_mask";
   const Shape shape = graph.input_size() == 1 || masked ? shape_of(graph.input(0)) : Shape();
-  if (shape.size() != 4 || shape[0] > 1 || (shape[1] > 0 && shape[1] != 3) ||
+  if (shape.size() != 4 || shape[0] > 1 || (shape[1] > 0 && shape[1] != planes_) ||
       graph.input(0).type().tensor_type().elem_type() != onnx::TensorProto::FLOAT) {
-    throw Error("{}: must take one float32 picture of shape [1, 3, height, width]", file.string());
+    throw Error("{}: must take one float32 picture of shape [1, {}, height, width]", model.origin(), planes_);
   }
 }
 
@@ -117,7 +118,7 @@ std::vector<Network::Output> Network::float_outputs() const {
   std::vector<Output> outputs;
   for (const onnx::ValueInfoProto& output : model_->graph().output()) {
     if (output.type().tensor_type().elem_type() == onnx::TensorProto::FLOAT)
-      outputs.push_back({output.name(), operations[output.name()]});
+      outputs.push_back({output.name(), operations[output.name()], shape_of(output)});
   }
   return outputs;
 }
@@ -137,7 +138,7 @@ bool Network::tune_yolox(int class_count, std::span<const int> labels) {
 Network::Sized Network::at_size(Size input) const {
   onnx::ModelProto model = *model_;
   onnx::GraphProto& graph = *model.mutable_graph();
-  declare(*graph.mutable_input(0), std::string(graph.input(0).name()), {1, 3, input.height, input.width});
+  declare(*graph.mutable_input(0), std::string(graph.input(0).name()), {1, planes_, input.height, input.width});
   if (graph.input_size() == 2) {  // DETR's mask of real pixels, which is all of them
     Shape shape = shape_of(graph.input(1));
     if (shape.size() != 3 || shape[1] <= 0 || shape[2] <= 0) shape = {1, input.height, input.width};

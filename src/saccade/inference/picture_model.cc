@@ -15,7 +15,7 @@ PictureModel::PictureModel(const Model& model, Head head, int threads, Inference
       threads_(threads),
       inference_(std::move(inference)) {
   require_head(model, head);
-  network_ = &inference_.pool().graph(file_, file_, [](ModelPool::Graph&) {}).network;
+  network_ = &inference_.pool().graph(file_, model, [](ModelPool::Graph&) {}).network;
   if (!contract_.any_size && network_->declared_size()) contract_.size = network_->declared_size();
   if (contract_.size) check_input_size(*contract_.size, file_);
   if (!options.side) return;

@@ -15,13 +15,13 @@ constexpr double kGflopsPerThread = 1.5;  // below this, a thread costs more in 
 
 }  // namespace
 
-const ModelPool::Graph& ModelPool::graph(const std::string& key, const Path& file,
+const ModelPool::Graph& ModelPool::graph(const std::string& key, const Model& model,
                                          const std::function<void(Graph&)>& rewrite) {
   const Loading loading;
   const std::scoped_lock lock(reading_);
   if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
   decltype(graphs_) fresh;  // so that a rewrite that throws leaves nothing behind
-  rewrite(fresh.try_emplace(key, file).first->second);
+  rewrite(fresh.try_emplace(key, model).first->second);
   graphs_.merge(fresh);
   return graphs_.at(key);
 }

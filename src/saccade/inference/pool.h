@@ -18,12 +18,12 @@ class ModelPool {
   explicit ModelPool(size_t most_idle = 8, const Clock& clock = real_clock()) : most_idle_(most_idle), clock_(clock) {}
 
   struct Graph {
-    explicit Graph(const Path& file) : network(file) {}
+    explicit Graph(const Model& model) : network(model) {}
     Network network;
     bool pruned = false;  ///< It scores only the classes that were asked for.
   };
   /// Read, and given to `rewrite`, only once for each key.
-  const Graph& graph(const std::string& key, const Path& file, const std::function<void(Graph&)>& rewrite);
+  const Graph& graph(const std::string& key, const Model& model, const std::function<void(Graph&)>& rewrite);
 
   struct Instance {
     std::unique_ptr<Session> session;

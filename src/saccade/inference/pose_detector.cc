@@ -6,7 +6,6 @@
 #include "saccade/image/frame_scaler.h"
 #include "saccade/inference/heads.h"
 #include "saccade/inference/network.h"
-#include "saccade/inference/pull.h"
 
 namespace saccade::inference {
 namespace {
@@ -33,7 +32,7 @@ class PoseDetector final : public Detector {
         file_(model.file),
         runtime_(runtime),
         inference_(std::move(inference)),
-        network_(inference_.pool().graph(file_, file_, [](ModelPool::Graph&) {}).network),
+        network_(inference_.pool().graph(file_, model, [](ModelPool::Graph&) {}).network),
         size_(network_.declared_size().value_or(model.manifest.input.size.value_or(Size{192, 192}))) {
     if (runtime_.kind == RuntimeOptions::Kind::kNative) runtime_.kind = RuntimeOptions::Kind::kAuto;
     runtime_.full_precision = true;  // the graph works out pixel indices in floats, which bf16 would round
@@ -179,15 +178,6 @@ class PoseDetector final : public Detector {
 std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, const Model& model,
                                              const RuntimeOptions& runtime, const InferenceClient& inference) {
   return std::make_unique<PoseDetector>(std::move(people), model, runtime, inference);
-}
-
-std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
-                                      DetectorOptions options, const Context& context) {
-  pull_if_missing(detector, context);
-  if (!pose_model) return load_detector(detector, options);
-  pull_if_missing(*pose_model, context);
-  options.classes = {"person"};
-  return load_pose_detector(load_detector(detector, options), *pose_model, options.runtime, options.inference);
 }
 
 }  // namespace saccade::inference

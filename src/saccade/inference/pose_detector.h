@@ -1,6 +1,5 @@
 #pragma once
 
-#include "saccade/base/context.h"
 #include "saccade/inference/detector.h"
 
 namespace saccade::inference {
@@ -11,9 +10,5 @@ inline constexpr const char* kDefaultPoseModel = "movenet-lightning";
 /// the frame at its full size, so the resolution asked for applies to finding people alone.
 std::unique_ptr<Detector> load_pose_detector(std::unique_ptr<Detector> people, const Model& model,
                                              const RuntimeOptions& runtime, const InferenceClient& inference = {});
-
-/// The detector or, with a `pose_model`, a reader of people's poses. Downloads the models that are missing.
-std::unique_ptr<Detector> load_models(const Model& detector, const std::optional<Model>& pose_model,
-                                      DetectorOptions options, const Context& context);
 
 }  // namespace saccade::inference

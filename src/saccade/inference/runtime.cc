@@ -30,7 +30,8 @@ std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const Runt
   }
   if (std::unique_ptr<Session> session = open_on(options.kind, onnx, options, threads, shapes_vary)) return session;
   if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and a build against a CUDA build of ONNX Runtime");
-  if (options.kind == kNative) throw Error("the native runtime runs only YOLOX-nano, in 16 bits, on CPUs with AVX2");
+  if (options.kind == kNative)
+    throw Error("the native runtime runs only saccade-nano and YOLOX-nano, in 16 bits, on CPUs with AVX2");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");
 }
 

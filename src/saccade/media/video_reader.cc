@@ -178,10 +178,17 @@ class VideoReader::State {
 };
 
 VideoReader::VideoReader(const std::string& location, const ReaderOptions& options)
-    : state_(std::make_unique<State>(location, options)) {}
+    : location_(location), options_(options), state_(std::make_unique<State>(location, options)) {}
 VideoReader::~VideoReader() = default;
 
 const VideoInfo& VideoReader::info() const { return state_->info(); }
+
+std::unique_ptr<VideoReader> VideoReader::open_again() const {
+  if (std::error_code is_a_url; info().live || !std::filesystem::is_regular_file(location_, is_a_url)) return nullptr;
+  ReaderOptions options = options_;
+  options.replay = false;
+  return std::make_unique<VideoReader>(location_, options);
+}
 void VideoReader::set_demand(const Demand& demand) { state_->set_demand(demand); }
 std::optional<Frame> VideoReader::next() { return state_->next(); }
 std::optional<Frame> VideoReader::replay(Seconds until) { return state_->replay().next(until); }

@@ -63,6 +63,8 @@ class VideoReader {
   ~VideoReader();
 
   [[nodiscard]] const VideoInfo& info() const;
+  /// Another reader of the same file, from its start. Nothing for what can be read only once, or is fetched.
+  [[nodiscard]] std::unique_ptr<VideoReader> open_again() const;
   void set_demand(const Demand& demand);
 
   /// The next frame in demand. The first frame always is, and so is the last that was decoded.
@@ -85,6 +87,8 @@ class VideoReader {
 
  private:
   class State;
+  std::string location_;
+  ReaderOptions options_;
   std::unique_ptr<State> state_;
 };
 

@@ -2,7 +2,7 @@
 
 #include "saccade/base/cpu_limit.h"
 #include "saccade/base/thread_budget.h"
-#include "saccade/inference/pose_detector.h"
+#include "saccade/inference/detector_choice.h"
 
 namespace saccade::server {
 namespace {
@@ -37,15 +37,15 @@ CameraManager::~CameraManager() {
 live::DetectorMaker CameraManager::detector_maker(const CameraSettings& camera) const {
   return [this, on_fleet = camera.on_fleet, client = std::optional<inference::InferenceClient>()](
              const live::CameraSpec& spec, const StopFlag& stop) mutable {
+    const auto models = inference::DetectorChoice::of(
+        detector_, spec.model_classes, spec.task == sampling::Task::kPose ? std::optional(pose_model_) : std::nullopt);
     if (!client && on_fleet && fleet_ != nullptr) {
       // It waits for the network, so it runs on the camera's thread and holds up no worker.
       client.emplace(std::make_shared<inference::InferenceService>(),
-                     fleet::detector_host_on(*fleet_, spec.name, detector_.manifest.name, *on_fleet, stop));
+                     fleet::detector_host_on(*fleet_, spec.name, models.detector.manifest.name, *on_fleet, stop));
     }
     if (!client) client.emplace(inference_);
-    return inference::load_models(detector_,
-                                  spec.task == sampling::Task::kPose ? std::optional(pose_model_) : std::nullopt,
-                                  {.classes = spec.model_classes, .inference = *client}, {.stop = &stop});
+    return models.load({.classes = spec.model_classes, .inference = *client}, {.stop = &stop});
   };
 }
 

@@ -40,7 +40,8 @@ class CameraManager {
 
   fleet::Service* fleet_;
   live::CameraLog& camera_log_;
-  inference::Model detector_, pose_model_;
+  std::optional<inference::Model> detector_;
+  inference::Model pose_model_;
   bool shed_load_;
   int workers_;
   std::shared_ptr<inference::InferenceService> inference_;

@@ -3,6 +3,7 @@
 #include "saccade/base/certificates.h"
 #include "saccade/base/text.h"
 #include "saccade/counting/stream_analyser.h"
+#include "saccade/inference/detector_choice.h"
 #include "saccade/server/camera_url.h"
 
 namespace saccade::server {
@@ -128,8 +129,7 @@ live::CameraSpec read_camera(const config::Field& camera, const Settings& settin
   spec.classes = camera["classes"].list();
   spec.model_classes = spec.classes;
   spec.counted = counting::CountedKinds::take_from(spec.model_classes);
-  camera["classes"].blamed(
-      [&] { return inference::choose_classes(settings.detector.manifest.classes, spec.model_classes); });
+  camera["classes"].blamed([&] { return inference::DetectorChoice::of(settings.detector, spec.model_classes); });
   const auto is_person = [](const std::string& name) { return lower(name) == "person"; };
   if (spec.task == sampling::Task::kPose && !std::ranges::all_of(spec.classes, is_person))
     camera["classes"].fail("a camera with 'pose' follows only people");

@@ -654,6 +654,7 @@ components:
         exit: {type: string}
         dwell: {type: number}
         speed_kmh: {type: number}
+        speed_spread_kmh: {type: number}
         snapshot: {type: boolean}
     FleetTerms:
       type: object

@@ -107,7 +107,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   if (settings.library && !settings.shards.empty()) root["shards"].fail("take the place of 'library'; give only one");
   settings.keep = read_retention(root["keep"]);
   if (root["mqtt"]) settings.mqtt = read_mqtt(root["mqtt"], folder);
-  settings.detector = read_model(root["model"], folder, inference::kDefaultDetector, false);
+  if (root["model"]) settings.detector = read_model(root["model"], folder, inference::kBuiltInDetector, false);
   settings.pose_model = read_model(root["pose_model"], folder, inference::kDefaultPoseModel, true);
 
   const config::Field engine = root["engine"];
@@ -119,10 +119,10 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
       .share = engine["share"].number(1, 0.01, 1),
       .most_idle_models = kMostIdleModels};
   settings.shed_load = engine["overload"].choice(std::array<std::string_view, 2>{"shed", "wait"}) == 0;
-  settings.startup =
-      std::format("{} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),
-                  settings.detector.file.string(), settings.pose_model.file.string(), settings.shed_load,
-                  static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
+  settings.startup = std::format(
+      "{} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),
+      settings.detector ? settings.detector->origin() : "", settings.pose_model.file.string(), settings.shed_load,
+      static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
 
   if (const config::Field fleet = root["fleet"]) {
     settings.fleet = read_fleet(fleet, settings.token, folder);

@@ -43,8 +43,9 @@ struct Settings {
   std::vector<std::string> shards;  ///< Servers that answer searches in its place.
   Retention keep;
   inference::ServiceOptions engine;
-  bool shed_load = true;  ///< Off, delays grow under overload.
-  inference::Model detector, pose_model;
+  bool shed_load = true;                     ///< Off, delays grow under overload.
+  std::optional<inference::Model> detector;  ///< None: chosen for each camera by its classes.
+  inference::Model pose_model;
   std::string startup;  ///< Differs when something does that only a new start takes up.
   std::optional<MqttSettings> mqtt;
   std::optional<fleet::Settings> fleet;

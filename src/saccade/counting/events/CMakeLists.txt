@@ -1,1 +1,1 @@
-saccade_module(events USES base image tracking)
+saccade_module(events USES base image motion tracking)

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "saccade/base/detection.h"
 #include "saccade/counting/tracking/observation.h"
 
 namespace saccade::events {
-
-/// The label of something that moved but was not recognised.
-inline constexpr int kUnknownLabel = -1;
 
 struct Event {
   enum class Kind {
@@ -26,7 +24,8 @@ struct Event {
   bool forward = false;
   Seconds dwell{};
   double speed_kmh = 0;
-  bool speeding = false;
+  double speed_spread_kmh = 0;
+  bool speeding = false;  ///< Over the limit by more than the spread.
 
   [[nodiscard]] bool is_arrival() const { return kind == Kind::kCrossing || kind == Kind::kEnter; }
 };

@@ -2,27 +2,32 @@
 
 #include <algorithm>
 #include <utility>
-
 namespace saccade::events {
 
 using Kind = Event::Kind;
 
-EventDetector::EventDetector(Site site, Size frame) : site_(std::move(site)), frame_(frame) {
+EventDetector::EventDetector(Site site, Size frame, Seconds patience)
+    : site_(std::move(site)), frame_(frame), patience_(patience) {
   for (const Zone& zone : site_.zones) outlines_.push_back(in_pixels(zone.corners, frame));
   if (site_.ground) ground_.emplace(*site_.ground, frame);
 }
 
 std::vector<Event> EventDetector::update(const tracking::TrackUpdate& update) {
-  for (const tracking::Observation& observation : update.observations) see(track_for(observation), observation);
+  for (tracking::Observation observation : update.observations) {
+    observation.box = observation.steady_box();
+    see(track_for(observation), observation);
+  }
   for (auto& [id, track] : tracks_) {
     if (!track.missed_at && !update.after_cut && track.latest.at.time < update.at.time)
       track.missed_at = update.at.time;
     // Reporting fixes the label, which is best left until the object is at a gate or has been watched a while.
     const bool watched = site_.gates() == 0 && update.at.time - track.unreported_start.value_or(0s) >= 2s;
     if (track.label || watched) report_start(track);
+    release(track, update.at.time - patience_);
   }
   for (const tracking::TrackId id : update.ended) {
     end(tracks_.at(id), update.at.time);
+    release(tracks_.at(id), Seconds::max());
     tracks_.erase(id);
   }
   constexpr size_t kRememberedFrames = 1024;  // more than a track's backlog at any rate
@@ -78,11 +83,16 @@ void EventDetector::end(TrackState& track, Seconds now) {
   for (size_t zone = 0; zone < track.zones.size(); ++zone) {
     if (const auto change = track.zones[zone].finish()) emit(track, zone, *change);
   }
+  release(track, Seconds::max());
   if (!track.path.moving()) return;
 
   if (const auto speed = track.speed.read()) {
-    const bool speeding = site_.speed_limit_kmh && speed->kmh > *site_.speed_limit_kmh;
-    emit(track, {.kind = Kind::kSpeed, .time = speed->time, .speed_kmh = speed->kmh, .speeding = speeding});
+    const bool speeding = site_.speed_limit_kmh && speed->kmh - speed->spread_kmh > *site_.speed_limit_kmh;
+    emit(track, {.kind = Kind::kSpeed,
+                 .time = speed->time,
+                 .speed_kmh = speed->kmh,
+                 .speed_spread_kmh = speed->spread_kmh,
+                 .speeding = speeding});
   }
   if (site_.gates() < 2 || !track.first_gate) return;
   const Event& first = *track.first_gate;
@@ -94,12 +104,29 @@ void EventDetector::end(TrackState& track, Seconds now) {
 }
 
 void EventDetector::emit(TrackState& track, Event event) {
-  event.track = track.latest.track;
-  track.label = event.label = track.label.value_or(track.latest.label);
-  events_.push_back(event);
-  if (!event.is_arrival()) return;
-  if (!track.first_gate || event.time < track.first_gate->time) track.first_gate = event;
-  if (!track.last_gate || event.time >= track.last_gate->time) track.last_gate = event;
+  constexpr Seconds kQuickestTurn = 0.6s;  // sooner, its box has jumped, as from a truck's roof to all of it
+  const auto undone = std::ranges::find_if(track.waiting, [&](const Event& earlier) {
+    return event.kind == Kind::kCrossing && earlier.kind == event.kind && earlier.gate == event.gate &&
+           earlier.forward != event.forward && event.time - earlier.time < kQuickestTurn;
+  });
+  if (undone == track.waiting.end()) {
+    track.waiting.push_back(event);
+  } else {
+    track.waiting.erase(undone);
+  }
+}
+
+void EventDetector::release(TrackState& track, Seconds until) {
+  const auto due = std::ranges::find_if(track.waiting, [&](const Event& event) { return event.time > until; });
+  for (Event& event : std::span(track.waiting.begin(), due)) {
+    event.track = track.latest.track;
+    track.label = event.label = track.label.value_or(track.latest.label);
+    events_.push_back(event);
+    if (!event.is_arrival()) continue;
+    if (!track.first_gate || event.time < track.first_gate->time) track.first_gate = event;
+    if (!track.last_gate || event.time >= track.last_gate->time) track.last_gate = event;
+  }
+  track.waiting.erase(track.waiting.begin(), due);
 }
 
 void EventDetector::emit(TrackState& track, size_t line, const LineGate::Crossing& crossing) {

@@ -16,7 +16,8 @@ namespace saccade::events {
 /// Turns tracks into a site's events. An event is given once it is certain, a little after its own time.
 class EventDetector {
  public:
-  EventDetector(Site site, Size frame);
+  /// A track's events wait for up to `patience`, for better views of it to settle its class.
+  EventDetector(Site site, Size frame, Seconds patience = {});
   EventDetector(const EventDetector&) = delete;
   EventDetector& operator=(const EventDetector&) = delete;
 
@@ -33,6 +34,7 @@ class EventDetector {
     std::optional<int> label;                 ///< Fixed by its first event, so that all of them agree.
     std::optional<Seconds> unreported_start;  ///< When it began to move.
     std::optional<Seconds> missed_at;
+    std::vector<Event> waiting;
     std::optional<Event> first_gate, last_gate;
   };
 
@@ -42,11 +44,14 @@ class EventDetector {
   void report_start(TrackState& track);
   void end(TrackState& track, Seconds now);
   void emit(TrackState& track, Event event);
+  /// Gives out those of its waiting events that are no later than `until`.
+  void release(TrackState& track, Seconds until);
   void emit(TrackState& track, size_t line, const LineGate::Crossing& crossing);
   void emit(TrackState& track, size_t zone, const ZoneGate::Change& change);
 
   Site site_;
   Size frame_;
+  Seconds patience_;
   std::vector<Polygon> outlines_;
   std::optional<GroundPlane> ground_;
   std::map<tracking::TrackId, TrackState> tracks_;

@@ -56,7 +56,7 @@ TEST_P(Road, IsCountedInBothDirections) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EventDetector, Road,
-                         ::testing::Values(Setting{30, 100, 0.01}, Setting{5, 100, 0.02}, Setting{5, 10, 0.01},
+                         ::testing::Values(Setting{30, 100, 0.002}, Setting{5, 100, 0.02}, Setting{5, 10, 0.01},
                                            Setting{2, 50, 0.04}, Setting{1, 30, 0.06}));
 
 TEST(EventDetector, JitterOnTheLineIsNoCrossing) {
@@ -125,6 +125,35 @@ TEST(EventDetector, MeasuresSpeedAndFindsTheSpeeder) {
   EXPECT_NEAR(tally.speeds().mean_kmh, 49, 1.5);
   ASSERT_EQ(tally.speeders().size(), 1U);
   EXPECT_NEAR(tally.speeders()[0].speed_kmh, 72, 2.5);
+}
+
+TEST(EventDetector, JitterMakesNoSpeeders) {
+  Scene scene{.duration = 200s};
+  while (scene.actors.size() < 40) {
+    const Seconds start = 5s * scene.actors.size();
+    scene.actors.push_back({{{start, {0, 50}}, {start + 42s * 3.6 / 49.5, {0, 8}}}});
+  }
+  const Tally tally =
+      watch(scene, {.ground = scene.ground({-5, 15, 5, 40}), .speed_limit_kmh = 50}, 5, {.jitter = 0.05});
+  EXPECT_GT(tally.speeds().top_kmh, 50.5);
+  EXPECT_LE(tally.speeders().size(), 1U);
+}
+
+TEST(EventDetector, WaitsForTheClassAndForgetsABoxThatJumpsBack) {
+  EventDetector detector({.lines = {{"", {0, 0.5}, {1, 0.5}}}}, {1000, 1000}, 2s);
+  std::vector<Event> events;
+  int frame = 0;
+  for (const double bottom : {380, 420, 460, 520, 480, 560, 600, 640}) {
+    const tracking::Moment at{frame * 0.2s, frame};
+    const int label = ++frame < 7 ? synthetic::kCar : synthetic::kTruck;
+    std::ranges::copy(detector.update({at, {{1, at, {400, bottom - 50, 450, bottom}, 0.9, label}}}),
+                      std::back_inserter(events));
+  }
+  std::ranges::copy(detector.update({.at = {2s, 10}, .ended = {1}}), std::back_inserter(events));
+  std::erase_if(events, [](const Event& event) { return event.kind != Event::Kind::kCrossing; });
+  ASSERT_EQ(events.size(), 1U);
+  EXPECT_EQ(events[0].label, synthetic::kTruck);
+  EXPECT_TRUE(events[0].forward);
 }
 
 TEST(EventDetector, FollowsTurningMovementsFromEntryToExit) {

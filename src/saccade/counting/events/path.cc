@@ -8,7 +8,9 @@ namespace {
 
 using tracking::Observation;
 
-constexpr double kRealMove = 0.4;     // in box sizes
+constexpr double kRealMove = 0.4;  // in box sizes
+constexpr double kLeastMove =
+    0.025;  // of the frame's shorter side; far-off boxes tremble by more than their size suggests
 constexpr double kEdgeSlack = 0.3;    // in box sizes
 constexpr double kUnseenSteps = 3.5;  // generous, since what nears the camera speeds up
 constexpr size_t kLongestHistory = 150;
@@ -32,7 +34,7 @@ bool lie_apart(const Box& a, const Box& b, Size frame) {
   const double across = b.width() / a.width();
   const double down = b.height() / a.height();
   const bool loomed = std::min(across, down) > 2 || std::max(across, down) < 0.5;
-  return loomed || length(shift) > kRealMove * std::min(a.scale(), b.scale());
+  return loomed || length(shift) > std::max(kRealMove * std::min(a.scale(), b.scale()), kLeastMove * frame.shorter());
 }
 
 }  // namespace

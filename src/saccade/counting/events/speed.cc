@@ -2,6 +2,7 @@
 
 #include <Eigen/LU>
 #include <algorithm>
+#include <cmath>
 
 namespace saccade::events {
 
@@ -57,7 +58,18 @@ std::optional<SpeedMeter::Reading> SpeedMeter::read() const {
   }
   std::ranges::sort(speeds);
   const double median = (speeds[speeds.size() / 2] + speeds[(speeds.size() - 1) / 2]) / 2;
-  return Reading{samples_.front().first + span / 2, 3.6 * median};
+
+  // Twice the standard error of a speed between two places, each as far off as a sample is from between its neighbours.
+  constexpr double kLeastSpread = 0.03;  // of the speed: a box's bottom drifts along a vehicle as it passes
+  double squares = 0;
+  for (size_t i = 1; i + 1 < samples_.size(); ++i) {
+    const auto& [before, from] = samples_[i - 1];
+    const auto& [after, to] = samples_[i + 1];
+    const Point off = samples_[i].second - lerp(from, to, (samples_[i].first - before) / (after - before));
+    squares += dot(off, off) / 1.5;  // the neighbours' own errors add a half
+  }
+  const double error = std::sqrt(2 * squares / (samples_.size() - 2)) / span.count();
+  return Reading{samples_.front().first + span / 2, 3.6 * median, 3.6 * std::hypot(2 * error, kLeastSpread * median)};
 }
 
 }  // namespace saccade::events

@@ -31,6 +31,7 @@ class SpeedMeter {
   struct Reading {
     Seconds time{};  ///< Halfway through the measurement.
     double kmh = 0;
+    double spread_kmh = 0;  ///< Either way, from the jitter of its box. It knows nothing of a wrong calibration.
   };
   /// Nothing if the object was seen there too briefly, or fewer than three times.
   [[nodiscard]] std::optional<Reading> read() const;

@@ -21,7 +21,7 @@ float likeness(const Eigen::ArrayXf& a, const Eigen::ArrayXf& b) {
 
 }  // namespace
 
-std::optional<TamperDetector::Finding> TamperDetector::see(const Thumbnail& picture, Seconds now) {
+std::optional<TamperDetector::Finding> TamperDetector::see(const motion::Thumbnail& picture, Seconds now) {
   if (picture.size.shorter() < 2 || (!usual_edges_.empty() && now - judged_ < kPeriod)) return std::nullopt;
   if (now - std::exchange(judged_, now) > kLasting) familiar_ = now;  // it has been away
   const Image<float> light = (picture.plane(0) + picture.plane(1) + picture.plane(2)) / 3;

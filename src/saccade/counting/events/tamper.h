@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "saccade/counting/events/thumbnail.h"
+#include "saccade/counting/motion/thumbnail.h"
 
 namespace saccade::events {
 
@@ -14,7 +14,7 @@ class TamperDetector {
   enum class Finding { kMoved, kBlinded };
 
   /// Gives each finding once, when it has lasted 10 seconds.
-  std::optional<Finding> see(const Thumbnail& picture, Seconds now);
+  std::optional<Finding> see(const motion::Thumbnail& picture, Seconds now);
 
  private:
   std::vector<float> usual_edges_;

@@ -25,17 +25,35 @@ Candidates make_candidates(const Grid& grid, const StreamSpec& stream, const inf
     if (apart(side, seen.shorter()) < apart(kept, seen.shorter())) kept = side;
   }
   const double source_rate = std::max(0.01, std::round(stream.frames_per_second * 100) / 100);
+  const auto largest_side = static_cast<int>(detector.traits().enlargement * stream.frame.shorter());
   Candidates candidates;
   for (const auto& [seen, side] : sides) {
     const double pixels = seen.area() + (stream.task == Task::kPose ? kPoseModelPixels : 0);
     for (const double rate : grid.rates) {
       const double real = std::min(rate, source_rate);
-      candidates.push_back({{side, rate}, {std::min(side, stream.frame.shorter()), real}, pixels * real});
+      candidates.push_back({{side, rate}, {std::min(side, largest_side), real}, pixels * real});
       if (rate >= source_rate) break;
     }
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   return candidates;
+}
+
+Candidates with_finer_steps(const Candidates& candidates, const StreamSpec& stream,
+                            const inference::Detector& detector) {
+  constexpr std::array kSides{128, 160, 192, 288, 416, 576};
+  Candidates all = candidates;
+  for (const int side : kSides) {
+    const int like = nearest(candidates, {side, 1}).real.shorter_side;
+    if (side > detector.traits().enlargement * stream.frame.shorter() || like == side) continue;
+    for (const Candidate& one : candidates) {
+      const double rate = one.real.frames_per_second;
+      if (one.real.shorter_side == like)
+        all.push_back({one.nominal, {side, rate}, detector.seen_size(stream.frame, side).area() * rate});
+    }
+  }
+  std::ranges::stable_sort(all, {}, &Candidate::cost);
+  return all;
 }
 
 const Candidate& nearest(std::span<const Candidate> candidates, const Configuration& wish) {

@@ -25,6 +25,11 @@ struct Candidate {
 using Candidates = std::vector<Candidate>;
 Candidates make_candidates(const Grid& grid, const StreamSpec& stream, const inference::Detector& detector);
 
+/// With more resolutions between and below the grid's, for a sampler that fits them to the objects. Each is predicted
+/// as the grid's nearest is.
+Candidates with_finer_steps(const Candidates& candidates, const StreamSpec& stream,
+                            const inference::Detector& detector);
+
 /// The choice that is most like `wish`.
 const Candidate& nearest(std::span<const Candidate> candidates, const Configuration& wish);
 

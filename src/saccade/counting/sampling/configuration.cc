@@ -24,9 +24,10 @@ Configuration Configuration::parse(std::string_view text) {
 
 std::string Configuration::text() const { return std::format("{}p@{}", shorter_side, frames_per_second); }
 
-Configuration default_configuration(const inference::ClassChoice& classes) {
+Configuration default_configuration(const inference::ClassChoice& classes, bool poses) {
+  if (poses) return {360, 5};
   for (size_t label = 0; label < classes.names.size(); ++label) {
-    if (classes.wanted[label] && !inference::is_vehicle(classes.names[label])) return {360, 5};
+    if (classes.wanted[label] && !inference::is_road_user(classes.names[label])) return {360, 5};
   }
   return {240, 5};
 }

@@ -20,7 +20,7 @@ struct Configuration {
   bool operator==(const Configuration&) const = default;
 };
 
-/// Enough for vehicles; people and other small things get more pixels.
-Configuration default_configuration(const inference::ClassChoice& classes);
+/// Enough to count people and vehicles; poses and other things get more pixels.
+Configuration default_configuration(const inference::ClassChoice& classes, bool poses);
 
 }  // namespace saccade::sampling

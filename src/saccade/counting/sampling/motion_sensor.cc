@@ -12,15 +12,28 @@ constexpr Seconds kNoiseMemory = 8s;
 
 }  // namespace
 
+bool ThumbnailSensor::preview(const Frame& frame) {
+  if (!options_.background) return false;
+  const bool goes_on = background_.preview(frame, motion::Thumbnail::of(frame, scaler_));
+  blobs_.set_background(background_.thumbnail());
+  return goes_on;
+}
+
 SensorReading ThumbnailSensor::read(const Frame& frame) {
-  SensorReading reading{events::Thumbnail::of(frame, scaler_)};
+  SensorReading reading{motion::Thumbnail::of(frame, scaler_)};
   reading.cut = cuts_.is_cut(pixels_of(reading.thumbnail.rgb), reading.thumbnail.size);
-  if (options_.blobs) reading.blobs = blobs_.find(reading.thumbnail);
-  if (options_.changes) mark_changes(reading.thumbnail);
+  if (options_.background) {
+    auto [background, sway] = background_.read(frame, reading.thumbnail, reading.cut);
+    reading.background = std::move(background);
+    reading.sway = sway;
+  }
+  const motion::Thumbnail steady = reading.thumbnail.steadied(reading.sway);
+  if (options_.blobs) reading.blobs = blobs_.find(steady);
+  if (options_.changes) mark_changes(steady);
   return reading;
 }
 
-void ThumbnailSensor::mark_changes(const events::Thumbnail& picture) {
+void ThumbnailSensor::mark_changes(const motion::Thumbnail& picture) {
   const auto learning = static_cast<float>(1 - std::exp((current_.time - picture.time) / kNoiseMemory));
   const size_t area = picture.size.area();
   current_ = picture;
@@ -28,7 +41,7 @@ void ThumbnailSensor::mark_changes(const events::Thumbnail& picture) {
   noise_.resize(area);
   changed_.resize(area);
   Image<float> before = reference_;
-  events::match_exposure(before, picture);
+  motion::match_exposure(before, picture);
   const Image<float>& now = picture.rgb;
   for (size_t i = 0; i < area; ++i) {
     const float change = std::max(std::max(std::abs(now(i) - before(i)), std::abs(now(i + area) - before(i + area))),
@@ -44,7 +57,8 @@ std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box
   Image<uint8_t> mask = filled<uint8_t>(size);
   const auto for_rows = [&](const Box& box, const auto& act) {
     const Box part =
-        intersection(box.stretched(1.0 * size.width / current_.frame.width, 1.0 * size.height / current_.frame.height),
+        intersection(box.moved(current_.sway * -1)
+                         .stretched(1.0 * size.width / current_.frame.width, 1.0 * size.height / current_.frame.height),
                      Box::of(size));
     if (part.empty()) return;
     const auto left = static_cast<ptrdiff_t>(part.left);
@@ -57,7 +71,7 @@ std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box
   for (const Box& box : known)
     for_rows(box, [&](ptrdiff_t start, ptrdiff_t count) { std::fill_n(mask.data() + start, count, 0); });
   std::vector<Box> found;
-  for (const events::Thumbnail::Patch& patch : current_.patches(std::move(mask))) {
+  for (const motion::Thumbnail::Patch& patch : current_.patches(std::move(mask))) {
     if (patch.pixels >= kLeastPixels) found.push_back(patch.box);
   }
   return found;

@@ -4,16 +4,19 @@
 #include <span>
 #include <vector>
 
-#include "saccade/counting/events/blobs.h"
+#include "saccade/counting/motion/background.h"
+#include "saccade/counting/motion/blobs.h"
 #include "saccade/shots/live_cut_detector.h"
 
 namespace saccade::sampling {
 
 /// What is learnt from a frame without a model.
 struct SensorReading {
-  events::Thumbnail thumbnail;
+  motion::Thumbnail thumbnail;
   bool cut = false;              ///< It is of another shot than the frame before.
   std::vector<Detection> blobs;  ///< Whatever differs from the background.
+  std::shared_ptr<const Background> background;
+  Point sway;
 };
 
 /// Cheap evidence that a frame is worth a detector's time. Training has one that works from recorded detections.
@@ -21,6 +24,8 @@ class MotionSensor {
  public:
   virtual ~MotionSensor() = default;
 
+  /// As motion::BackgroundLearner::preview.
+  virtual bool preview(const Frame& /*frame*/) { return false; }
   /// Makes this the current frame.
   virtual SensorReading read(const Frame& frame) = 0;
   /// Where the current frame differs from the reference, within `region` and outside all of `known`.
@@ -36,21 +41,24 @@ class ThumbnailSensor final : public MotionSensor {
   struct Options {
     bool changes = true;
     bool blobs = true;
+    bool background = true;  ///< And with it, sway.
   };
   explicit ThumbnailSensor(const Options& options) : options_(options) {}
 
+  bool preview(const Frame& frame) override;
   SensorReading read(const Frame& frame) override;
   [[nodiscard]] std::vector<Box> changes(const Box& region, std::span<const Box> known) const override;
   void set_reference() override { reference_ = current_.rgb; }
 
  private:
-  void mark_changes(const events::Thumbnail& picture);
+  void mark_changes(const motion::Thumbnail& picture);
 
   Options options_;
   image::FrameScaler scaler_;
   shots::LiveCutDetector cuts_;
-  events::BlobFinder blobs_;
-  events::Thumbnail current_;
+  motion::BackgroundLearner background_;
+  motion::BlobFinder blobs_;
+  motion::Thumbnail current_;
   Image<float> reference_;
   std::vector<float> noise_;  ///< How much each pixel usually differs.
   std::vector<uint8_t> changed_;

@@ -30,10 +30,11 @@ std::unique_ptr<FrameSampler> make_sampler(const Policy& policy, StreamSpec stre
     return std::make_unique<ProfilingSampler>(stream, detector, policy.grid, candidates, policy.predictor.frontier,
                                               policy.accuracy);
   }
+  const bool finer =
+      scales_to_objects(stream, detector) && policy.grid.sides == load_predictor({}, stream.task, {}).grid.sides;
   return std::make_unique<PredictiveSampler>(
-      stream, detector, sensor, candidates,
-      policy.selector ? policy.selector : predicting(policy.predictor, policy.accuracy),
-      policy.accuracy <= kHighestEconomicalTarget);
+      stream, detector, sensor, finer ? with_finer_steps(candidates, stream, detector) : candidates,
+      policy.selector ? policy.selector : predicting(policy.predictor, policy.accuracy), policy.accuracy);
 }
 
 }  // namespace saccade::sampling

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-
 namespace saccade::sampling {
 namespace {
 
@@ -18,10 +17,21 @@ constexpr double kNear = 2;                 // in object sizes from a line or zo
 constexpr double kLeastNewMotion = 0.04;    // of the shorter side; among traffic, less is a scrap of a known object
 constexpr double kExplainingOverlap = 0.3;  // of a detection with a patch of motion, which includes its shadow
 
+// Where the resolution goes by the objects' size. Their speed then bounds the rate that is predicted.
+constexpr int kFirstScaledSide = 288;   // both a distant car and a near bus are found at it
+constexpr double kAtGate = 1.5;         // in object sizes from a line or zone
+constexpr double kLooksPerSize = 0.75;  // for each of its sizes that the fastest object travels
+constexpr double kSlowestNeeded = 2, kFastestNeeded = 15;
+
 // How long each piece of evidence bounds the resolution.
 constexpr Seconds kSmallObjectFloor = 3s;
 constexpr Seconds kTooCoarseFloor = 5min;
 constexpr Seconds kSufficientCeiling = 45s;
+
+int first_side(const StreamSpec& stream, const inference::Detector& detector) {
+  if (scales_to_objects(stream, detector)) return kFirstScaledSide;
+  return default_configuration(detector.traits().classes, stream.task == Task::kPose).shorter_side;
+}
 
 }  // namespace
 
@@ -32,20 +42,22 @@ Selector predicting(const Predictor& predictor, double target) {
 }
 
 PredictiveSampler::PredictiveSampler(const StreamSpec& stream, const inference::Detector& detector,
-                                     MotionSensor& sensor, Candidates candidates, Selector selector,
-                                     bool may_lower_resolution)
+                                     MotionSensor& sensor, Candidates candidates, Selector selector, double accuracy)
     : detector_(detector),
       frame_(stream.frame),
       candidates_(std::move(candidates)),
       selector_(std::move(selector)),
-      may_lower_resolution_(may_lower_resolution),
+      may_lower_resolution_(accuracy <= kHighestEconomicalTarget),
+      accuracy_(accuracy),
       region_(stream),
       gate_(sensor, region_),
       features_(stream.frame),
       pace_(1s / stream.frames_per_second),
-      chosen_(nearest(candidates_, {default_configuration(detector.traits().classes).shorter_side, kFastRate}).real),
+      chosen_(nearest(candidates_, {first_side(stream, detector), kFastRate}).real),
       default_side_(chosen_.shorter_side),
-      busy_rate_(chosen_.frames_per_second) {}
+      busy_rate_(chosen_.frames_per_second) {
+  if (scales_to_objects(stream, detector)) scale_.emplace(stream.frame, accuracy, !stream.site.lines.empty());
+}
 
 Configuration PredictiveSampler::configuration() const {
   Configuration wish = chosen_;
@@ -74,7 +86,7 @@ int PredictiveSampler::side_above(int side) const {
 }
 
 std::optional<CoarserTrial> PredictiveSampler::coarser_trial() const {
-  const bool may_lower = may_lower_resolution_ && now_ >= floor_.until;
+  const bool may_lower = !scale_ && may_lower_resolution_ && now_ >= floor_.until;
   const bool costly =
       chosen_.shorter_side > default_side_ && chosen_.effort() > Configuration{default_side_, kSensingRate}.effort();
   if (!may_lower || !costly) return std::nullopt;
@@ -82,6 +94,7 @@ std::optional<CoarserTrial> PredictiveSampler::coarser_trial() const {
 }
 
 void PredictiveSampler::take_advice(const ResolutionAdvice& advice) {
+  if (scale_) return;
   if (advice.too_coarse) floor_ = {side_above(configuration().shorter_side), now_ + kTooCoarseFloor};
   const std::optional<int> side = advice.sufficient_side;
   if (side && may_lower_resolution_ && (now_ >= ceiling_.until || *side <= ceiling_.side))
@@ -111,20 +124,41 @@ FramePlan PredictiveSampler::plan(const Situation& frame) {
 void PredictiveSampler::begin_slot() {
   const Features& features = features_.close(configuration());
   idle_ = !std::exchange(moved_in_slot_, false);
+  if (scale_) follow_object_scale();
   if (idle_) {
-    const int side = std::min(chosen_.shorter_side, default_configuration(detector_.traits().classes).shorter_side);
-    chosen_ = nearest(candidates_, {side, 1e-3}).real;
+    chosen_ = nearest(candidates_, {scale_ ? default_side_ : std::min(chosen_.shorter_side, default_side_), 1e-3}).real;
     return;
   }
-  Candidates allowed = candidates_;
-  const int least = least_side(slot_end_);
-  const int most = slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
-  std::erase_if(allowed,
-                [&](const Candidate& one) { return one.real.shorter_side < least || one.real.shorter_side > most; });
-  const double affordable = std::max(most_effort_, allowed.front().real.effort());
-  std::erase_if(allowed, [&](const Candidate& one) { return one.real.effort() > affordable; });
-  chosen_ = selector_(features, slot_end_, allowed).real;
+  chosen_ = selector_(features, slot_end_, allowed_candidates(features)).real;
   busy_rate_ = chosen_.frames_per_second;
+}
+
+void PredictiveSampler::follow_object_scale() {
+  constexpr double kWorthAChange = 1.15;  // each new size of input costs some frames' time to prepare
+  const std::optional<double> best = scale_->best_side();
+  if (best && std::abs(std::log(*best / default_side_)) > std::log(kWorthAChange))
+    default_side_ = nearest(candidates_, {static_cast<int>(*best), 1}).real.shorter_side;
+}
+
+Candidates PredictiveSampler::allowed_candidates(const Features& features) const {
+  Candidates allowed = candidates_;
+  const auto drop_unless_last = [&](const auto& unfit) {
+    if (!std::ranges::all_of(allowed, unfit)) std::erase_if(allowed, unfit);
+  };
+  const int least = std::max(least_side(slot_end_), scale_ ? default_side_ : 0);
+  const int most = scale_ ? least : slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
+  const double affordable = std::max(most_effort_, allowed.front().real.effort());
+  drop_unless_last([&](const Candidate& one) { return one.real.effort() > affordable; });
+  drop_unless_last([&](const Candidate& one) { return one.real.shorter_side > most; });
+  drop_unless_last([&](const Candidate& one) { return one.real.shorter_side < least; });
+  if (!scale_) return allowed;
+  const double needed =
+      std::clamp(kLooksPerSize * top_speed(features) * effort_factor(accuracy_), kSlowestNeeded, kFastestNeeded);
+  drop_unless_last([&](const Candidate& one) { return one.real.frames_per_second < needed; });
+  if (may_lower_resolution_)
+    drop_unless_last(
+        [&](const Candidate& one) { return one.real.frames_per_second > std::max(kFastRate, 2 * needed); });
+  return allowed;
 }
 
 bool PredictiveSampler::has_urgent_motion() const {
@@ -178,7 +212,7 @@ void PredictiveSampler::observe(const PlanOutcome& outcome) {
 
 bool PredictiveSampler::is_confident(const Detection& detection) const {
   const inference::Detector::Traits& traits = detector_.traits();
-  return detection.score >= traits.confidence && traits.classes.wanted[detection.label];
+  return detection.score >= traits.confidence && traits.classes.followed[detection.label];
 }
 
 // Only what is near a line or zone, or will be within the slot, bears on the answer.
@@ -189,10 +223,11 @@ void PredictiveSampler::measure_features(std::span<const Detection> detections, 
   };
   std::vector<ObjectMotion> near;
   for (const ObjectMotion& motion : motions) {
-    if (!detector_.traits().classes.wanted[motion.label]) continue;
+    if (!detector_.traits().classes.followed[motion.label]) continue;
     region_.fit(now_, motion.box);
     if (is_near(motion.box, length(motion.velocity))) near.push_back(motion);
     if (length(motion.velocity) > kLeastSpeed * motion.box.scale()) {
+      if (scale_ && region_.distance(motion.box.foot()) < kAtGate * motion.box.scale()) scale_->add(motion.box);
       moving_until_ = now_ + 1.2s / std::min(configuration().frames_per_second, 2.0);  // past the next detection
       moved_in_slot_ = true;
     }

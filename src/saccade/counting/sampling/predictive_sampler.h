@@ -6,6 +6,7 @@
 #include "saccade/counting/sampling/features.h"
 #include "saccade/counting/sampling/frame_sampler.h"
 #include "saccade/counting/sampling/motion_gate.h"
+#include "saccade/counting/sampling/object_scale.h"
 #include "saccade/counting/sampling/predictor.h"
 #include "saccade/media/decimator.h"
 
@@ -17,14 +18,19 @@ using Selector = std::function<Candidate(const Features& features, Seconds now, 
 /// The predictor must outlive the result.
 Selector predicting(const Predictor& predictor, double target);
 
+/// Whether the resolution goes by how large the objects are. That takes a detector which gains from enlarging.
+inline bool scales_to_objects(const StreamSpec& stream, const inference::Detector& detector) {
+  return stream.task == Task::kCount && detector.traits().enlargement > 1;
+}
+
 /// Chooses a configuration for each slot of a second, from how objects move. Between detections it watches for motion:
 /// a still scene gets no inference, and a new object gets a detection at once.
 class PredictiveSampler final : public FrameSampler {
  public:
   /// The detector and the sensor must outlive it, and the sensor must read each frame before it is planned.
-  /// Only if `may_lower_resolution` does it heed advice that fewer pixels are enough.
+  /// Only at an economical `accuracy` does it heed advice that fewer pixels are enough.
   PredictiveSampler(const StreamSpec& stream, const inference::Detector& detector, MotionSensor& sensor,
-                    Candidates candidates, Selector selector, bool may_lower_resolution);
+                    Candidates candidates, Selector selector, double accuracy);
 
   FramePlan plan(const Situation& frame) override;
   void observe(const PlanOutcome& outcome) override;
@@ -48,6 +54,8 @@ class PredictiveSampler final : public FrameSampler {
   };
 
   void begin_slot();
+  void follow_object_scale();
+  [[nodiscard]] Candidates allowed_candidates(const Features& features) const;
   [[nodiscard]] bool has_urgent_motion() const;
   FramePlan plan_detection(bool new_motion);
   void measure_features(std::span<const Detection> detections, const tracking::TrackUpdate& tracks,
@@ -61,6 +69,8 @@ class PredictiveSampler final : public FrameSampler {
   Candidates candidates_;
   Selector selector_;
   bool may_lower_resolution_;
+  double accuracy_;
+  std::optional<ObjectScale> scale_;  ///< If the resolution goes by it, and not by the predictor and the checks.
   Region region_;
   MotionGate gate_;
   MotionEstimator motions_;

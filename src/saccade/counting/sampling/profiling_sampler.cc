@@ -20,7 +20,7 @@ ProfilingSampler::ProfilingSampler(const StreamSpec& stream, const inference::De
     const auto stands_for = [&](const Configuration& worthy) { return &nearest(all, worthy) == &candidate; };
     if (&candidate == &all.back() || std::ranges::any_of(frontier, stands_for)) candidates_.push_back(candidate);
   }
-  chosen_ = nearest(candidates_, default_configuration(traits_.classes)).real;
+  chosen_ = nearest(candidates_, default_configuration(traits_.classes, stream.task == Task::kPose)).real;
 }
 
 FramePlan ProfilingSampler::plan(const Situation& frame) {

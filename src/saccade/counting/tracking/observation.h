@@ -16,6 +16,7 @@ using TrackId = int64_t;
 struct Moment {
   Seconds time{};
   int64_t frame = 0;
+  Point sway;  ///< Of the camera: how far the scene lay from where it belongs.
 };
 
 /// A tracked object in one frame.
@@ -27,6 +28,9 @@ struct Observation {
   int label = 0;  ///< The track's best-supported label so far.
   std::shared_ptr<const Pose> pose;
   bool estimated = false;  ///< From the observations before and after it.
+
+  /// Where it would be, had the camera not swayed.
+  [[nodiscard]] Box steady_box() const { return box.moved(at.sway * -1); }
 };
 
 /// What one frame taught the tracker.

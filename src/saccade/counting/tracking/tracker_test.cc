@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <functional>
 #include <set>
 
@@ -64,6 +65,66 @@ TEST(Tracker, RemembersAParkedCarThatIsHiddenForLong) {
   EXPECT_EQ(
       identities(track(5, 60s, [](double t) { return t > 10 && t < 40 ? Detections{} : Detections{at(500, 500)}; })),
       1U);
+}
+
+TEST(Tracker, IgnoresAPostThatIsConfidentlyTakenForAPersonNowAndThen) {
+  EXPECT_TRUE(track(25, 20s, [](double t) {
+                return std::fmod(t, 0.6) < 0.19 ? Detections{at(900, 900, 0.99)} : Detections{};
+              }).empty());
+}
+
+TEST(Tracker, RejoinsACarThatABusHidesForFourSeconds) {
+  const auto observations = track(5, 12s, [](double t) {
+    Detections seen{{Box::around({700, 480}, 400, 200), 0.9}};
+    if (const double x = 200 + 80 * t; x < 540 || x > 860) seen.push_back({Box::around({x, 385}, 50, 50), 0.9});
+    return seen;
+  });
+  EXPECT_EQ(identities(observations), 2U);
+}
+
+TEST(Tracker, TakesSwayOutAndPutsItBackInItsBoxes) {
+  Tracker tracker({2000, 1000}, 0.5);
+  std::vector<Observation> all;
+  for (int frame = 0; frame < 30; ++frame) {
+    const Point sway{0, frame % 2 * 60.0};
+    std::ranges::copy(tracker.update({frame * 0.2s, frame, sway}, Detections{at(500, 500 + sway.y)}).observations,
+                      std::back_inserter(all));
+  }
+  ASSERT_EQ(all.size(), 30U);
+  EXPECT_EQ(identities(all), 1U);
+  EXPECT_EQ(all.back().box.centre().y, 560);
+  EXPECT_EQ(all.back().steady_box().centre().y, 500);
+}
+
+TEST(Tracker, ABlobIsACarOnlyOnThePathOfCars) {
+  const auto observations = track(5, 16s, [](double t) {
+    Detection passing = at(100 + 200 * std::fmod(t, 8), 300), astray = at(100 + 200 * std::fmod(t, 8), 800);
+    passing.label = t < 8 ? 3 : kUnknownLabel;
+    astray.label = kUnknownLabel;
+    return Detections{passing, astray};
+  });
+  EXPECT_EQ(identities(observations), 2U);
+  for (const Observation& seen : observations)
+    EXPECT_EQ(std::pair(seen.label, seen.box.centre().y), std::pair(3, 300.0));
+}
+
+TEST(Tracker, IsInDoubtOnlyWhereTwoDetectionsFitAlike) {
+  Tracker tracker({2000, 1000}, 0.5);
+  for (int frame = 0; frame < 8; ++frame) tracker.update({frame * 0.2s, frame}, Detections{at(100 + 20 * frame, 300)});
+  EXPECT_TRUE(tracker.in_doubt({1.8s, 9}, Detections{at(280, 300), at(900, 300)}).empty());
+  EXPECT_EQ(tracker.in_doubt({1.8s, 9}, Detections{at(280, 285), at(280, 315)}).size(), 1U);
+}
+
+TEST(ClassVote, NearViewsDecideAndFamiliesComeFirst) {
+  ClassVote vote;
+  const auto see = [&](int times, int label, int family, double size) {
+    while (times-- > 0) vote.add({Box::around({}, size, size), 0.9, label, family}, true);
+  };
+  see(6, 3, 7, 15);
+  see(2, 5, 7, 60);
+  EXPECT_EQ(vote.label(), 5);
+  see(3, 0, 0, 60);
+  EXPECT_EQ(vote.label(), 5);
 }
 
 TEST(Tracker, FollowsFiveHundredObjects) {

@@ -1,2 +1,2 @@
-saccade_module(training USES base media inference output tracking events sampling synthetic counting
+saccade_module(training USES base image media inference output motion tracking events sampling synthetic counting
   PRIVATE Eigen3::Eigen)

@@ -6,6 +6,7 @@
 
 #include "saccade/base/cache.h"
 #include "saccade/base/error.h"
+#include "saccade/counting/motion/background.h"
 
 namespace saccade::training {
 namespace {
@@ -105,8 +106,12 @@ Recording record(media::VideoReader& reader, inference::Detector& detector, cons
   if (video.header_rate > 1.05 * kHighestRecordedRate) reader.set_demand({kHighestRecordedRate});
   const std::string stage = "Detecting in " + video.name;
   const Seconds length = std::min(video.header_duration.value_or(kLongestRecording), kLongestRecording);
+  motion::BackgroundLearner background;
+  image::FrameScaler scaler;
   for (std::optional<Frame> frame; (frame = reader.next()) && frame->time < kLongestRecording;) {
     context.checkpoint({stage, frame->time / length});
+    if (recording.traits.uses_background)
+      frame->background = background.read(*frame, motion::Thumbnail::of(*frame, scaler), false).background;
     recording.add(*frame, detector);
   }
   context.checkpoint({stage, 1});

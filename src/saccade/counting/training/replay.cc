@@ -102,7 +102,8 @@ Outcome replay(const Episode& episode, const sampling::Policy& policy) {
   RecordedDetector detector(episode);
   const bool checks_resolution =
       stream.task == sampling::Task::kCount && policy.mode == sampling::Policy::Mode::kPredict;
-  counting::StreamAnalyser analyser({.stream = stream, .warnings = false}, policy, detector,
+  // Recorded blobs are the finest resolution's detections, which would flatter any policy that tracked them.
+  counting::StreamAnalyser analyser({.stream = stream, .warnings = false, .track_blobs = false}, policy, detector,
                                     std::make_unique<RecordedSensor>(episode, checks_resolution));
   Outcome outcome{std::vector<std::vector<Crossing>>(stream.site.lines.size())};
   media::Decimator decoder(1s / stream.frames_per_second);

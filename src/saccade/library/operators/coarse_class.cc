@@ -145,7 +145,7 @@ Kind class_kind() {
                        {0s, span_of(sample.frames.back()).end}}};
     };
   };
-  Parameter detector = model_parameter(inference::kDefaultDetector);
+  Parameter detector = model_parameter(inference::kGeneralDetector);
   detector.name = "detector";
   return {.name = "class",
           .purpose = "Tags it with one of 12 coarse classes",

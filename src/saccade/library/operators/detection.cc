@@ -68,7 +68,7 @@ Kind objects_kind() {
       .takes = {Type::kFrames},
       .heavy = true,
       .parameters =
-          {model_parameter(inference::kDefaultDetector),
+          {model_parameter(inference::kGeneralDetector),
            {"classes", kWords, "", "the only ones to look for"},
            least_score_parameter("confidence", 0.5),
            frames_parameter(24),

@@ -1,10 +1,10 @@
-#include "saccade/counting/events/blobs.h"
+#include "saccade/counting/motion/blobs.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace saccade::events {
+namespace saccade::motion {
 namespace {
 
 constexpr float kLeastContrast = 0.09F;
@@ -16,11 +16,13 @@ constexpr Seconds kSlowLearning = 6s;
 
 }  // namespace
 
+void BlobFinder::set_background(const Thumbnail& background) {
+  background_ = background.rgb;
+  noise_.resize(background.size.area());
+}
+
 std::vector<Detection> BlobFinder::find(const Thumbnail& picture) {
-  if (background_.size() == 0) {
-    background_ = picture.rgb;
-    noise_.resize(picture.size.area());
-  }
+  if (background_.size() == 0) set_background(picture);
   match_exposure(background_, picture);
   Image<uint8_t> foreground = mark_foreground(picture, picture.time - std::exchange(time_, picture.time));
   if (foreground.count() > foreground.size() / 2) {  // a cut, or the camera moved
@@ -52,4 +54,4 @@ Image<uint8_t> BlobFinder::mark_foreground(const Thumbnail& picture, Seconds ste
   return foreground;
 }
 
-}  // namespace saccade::events
+}  // namespace saccade::motion

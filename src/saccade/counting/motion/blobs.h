@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "saccade/base/detection.h"
-#include "saccade/counting/events/thumbnail.h"
+#include "saccade/counting/motion/thumbnail.h"
 
-namespace saccade::events {
+namespace saccade::motion {
 
 /// Finds whatever differs from a fixed camera's background, with no idea of what it is.
 class BlobFinder {
  public:
+  /// Otherwise the first picture is taken for it, and what stands there leaves a blob for some seconds.
+  void set_background(const Thumbnail& background);
   std::vector<Detection> find(const Thumbnail& picture);
 
  private:
@@ -21,4 +23,4 @@ class BlobFinder {
   Seconds time_{};
 };
 
-}  // namespace saccade::events
+}  // namespace saccade::motion

@@ -6,7 +6,7 @@
 #include "saccade/image/frame_scaler.h"
 #include "saccade/image/image.h"
 
-namespace saccade::events {
+namespace saccade::motion {
 
 /// A frame of about 128 by 72 pixels: enough to tell what moves, for a hundredth of a detector's time.
 struct Thumbnail {
@@ -14,9 +14,12 @@ struct Thumbnail {
   Size size;
   Seconds time{};
   Image<float> rgb;  ///< Three planes, one under the other, from 0 to 1.
+  Point sway;        ///< That has been taken out of it, in the frame's pixels.
 
   static Thumbnail of(const Frame& frame, image::FrameScaler& scaler);
   [[nodiscard]] auto plane(int index) const { return rgb.middleRows(index * size.height, size.height); }
+  /// As a camera without this sway would have seen it.
+  [[nodiscard]] Thumbnail steadied(Point camera_sway) const;
 
   struct Patch {
     Box box;  ///< In the frame's pixels.
@@ -28,7 +31,10 @@ struct Thumbnail {
   [[nodiscard]] std::vector<Patch> patches(Image<uint8_t> mask) const;
 };
 
+/// By what each plane of `older` is to be multiplied, both counted from `black` below 0, for the exposure of `newer`.
+std::array<float, 3> exposure_change(const Image<float>& older, const Thumbnail& newer, float black);
+
 /// Scales each plane of `older` to the exposure of `newer`. Cameras darken when a white van fills the view.
 void match_exposure(Image<float>& older, const Thumbnail& newer);
 
-}  // namespace saccade::events
+}  // namespace saccade::motion

@@ -1,0 +1,1 @@
+saccade_module(motion USES base image)
