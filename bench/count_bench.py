@@ -1,90 +1,25 @@
-"""Counting beside supervision (ByteTrack and LineZone on ONNX Runtime), with the same model, size and clips."""
+"""Counting beside supervision: its accuracy on cameras left out of training and tuning, and its cost."""
 
-import statistics
-import sys
-import tempfile
-from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+import argparse
+import json
 
-from harness import FFMPEG, ROOT, SACCADE, Run, looped, measure, peer_python, read_table, report, test_data
+from count_accuracy import measure_accuracy
+from count_cost import measure_cost
+from harness import SACCADE, measure, peer_python, test_data
 
-TIMED_SECONDS = 120
-RATES = {"5fps": 5, "every_frame": 240}
-REPEATS = {"5fps": 3, "every_frame": 1}
-Clip = dict[str, str]
-
-
-@dataclass
-class Tools:
-    python: Path
-    model: str
-
-    def count(self, tool: str, video: Path, clip: Clip, rate: int) -> Run:
-        side = 240 if clip["classes"] == "vehicle" else 360  # Saccade's defaults
-        if tool == "supervision":
-            script = ROOT / "bench/supervision_count.py"
-            return measure(self.python, script, video, self.model, clip["line"], clip["classes"], side, rate)
-        options = ["--line", clip["line"], "--classes", clip["classes"], "--fixed", f"{side}p@{rate}"]
-        return measure(SACCADE, "count", video, *options, "--json")
-
-
-def miscount(clip: Clip, run: Run) -> int:
-    """Too many or too few, by direction where the label has one."""
-    line = run.json()["lines"][0]
-    forward, backward, total = int(line["forward"]), int(line["backward"]), int(clip["count"])
-    if clip["forward"] == "-":
-        return abs(forward + backward - total)
-    return abs(forward - int(clip["forward"])) + abs(backward - total + int(clip["forward"]))
+PARTS = {"accuracy": measure_accuracy, "cost": measure_cost}
 
 
 def main() -> None:
-    data = test_data()
-    tools = Tools(peer_python(), measure(SACCADE, "models", "pull", "--json").json()["models"][0]["path"])
-    clips = [clip for clip in read_table(data / "counts.tsv") if clip["view"] == "side"]
-    labelled = sum(int(clip["count"]) for clip in clips)
-    timed = [clip for clip in clips if clip["timed"] == "yes"]
-    rows = [["tool", "count error", "CPU s", "CPU / decoding's", "wall s", "peak MB"]]
+    parser = argparse.ArgumentParser(prog="./dev bench count", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS, help="only this one")
+    part = parser.parse_args().part
+    data, python = test_data(), peer_python()
+    yolox = measure(SACCADE, "models", "pull", "yolox-nano", "--json").json()["models"][0]["path"]
     figures: dict[str, float] = {}
-
-    with tempfile.TemporaryDirectory() as scratch:
-        videos = [looped(data / clip["file"], TIMED_SECONDS, Path(scratch)) for clip in timed]
-        for name, rate in RATES.items():
-            print(f"measuring {name}", file=sys.stderr)
-            wrong: Counter[str] = Counter()
-            rounds: dict[str, list[list[Run]]] = {"saccade": [], "supervision": []}
-            for tool in rounds:
-                wrong[tool] = sum(miscount(clip, tools.count(tool, data / clip["file"], clip, rate)) for clip in clips)
-            decoding = []
-            for _ in range(REPEATS[name]):  # in turns, so that a busy machine slows all alike
-                decoding.append(
-                    sum(measure(*FFMPEG, "-threads", 1, "-i", v, "-f", "null", "-").cpu_seconds for v in videos)
-                )
-                for tool, results in rounds.items():
-                    results.append([tools.count(tool, v, clip, rate) for v, clip in zip(videos, timed, strict=True)])
-
-            cpu = {
-                tool: statistics.median(sum(r.cpu_seconds for r in runs) for runs in rounds[tool]) for tool in rounds
-            }
-            for tool, results in rounds.items():
-                wall = statistics.median(sum(run.wall_seconds for run in runs) for runs in results)
-                peak = max(run.peak_mb for runs in results for run in runs)
-                costs = [
-                    f"{cpu[tool]:.1f}",
-                    f"{cpu[tool] / statistics.median(decoding):.2f}",
-                    f"{wall:.1f}",
-                    f"{peak:.0f}",
-                ]
-                rows.append([f"{tool}, {name.replace('_', ' ')}", f"{wrong[tool] / labelled:.1%}", *costs])
-            figures[f"speedup_vs_peer_{name}"] = cpu["supervision"] / cpu["saccade"]
-            figures[f"error_{name}"] = wrong["saccade"] / labelled
-            figures[f"peer_error_{name}"] = wrong["supervision"] / labelled
-
-        print("measuring memory", file=sys.stderr)
-        for key, seconds in (("peak_mb", TIMED_SECONDS), ("peak_mb_10x", 10 * TIMED_SECONDS)):
-            video = looped(data / timed[0]["file"], seconds, Path(scratch))
-            figures[key] = tools.count("saccade", video, timed[0], RATES["5fps"]).peak_mb
-    report(rows, figures)
+    for name in [part] if part else PARTS:
+        figures |= PARTS[name](data, python, yolox)
+    print(json.dumps({key: round(value, 4) for key, value in figures.items()}))
 
 
 if __name__ == "__main__":
