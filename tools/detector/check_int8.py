@@ -18,7 +18,7 @@ from samples import Sampler, as_input
 from torch import Tensor
 
 SIZE = (256, 192)
-CONFIDENCE = 0.55  # that of the head, in inference/manifest.cc
+CONFIDENCE = 0.5  # that of the head, in inference/manifest.cc
 
 
 def quantise(layer: Convolution, calibration: Tensor) -> None:

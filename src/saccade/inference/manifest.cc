@@ -169,7 +169,7 @@ Manifest default_manifest(Head head) {
   if (head == Head::kFixedCamera) {
     manifest.input = {.bgr = true, .range = 255, .any_size = true, .difference = true, .enlargement = 2};
     manifest.classes = survey_classes();
-    manifest.confidence = 0.55;
+    manifest.confidence = 0.5;
   }
   if (head == Head::kYunet) manifest.confidence = 0.8;
   if (head == Head::kRtDetr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 namespace saccade::events {
 
 using Kind = Event::Kind;

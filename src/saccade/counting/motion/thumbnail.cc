@@ -42,11 +42,11 @@ Thumbnail Thumbnail::steadied(Point camera_sway) const {
 }
 
 std::vector<Thumbnail::Patch> Thumbnail::patches(Image<uint8_t> mask) const {
-  constexpr int kReach = 2;
+  constexpr int kJoiningReach = 2;
   const double across = 1.0 * frame.width / size.width;
   const double down = 1.0 * frame.height / size.height;
   std::vector<Patch> found;
-  for (const image::Component& component : image::connected_components(std::move(mask), kReach)) {
+  for (const image::Component& component : image::connected_components(std::move(mask), kJoiningReach)) {
     const Box box = component.box.stretched(across, down).moved(sway);
     found.push_back({box, component.pixels, component.pixels * across * down / box.area()});
   }

@@ -13,6 +13,7 @@ constexpr size_t kMostSizes = 200;  // some dozens of objects, so that a few mot
 // In pixels as the detector sees them. It misses smaller objects, and takes the parts of larger ones for objects.
 constexpr double kSmallObject = 26;
 constexpr double kSmallSharpObject = 17;  // one that was shrunk by half or more
+constexpr double kMiddlingObject = 23;    // so that a first motorcycle among cars is found too
 constexpr double kLargeObject = 90;
 
 }  // namespace
@@ -30,7 +31,9 @@ std::optional<double> ObjectScale::best_side() const {
   std::ranges::sort(sorted);
   const double small = sorted[sorted.size() / (at_lines_ ? 10 : 2)], large = sorted[sorted.size() * 9 / 10];
   const double sharpness = std::clamp(std::log2(small / kSmallObject), 0.0, 1.0);
-  const double for_small = std::lerp(kSmallObject, kSmallSharpObject, sharpness) * effort_factor(accuracy_) / small;
+  const double for_small =
+      effort_factor(accuracy_) * std::max(std::lerp(kSmallObject, kSmallSharpObject, sharpness) / small,
+                                          kMiddlingObject / sorted[sorted.size() / 2]);
   // Where they differ too much for both, the two limits are missed by the same factor.
   return frame_.shorter() * std::min(for_small, std::sqrt(for_small * kLargeObject / large));
 }

@@ -16,7 +16,7 @@ std::optional<double> side_for(Size frame, std::initializer_list<double> sizes, 
 TEST(ObjectScale, EnlargesSmallObjectsAndShrinksLargeOnes) {
   EXPECT_EQ(side_for({352, 288}, {}), std::nullopt);
   EXPECT_GT(side_for({352, 288}, {15}), 400);
-  EXPECT_LT(side_for({1280, 720}, {80}), 200);
+  EXPECT_LT(side_for({1280, 720}, {80}), 240);
   EXPECT_GT(side_for({1280, 720}, {80, 80, 80, 30}), side_for({1280, 720}, {80}));
   EXPECT_GT(side_for({1280, 720}, {80}, 1), side_for({1280, 720}, {80}));
 }

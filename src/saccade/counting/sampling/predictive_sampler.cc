@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+
 namespace saccade::sampling {
 namespace {
 
@@ -22,6 +23,7 @@ constexpr int kFirstScaledSide = 288;   // both a distant car and a near bus are
 constexpr double kAtGate = 1.5;         // in object sizes from a line or zone
 constexpr double kLooksPerSize = 0.75;  // for each of its sizes that the fastest object travels
 constexpr double kSlowestNeeded = 2, kFastestNeeded = 15;
+constexpr double kSlowestAtJunction = 5;  // where a track must hold from one line to the next, past turning traffic
 
 // How long each piece of evidence bounds the resolution.
 constexpr Seconds kSmallObjectFloor = 3s;
@@ -49,6 +51,7 @@ PredictiveSampler::PredictiveSampler(const StreamSpec& stream, const inference::
       selector_(std::move(selector)),
       may_lower_resolution_(accuracy <= kHighestEconomicalTarget),
       accuracy_(accuracy),
+      slowest_needed_(stream.site.gates() > 1 ? kSlowestAtJunction : kSlowestNeeded),
       region_(stream),
       gate_(sensor, region_),
       features_(stream.frame),
@@ -153,7 +156,7 @@ Candidates PredictiveSampler::allowed_candidates(const Features& features) const
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side < least; });
   if (!scale_) return allowed;
   const double needed =
-      std::clamp(kLooksPerSize * top_speed(features) * effort_factor(accuracy_), kSlowestNeeded, kFastestNeeded);
+      std::clamp(kLooksPerSize * top_speed(features) * effort_factor(accuracy_), slowest_needed_, kFastestNeeded);
   drop_unless_last([&](const Candidate& one) { return one.real.frames_per_second < needed; });
   if (may_lower_resolution_)
     drop_unless_last(

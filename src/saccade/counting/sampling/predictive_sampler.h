@@ -70,6 +70,7 @@ class PredictiveSampler final : public FrameSampler {
   Selector selector_;
   bool may_lower_resolution_;
   double accuracy_;
+  double slowest_needed_;
   std::optional<ObjectScale> scale_;  ///< If the resolution goes by it, and not by the predictor and the checks.
   Region region_;
   MotionGate gate_;

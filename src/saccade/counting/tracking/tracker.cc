@@ -258,8 +258,8 @@ void Tracker::weigh_misses() {
     const auto hides_it = [&](int other) { return coverage(box, boxes[other]) > kHiddenShare; };
     track.hidden = (track.id != 0 || (track.independence > 1 && track.evidence.is_promising())) &&
                    !seen.nearest(box, box, 1, hides_it).empty();
-    track.lost = is_lost(track);
     if (!track.hidden) track.evidence.add_miss(step_);
+    track.lost = is_lost(track);
   }
 }
 
@@ -377,7 +377,9 @@ void Tracker::identify(Track& track) {
 }
 
 bool Tracker::is_lost(const Track& track) const {
-  if (track.misses == 0 || track.parked() || (track.id == 0 && !track.hidden)) return false;
+  if (track.misses == 0 || (track.id == 0 && !track.hidden)) return false;
+  if (track.evidence.is_spent() && !track.latest.pose) return true;
+  if (track.parked()) return false;
   return now_.time - track.seen > kMovingMemory ||
          (track.misses > 1 && track.filter.spread() > kWidestSearch * track.filter.box().scale());
 }
@@ -386,8 +388,7 @@ bool Tracker::is_over(const Track& track) const {
   if (track.misses == 0 || track.merged) return track.merged;
   const Seconds unseen = now_.time - track.seen;
   if (track.id == 0) return unseen > (track.hidden ? kLongestBacklog : kUnconfirmedMemory);
-  if (track.evidence.is_spent() && !track.latest.pose) return true;
-  if (track.parked()) return unseen > kParkedMemory;
+  if (track.parked()) return track.lost || unseen > kParkedMemory;
   return coverage(track.filter.box(), view_) < 0.2 ||
          unseen > (track.hidden || track.latest.pose ? kHiddenMemory : kLostMemory);
 }
