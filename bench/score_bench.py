@@ -11,6 +11,8 @@ from harness import ROOT, measure, report, test_data
 # What the numbers in each check's last line stand for, apart from those in brackets.
 CHECKS = {
     "count": "Count error {}%; clips with a warning amiss: {}",
+    "cameras": "Count error {}%; in the worst kind of view {}%; by class {}%",
+    "turns": "{} wrong among {} turning movements",
     "count-cost": "{} times the CPU of decoding, on the busier road",
     "adapt": "Count error {}% at four paces, for {}% of profiling's work and {}% of that of 240p@15",
     "track": "MOTA at least {} above each sequence's floor",
