@@ -81,7 +81,8 @@ cameras:
 
     rtsp.process.send_signal(signal.SIGSTOP)
     assert "no data for 3s" in server.await_state("tcp", "down")["problem"]
-    assert len(gaps(server, "tcp")) >= 2 and gaps(server, "steady") == []
+    until(lambda: len(gaps(server, "tcp")) >= 2)  # the history is stored a moment later
+    assert gaps(server, "steady") == []
     rtsp.process.send_signal(signal.SIGCONT)
     server.await_state("tcp", "live")
     until(lambda: len(server.events("up", "tcp")) >= 3)

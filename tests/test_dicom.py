@@ -34,7 +34,7 @@ def test_the_angiogram_has_its_own_frames_and_rate_in_every_command(saccade, dat
     result = saccade.ask("probe", file)
     assert (result["frames"], result["fps"], result["codec"], result["warnings"]) == (96, 30.303, "dicom", [])
     assert saccade.ask("shots", file)["shots"][-1]["end"] == pytest.approx(96 * 0.033, abs=0.001)
-    assert saccade.ask("count", file, "--annotate", "seen.mp4")["warnings"] == []
+    assert saccade.ask("count", file, "--annotate", "seen.mp4", "--model", "yolox-nano")["warnings"] == []
     assert saccade.ask("probe", "seen.mp4")["frames"] == 96
     assert saccade.ask("add", "library", file)["added"] == 1
     assert saccade.ask("search", "library", "seen.mp4")["matches"][0]["path"] == str(file)
