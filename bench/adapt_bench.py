@@ -1,4 +1,4 @@
-"""Prediction beside profiling and simpler rivals, on scenes that the built-in predictors were not trained on."""
+"""Adaptation beside its rivals. `rivals` holds it against simpler policies, `curves` against profiling over time."""
 
 import csv
 import json
@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import FFMPEG, ROOT, SACCADE, looped, measure, peer_python, print_table, report, test_data
+from adapt_rivals import bench_rivals
+from harness import FFMPEG, ROOT, SACCADE, looped, measure, peer_python, report, test_data
 from poses import similarities
 
 SECONDS = 120
@@ -99,32 +100,25 @@ def bench_pose(data: Path, folder: Path, figures: dict[str, float]) -> Curves:
     return curves
 
 
-def print_replays(task: str, folder: Path) -> None:
-    """Trains as the built-in predictor was trained, and prints what replays of the held-out clips gave."""
-    print(f"training for {task}", file=sys.stderr)
-    script = ROOT / "tools/train_predictors.sh"
-    result = measure(script, task, "--ablate", "--threads", 2, "--json", "-o", folder / "predictor.json").json()
-    columns = ["accuracy", "count_error", "work", "like_oracle"]
-    rows = [[f"{task}, replayed", *(key.replace("_", " ") for key in columns)]]
-    for standing in result["methods"] + result["ablations"]:
-        rows.append([standing["name"], *(f"{standing[key]:.3f}" if key in standing else "" for key in columns)])
-    print_table(rows)
+def bench_curves(data: Path, folder: Path, figures: dict[str, float]) -> None:
+    plot = ROOT / "build/bench/adapt.svg"
+    plot.parent.mkdir(exist_ok=True)
+    curves = {"Counting": bench_traffic(data, folder, figures), "Pose": bench_pose(data, folder, figures)}
+    bench_idle(data, folder, figures)
+    (folder / "curves.json").write_text(json.dumps(curves))
+    measure(peer_python(), ROOT / "bench/adapt_plot.py", folder / "curves.json", plot)
+    print(f"Wrote {plot}", file=sys.stderr)
 
 
 def main() -> None:
     data = test_data()
     figures: dict[str, float] = {}
-    plot = ROOT / "build/bench/adapt.svg"
-    plot.parent.mkdir(exist_ok=True)
+    parts = sys.argv[1:] or ["rivals", "curves"]
+    if not set(parts) <= {"rivals", "curves"}:
+        sys.exit("choose parts from: rivals curves")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for task in ("count", "pose"):
-            print_replays(task, folder)
-        curves = {"Counting": bench_traffic(data, folder, figures), "Pose": bench_pose(data, folder, figures)}
-        bench_idle(data, folder, figures)
-        (folder / "curves.json").write_text(json.dumps(curves))
-        measure(peer_python(), ROOT / "bench/adapt_plot.py", folder / "curves.json", plot)
-    print(f"Wrote {plot}", file=sys.stderr)
+        for part in parts:
+            {"rivals": bench_rivals, "curves": bench_curves}[part](data, Path(scratch), figures)
     report([["real runs", ""], *([key, f"{value:.3f}"] for key, value in figures.items())], figures)
 
 

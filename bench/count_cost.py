@@ -71,10 +71,15 @@ def measure_cost(data: Path, python: Path, yolox: str) -> dict[str, float]:
                 ]
                 rows.append([f"{tool}, {name.replace('_', ' ')}", *costs])
             figures[f"speedup_vs_peer_{name}"] = cpu["supervision"] / cpu["saccade"]
-
-        print("measuring memory", file=sys.stderr)
-        for key, seconds in (("peak_mb", TIMED_SECONDS), ("peak_mb_10x", 10 * TIMED_SECONDS)):
-            video = looped(data / timed[0]["file"], seconds, Path(scratch))
-            figures[key] = tools.count("saccade", video, timed[0], RATES["5fps"]).peak_mb
     print_table(rows)
+    return figures
+
+
+def measure_memory(data: Path, _python: Path, _yolox: str) -> dict[str, float]:
+    """With the default settings on two threads. Both files are long enough to be counted in parts."""
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for key, seconds in (("peak_mb", 180), ("peak_mb_10x", 1800)):
+            video = looped(data / "traffic/highway_curve_720p.mp4", seconds, Path(scratch))
+            figures[key] = measure(SACCADE, "count", video, "--line", "0,0.75,1,0.75", "--threads", 2).peak_mb
     return figures

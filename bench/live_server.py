@@ -15,7 +15,7 @@ from typing import Any
 
 from harness import SACCADE
 
-STAGGER_SECONDS = 30
+STAGGER_SECONDS = 20
 Settings = dict[str, Any]
 
 
@@ -54,11 +54,11 @@ class Server:
 
 
 @contextmanager
-def serving(settings: Settings) -> Iterator[Server]:
+def serving(settings: Settings, binary: Path = SACCADE) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "saccade.yaml").write_text(json.dumps(settings))
-        command = [str(SACCADE), "serve", "--listen", "0", "--trace", "trace.csv", "--json"]
+        command = [str(binary), "serve", "--listen", "0", "--trace", "trace.csv", "--json"]
         with subprocess.Popen(
             command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         ) as process:
@@ -83,10 +83,10 @@ class Outcome:
         return sum(task.latency for task in self.tasks) / len(self.tasks)
 
 
-def play(cameras: list[Settings], seconds: int, engine: Settings, to_the_end: bool = True) -> Outcome:
-    """Starts the cameras in ten groups over 30 s, so that their clips must be that much longer than `seconds`."""
+def play(cameras: list[Settings], seconds: int, engine: Settings, binary: Path = SACCADE) -> Outcome:
+    """Starts the cameras in ten groups over STAGGER_SECONDS, so their clips must be that much longer."""
     print(f"playing {len(cameras)} cameras, {engine}", file=sys.stderr)
-    with serving({"engine": engine}) as server:
+    with serving({"engine": engine}, binary) as server:
         for group in range(1, 11):
             some = {
                 f"c{i}": camera | {"loop": False} for i, camera in enumerate(cameras) if i * 10 < group * len(cameras)
@@ -99,7 +99,7 @@ def play(cameras: list[Settings], seconds: int, engine: Settings, to_the_end: bo
         cpu, busy = (
             server.metric(name) - then for name, then in zip(("cpu_seconds", "engine_seconds"), before, strict=True)
         )
-        while to_the_end and any(camera["state"] == "live" for camera in server.cameras()):
+        while any(camera["state"] == "live" for camera in server.cameras()):
             time.sleep(1)
         time.sleep(1)
         states = server.cameras()

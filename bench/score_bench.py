@@ -14,6 +14,8 @@ CHECKS = {
     "cameras": "Count error {}%; in the worst kind of view {}%; by class {}%",
     "turns": "{} wrong among {} turning movements",
     "count-cost": "{} times the CPU of decoding, on the busier road",
+    "quiet-cost": "{} times the CPU of decoding; {} miscounted",
+    "cores": "Two cores are {} times as fast as one",
     "adapt": "Count error {}% at four paces, for {}% of profiling's work and {}% of that of 240p@15",
     "track": "MOTA at least {} above each sequence's floor",
     "shots": "F1 {} for cuts; {} of {} other transitions",

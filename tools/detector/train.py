@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import onnx
 import torch
+from calibrate import calibrate
 from cutouts import Cutout, cut_out
 from label import FROM_ABOVE, Labeller
 from loss import anchors, detection_loss
@@ -76,6 +77,9 @@ def train(options: argparse.Namespace, sampler: Sampler) -> None:
                 flush=True,
             )
             losses.clear()
+    model = average.exported()
+    calibrate(model, sampler)
+    onnx.save(model, options.work / "model.onnx")
 
 
 def main() -> None:

@@ -15,13 +15,16 @@ Crossings count_crossings(const std::string& video, const std::vector<CountingLi
   counting.site = events::parse_site(site);
   counting.video.policy = sampling::Policy::standard(sampling::Task::kCount);
 
-  const ThreadBudget budget = ThreadBudget::in_turn(options.threads > 0 ? options.threads : default_threads());
+  const int threads = options.threads > 0 ? options.threads : usable_cores();
+  const ThreadBudget budget = counting::thread_budget(video, counting.video.policy, threads);
   inference::DetectorOptions detecting{.classes = options.classes, .threads = budget.inference};
   counting.counted = counting::CountedKinds::take_from(detecting.classes);
   const auto models = inference::DetectorChoice::of(inference::DetectorChoice::named(options.model), detecting.classes);
   media::VideoReader reader(video, {.threads = budget.decoding});
   const auto detector = models.load(detecting, {});
-  const counting::CountResult result = counting::count(reader, *detector, counting);
+  detecting.threads = 1;
+  counting.video.make_detector = [&] { return models.load(detecting, {}); };
+  const counting::CountResult result = counting::count(reader, *detector, counting, {.threads = threads});
 
   Crossings crossings{.warnings = result.run.warnings};
   for (const auto& [forward, backward] : result.tally.totals().lines)

@@ -35,6 +35,7 @@ struct VideoArguments {
   std::string adapt = "predict";
   std::string fixed, grid, predictor;
   std::optional<double> accuracy;
+  bool skip_unchanged = false;
   bool whole_frame = false;
   std::string annotate, mot, timeline, report;
 };

@@ -65,7 +65,7 @@ void count(const CountArguments& arguments, bool json) {
   if (jobs.size() == 1) return print(count_one(jobs.front(), std::nullopt), json);
 
   install_all(ModelChoice(for_models(arguments).models, sampling::Task::kCount).models());
-  const int threads = threads_for(arguments.watch.input);
+  const int threads = all_threads_for(arguments.watch.input);
   constexpr size_t kIdleModelsForEachVideo = 8;
   const auto service = std::make_shared<inference::InferenceService>(
       inference::ServiceOptions{.workers = threads, .most_idle_models = kIdleModelsForEachVideo * threads});

@@ -90,7 +90,7 @@ void add_runtime_options(CLI::App& command, ModelArguments& models) {
   const auto add = adder(command);
   add("Speed", "--runtime", models.runtime, "", "The inference runtime [auto: the first that can run the model]")
       ->transform(one_of({"auto", "native", "openvino", "onnxruntime", "cuda"}));
-  add("Speed", "--precision", models.precision, "", "auto computes in 16 bits where that is faster [auto]")
+  add("Speed", "--precision", models.precision, "", "auto computes in 8 or 16 bits where that is faster [auto]")
       ->transform(one_of({"auto", "f32"}));
 }
 

@@ -11,9 +11,14 @@ namespace {
 
 sampling::Policy policy_for(const VideoArguments& arguments, sampling::Task task) {
   using enum sampling::Policy::Mode;
-  if (!arguments.fixed.empty()) return {.mode = kFixed, .fixed = sampling::Configuration::parse(arguments.fixed)};
+  if (!arguments.fixed.empty())
+    return {.mode = kFixed,
+            .fixed = sampling::Configuration::parse(arguments.fixed),
+            .skip_unchanged = arguments.skip_unchanged};
   const auto grid = arguments.grid.empty() ? std::nullopt : std::optional(sampling::Grid::parse(arguments.grid));
-  sampling::Policy policy = sampling::Policy::standard(task, arguments.predictor, grid);
+  sampling::Policy policy = arguments.adapt == "speed" ? sampling::speed_policy(task, grid)
+                                                       : sampling::Policy::standard(task, arguments.predictor, grid);
+  policy.skip_unchanged = arguments.skip_unchanged;
   if (arguments.adapt == "profile") policy.mode = kProfile;
   if (arguments.accuracy) policy.accuracy = *arguments.accuracy;
   return policy;
@@ -40,7 +45,6 @@ VideoCommand::VideoCommand(const VideoArguments& arguments, sampling::Task task,
                            const std::optional<inference::InferenceClient>& shared)
     : options_{.policy = policy_for(arguments, task),
                .whole_frame = arguments.whole_frame,
-               .forecast = !arguments.report.empty(),
                .mot = arguments.mot,
                .annotated = arguments.annotate,
                .timeline = arguments.timeline},
@@ -48,13 +52,15 @@ VideoCommand::VideoCommand(const VideoArguments& arguments, sampling::Task task,
   const ModelChoice models(arguments.models, task);
   outputs_.insert(outputs_.end(), {arguments.annotate, arguments.mot, arguments.timeline, arguments.report});
 
-  const int threads = threads_for(arguments.input);
-  const ThreadBudget budget = arguments.fixed.empty() ? ThreadBudget::in_turn(threads) : ThreadBudget::split(threads);
+  const int threads = all_threads_for(arguments.input);
+  const ThreadBudget budget = counting::thread_budget(arguments.input.video, options_.policy, threads);
   options_.pipelined = budget.pipelined;
   media::ReaderOptions reading = reader_options(arguments.input, budget.decoding);
   reading.replay = !arguments.annotate.empty();
   reader_ = std::make_unique<media::VideoReader>(arguments.input.video, reading);
-  detector_ = models.load(budget.inference, shared.value_or(inference::InferenceClient()));
+  const inference::InferenceClient inference = shared.value_or(inference::InferenceClient());
+  detector_ = models.load(budget.inference, inference);
+  options_.make_detector = [models, inference] { return models.load(1, inference); };
   if (!arguments.report.empty()) page_.emplace(arguments.report);
 
   if (!shared) context_ = bar_.context(threads);

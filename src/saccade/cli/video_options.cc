@@ -56,8 +56,9 @@ void add_watch(CLI::App& command, VideoArguments& watch) {
   add(kFiles, "--mot", watch.mot, "FILE.txt", "Tracks in MOTChallenge format");
   const std::array adapting{
       add(kAdaptation, "--adapt", watch.adapt, "",
-          "predict chooses both each second, from how objects move; profile tries out settings every 30 s [predict]")
-          ->transform(one_of({"predict", "profile"})),
+          "predict chooses both each second, from the objects' size and motion; speed chooses only the rate; profile "
+          "tries out settings every 30 s [predict]")
+          ->transform(one_of({"predict", "speed", "profile"})),
       add(kAdaptation, "--accuracy", watch.accuracy, "SHARE",
           "The accuracy to aim for, from 0.5 to 1; higher takes more CPU time [0.9; for poses 0.93]")
           ->transform(share_from(0.5)),
@@ -68,6 +69,11 @@ void add_watch(CLI::App& command, VideoArguments& watch) {
   CLI::Option* fixed =
       add(kAdaptation, "--fixed", watch.fixed, "360p@5", "Do not adapt: use this resolution and frame rate throughout");
   for (CLI::Option* option : adapting) fixed->excludes(option);
+  command
+      .add_flag("--skip-unchanged", watch.skip_unchanged,
+                "With --fixed or --adapt profile: leave out what is far from the lines or has not changed, as the "
+                "default does")
+      ->group(kAdaptation);
   add_detector(command, watch.models);
   add_input(command, watch.input);
 }

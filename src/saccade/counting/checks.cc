@@ -4,22 +4,15 @@
 #include <format>
 
 namespace saccade::counting {
+namespace {
 
-std::vector<events::Event> MissedMotionCheck::update(const FrameResult& result) {
-  std::vector<events::Event> missed =
-      result.frame ? blobs_.update(result.blobs, result.tracks, result.events, result.view.has_value())
-                   : blobs_.finish(result.events);
-  for (const events::Event& event : result.events) detected_.add(event);
-  for (const events::Event& event : missed) missed_.add(event);
-  return missed;
-}
-
-std::vector<std::string> MissedMotionCheck::findings(const inference::ClassChoice& classes) const {
+std::vector<std::string> unrecognised_motion(const CheckCounts& counts, const std::vector<events::Line>& lines,
+                                             const inference::ClassChoice& classes) {
   constexpr double kWorryingShare = 0.2;  // stray blobs are normal in a busy scene
   // With only trucks wanted, a missed car still matters no more than one among all vehicles.
-  const auto total_of_kin = [&](const events::Counts& counts) {
+  const auto total_of_kin = [&](const events::Counts& by_label) {
     int64_t sum = 0;
-    for (const auto& [label, count] : counts) sum += classes.is_kin_of_wanted(label) ? count : 0;
+    for (const auto& [label, count] : by_label) sum += classes.is_kin_of_wanted(label) ? count : 0;
     return sum;
   };
   std::vector<std::string> phrases;
@@ -28,13 +21,47 @@ std::vector<std::string> MissedMotionCheck::findings(const inference::ClassChoic
     phrases.push_back(
         std::format("about {} moving {} {} without being recognised", missed, missed == 1 ? "thing" : "things", what));
   };
-  for (size_t i = 0; i < lines_.size(); ++i) {
-    judge(missed_.lines[i].both_ways(),
-          total_of_kin(detected_.lines[i].forward) + total_of_kin(detected_.lines[i].backward),
-          "crossed " + lines_[i].name);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    judge(counts.missed.lines[i].both_ways(),
+          total_of_kin(counts.detected.lines[i].forward) + total_of_kin(counts.detected.lines[i].backward),
+          "crossed " + lines[i].name);
   }
-  if (lines_.empty()) judge(events::total(missed_.objects), total_of_kin(detected_.objects), "passed");
+  if (lines.empty()) judge(events::total(counts.missed.objects), total_of_kin(counts.detected.objects), "passed");
   return phrases;
+}
+
+}  // namespace
+
+void CheckCounts::add(const CheckCounts& other) {
+  detected.add(other.detected);
+  missed.add(other.missed);
+  closer.found += other.closer.found;
+  closer.missed += other.closer.missed;
+  following = {following.detected + other.following.detected, following.unfollowed + other.following.unfollowed,
+               following.excused + other.following.excused};
+}
+
+CountDiagnosis CheckCounts::diagnosis(const events::Site& site, const inference::ClassChoice& classes,
+                                      bool counted_as_unknown) const {
+  constexpr double kFewestUnfollowed = 5;  // fewer may be chance
+  CountDiagnosis found{.undetected = missed, .nothing_detected = detected.objects.empty()};
+  if (!counted_as_unknown) found.unrecognised = unrecognised_motion(*this, site.lines, classes);
+  if (closer.is_worrying()) found.small_objects = closer;
+  if (following.unfollowed >= std::max(kFewestUnfollowed, following.excused))
+    found.unfollowed_share = 1.0 * following.unfollowed / following.detected;
+  return found;
+}
+
+std::vector<events::Event> MissedMotionCheck::update(const FrameResult& result) {
+  std::vector<events::Event> missed =
+      result.frame ? blobs_.update(result.blobs, result.tracks, result.events, result.view.has_value())
+                   : blobs_.finish(result.events);
+  std::erase_if(missed, [&](const events::Event& event) { return event.time - event.dwell < from_; });
+  for (const events::Event& event : result.events) {
+    if (event.time >= from_) detected_.add(event);
+  }
+  for (const events::Event& event : missed) missed_.add(event);
+  return missed;
 }
 
 ResolutionCheck::ResolutionCheck(const events::Site& site, Size frame) : closer_(site.lines, frame) {
@@ -52,7 +79,8 @@ sampling::ResolutionAdvice ResolutionCheck::update(const FrameResult& result,
 
 sampling::ResolutionAdvice ResolutionCheck::check_closer(const FrameResult& result, inference::Detector& detector) {
   const Frame& frame = *result.frame;
-  const auto [view, shorter_side] = *result.view;
+  const Box& view = result.view->box;
+  const int shorter_side = result.view->shorter_side;
   const auto longer = [](Size size) { return std::max(size.width, size.height); };
   const double detail = std::min(1.0, 1.0 * longer(frame.planes[0].size) / longer(frame.size));  // a substream has less
   const double shrink = detail * view.size().shorter() / detector.seen_size(view.size(), shorter_side).shorter();
@@ -112,12 +140,6 @@ void FrameRateCheck::update(const FrameResult& result) {
     leaps_ += far && seen.at.time - before.at.time > kLongStep ? 1 : 0;
   }
   for (const tracking::TrackId track : result.tracks.ended) latest_.erase(track);
-}
-
-std::optional<double> FrameRateCheck::worrying_share() const {
-  constexpr double kFewest = 5;  // fewer may be chance
-  const int64_t unfollowed = detected_ - followed_ + leaps_;
-  return unfollowed >= std::max(kFewest, excused_) ? std::optional(1.0 * unfollowed / detected_) : std::nullopt;
 }
 
 }  // namespace saccade::counting

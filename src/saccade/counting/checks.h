@@ -19,11 +19,30 @@ struct CountDiagnosis {
   std::optional<double> unfollowed_share;                    ///< Of the objects, if the frame rate loses too many.
 };
 
+/// What they have counted, which adds up over the parts of a recording.
+struct CheckCounts {
+  explicit CheckCounts(const events::Site& site) : detected(site), missed(site) {}
+
+  events::Totals detected;  ///< Of every class.
+  events::Totals missed;
+  events::SpotCheck::Findings closer;
+  struct Following {
+    int64_t detected = 0, unfollowed = 0;
+    double excused = 0;
+  } following;
+
+  void add(const CheckCounts& other);
+  /// Missed motion is no finding if it is `counted_as_unknown`.
+  [[nodiscard]] CountDiagnosis diagnosis(const events::Site& site, const inference::ClassChoice& classes,
+                                         bool counted_as_unknown) const;
+};
+
 /// Finds motion that the detector missed.
 class MissedMotionCheck {
  public:
-  MissedMotionCheck(const events::Site& site, Size frame)
-      : lines_(site.lines), blobs_(site, frame), detected_(site), missed_(site) {}
+  /// What happens before `from` is left out.
+  MissedMotionCheck(const events::Site& site, Size frame, Seconds from = {})
+      : from_(from), blobs_(site, frame), detected_(site), missed_(site) {}
 
   /// Gives its events, labelled unknown.
   std::vector<events::Event> update(const FrameResult& result);
@@ -31,10 +50,9 @@ class MissedMotionCheck {
   /// Of every class.
   [[nodiscard]] const events::Totals& detected() const { return detected_; }
   [[nodiscard]] const events::Totals& missed() const { return missed_; }
-  [[nodiscard]] std::vector<std::string> findings(const inference::ClassChoice& classes) const;
 
  private:
-  std::vector<events::Line> lines_;
+  Seconds from_;
   events::BlobTracker blobs_;
   events::Totals detected_, missed_;
 };
@@ -66,8 +84,7 @@ class FrameRateCheck {
       : lines_(site.lines), frame_(frame), traits_(traits) {}
 
   void update(const FrameResult& result);
-  /// The share that was not followed, if that is more than usual.
-  [[nodiscard]] std::optional<double> worrying_share() const;
+  [[nodiscard]] CheckCounts::Following counts() const { return {detected_, detected_ - followed_ + leaps_, excused_}; }
 
  private:
   std::vector<events::Line> lines_;

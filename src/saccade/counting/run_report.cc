@@ -46,6 +46,7 @@ output::Json run_json(const Run& run) {
                     {"duration", rounded(run.read.duration)},
                     {"frames", run.read.frames},
                     {"decoded_frames", run.read.decoded_frames},
+                    {"quiet_seconds", rounded(run.read.quiet)},
                     {"analysed_frames", run.analysed_frames},
                     {"model", run.model},
                     {"runtime", run.runtime},

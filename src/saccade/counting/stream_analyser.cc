@@ -9,6 +9,11 @@ using Action = sampling::FramePlan::Action;
 
 constexpr size_t kMostHeldFrames = 4;  // all that are offered between detections a second apart
 
+constexpr Seconds kPreviewLength = 8s;
+constexpr double kPreviewRate = 4;
+constexpr int kPreviewKeyframes = 14;              // a background is trusted after 12
+constexpr Seconds kLongestKeyframePreview = 150s;  // the light changes
+
 /// Appends the blobs that touch no detection.
 void add_blobs(std::vector<Detection>& detections, std::span<const Detection> blobs, const Box& view) {
   constexpr double kTouching = 0.1;
@@ -22,7 +27,7 @@ void add_blobs(std::vector<Detection>& detections, std::span<const Detection> bl
 
 std::unique_ptr<sampling::MotionSensor> thumbnail_sensor(sampling::Task task, const sampling::Policy& policy) {
   return std::make_unique<sampling::ThumbnailSensor>(
-      sampling::ThumbnailSensor::Options{.changes = policy.mode == sampling::Policy::Mode::kPredict,
+      sampling::ThumbnailSensor::Options{.changes = policy.gated(),
                                          .blobs = task == sampling::Task::kCount,
                                          .background = task == sampling::Task::kCount});
 }
@@ -43,33 +48,55 @@ StreamAnalyser::StreamAnalyser(AnalyserOptions options, const sampling::Policy& 
       sampler_(make_sampler(policy, options_.stream, detector, *sensor_)),
       tracker_(options_.stream.frame, detector.traits().confidence, detector.traits().one_box_each),
       event_detector_(options_.stream.site, options_.stream.frame, options_.patience),
-      adapts_(policy.mode == sampling::Policy::Mode::kPredict),
+      adapts_(policy.gated() && policy.mode != sampling::Policy::Mode::kProfile),
       gflops_so_far_(detector.gflops()) {
   const sampling::StreamSpec& stream = options_.stream;
   if (stream.task != sampling::Task::kCount) return;
   if (adapts_ ? !sampling::scales_to_objects(stream, detector) : options_.warnings)
     resolution_check_.emplace(stream.site, stream.frame);
-  if (options_.warnings || options_.counted.unknown) missed_motion_check_.emplace(stream.site, stream.frame);
+  if (options_.warnings || options_.counted.unknown)
+    missed_motion_check_.emplace(stream.site, stream.frame, options_.part_from.value_or(-Seconds::max()));
   if (options_.warnings) frame_rate_check_.emplace(stream.site, stream.frame, detector.traits());
 }
 
-void StreamAnalyser::preview(media::VideoReader& reader) {
-  using motion::BackgroundLearner;
-  reader.set_demand({BackgroundLearner::kPreviewRate, demand().shorter_side});
-  while (const std::optional<Frame> frame = times_.run(Stage::kDecode, [&] { return reader.next(); })) {
-    if (frame->time > BackgroundLearner::kPreviewLength ||
+bool StreamAnalyser::preview(media::VideoReader& reader, bool by_keyframes) {
+  reader.set_demand({kPreviewRate, demand().shorter_side, true, by_keyframes});
+  std::optional<Seconds> start;
+  for (int samples = 1; const auto frame = times_.run(Stage::kDecode, [&] { return reader.next(); }); ++samples) {
+    start = start.value_or(frame->time);
+    if (frame->time - *start > (by_keyframes ? kLongestKeyframePreview : kPreviewLength) ||
         !times_.run(Stage::kSense, [&] { return sensor_->preview(*frame); }))
-      return;
+      return false;
+    if (by_keyframes && samples == kPreviewKeyframes) return true;
   }
+  return false;
 }
 
-FrameResult StreamAnalyser::push(const Frame& frame, double most_effort) {
-  sampling::SensorReading sensed = times_.run(Stage::kSense, [&] { return sensor_->read(frame); });
-  FrameResult result{.frame = frame, .thumbnail = std::move(sensed.thumbnail), .blobs = std::move(sensed.blobs)};
-  result.frame->background = sensed.background;
+void StreamAnalyser::begin(const Frame& frame) {
+  if (begun_.size() == 1) send_ahead(begun_.front());
+  Begun& begun = begun_.emplace_back(frame, times_.run(Stage::kSense, [&] { return sensor_->read(frame); }));
+  begun.frame.background = begun.sensed.background;
+  if (begun_.size() > 1) send_ahead(begun);
+}
+
+void StreamAnalyser::send_ahead(Begun& begun) {
+  const std::optional<sampling::View> view = sampler_->expected_view(begun.frame.time);
+  if (!view || !begun.views.empty()) return;
+  begun.views = {*view};
+  begun.detections = times_.run(Stage::kDetect, [&] { return detector_.submit(begun.frame, begun.views); });
+}
+
+FrameResult StreamAnalyser::complete(double most_effort) {
+  Begun begun = std::move(begun_.front());
+  begun_.pop_front();
+  sampling::SensorReading& sensed = begun.sensed;
+  times_.run(Stage::kSense, [&] { sensor_->make_current(sensed); });
+  FrameResult result{.frame = begun.frame, .thumbnail = std::move(sensed.thumbnail), .blobs = std::move(sensed.blobs)};
+  has_background_ = sensed.background != nullptr;
   sway_ = sensed.sway;
   most_effort_ = most_effort;
-  detect_and_track(*result.frame, {.time = frame.time, .cut = sensed.cut, .most_effort = most_effort}, result);
+  detect_and_track(
+      begun, {.time = begun.frame.time, .cut = sensed.cut, .most_effort = most_effort, .blobs = result.blobs}, result);
   if (result.view || sensed.cut) skipped_.clear();
   if (!result.view) skipped_.emplace_back(*result.frame, result.tracks.at);
   if (skipped_.size() > kMostHeldFrames) skipped_.pop_front();
@@ -83,7 +110,8 @@ FrameResult StreamAnalyser::finish() {
   if (!skipped_.empty()) {
     const Frame frame = skipped_.back().first;
     skipped_.pop_back();
-    detect_and_track(frame, {.time = frame.time, .last = true, .most_effort = most_effort_}, result);
+    Begun last{frame};
+    detect_and_track(last, {.time = frame.time, .last = true, .most_effort = most_effort_}, result);
   }
   const tracking::TrackUpdate rest = tracker_.finish();
   result.tracks.at = rest.at;
@@ -92,14 +120,20 @@ FrameResult StreamAnalyser::finish() {
   return result;
 }
 
-void StreamAnalyser::detect_and_track(const Frame& frame, const sampling::FrameSampler::Situation& situation,
+void StreamAnalyser::detect_and_track(Begun& begun, const sampling::FrameSampler::Situation& situation,
                                       FrameResult& result) {
+  const Frame& frame = begun.frame;
   result.tracks.at = {frame.time, frame.index, sway_};
   const sampling::FramePlan plan = times_.run(Stage::kPlan, [&] { return sampler_->plan(situation); });
 
   std::vector<std::vector<Detection>> detections;
   if (plan.action == Action::kDetect) {
-    detections = times_.run(Stage::kDetect, [&] { return detector_.detect(frame, plan.views); });
+    // The focus drifts from frame to frame, and one that is a few frames old does as well.
+    const bool foreseen = plan.views.size() == 1 && begun.views.size() == 1 &&
+                          plan.views[0].box == begun.views[0].box &&
+                          plan.views[0].shorter_side == begun.views[0].shorter_side;
+    detections = times_.run(Stage::kDetect,
+                            [&] { return foreseen ? begun.detections.get() : detector_.detect(frame, plan.views); });
     last_view_ = plan.views.front();
     last_detections_ = detections.front();
     last_detections_sway_ = sway_;
@@ -134,12 +168,8 @@ void StreamAnalyser::look_between(const tracking::Moment& until, std::span<const
   while (stream.task == sampling::Task::kCount && !skipped_.empty() &&
          std::ranges::any_of(tracker_.in_doubt(until, detections), matters)) {
     const auto middle = skipped_.begin() + (std::ssize(skipped_) - 1) / 2;
-    auto [frame, at] = *middle;
+    const auto [frame, at] = *middle;
     skipped_.erase(skipped_.begin(), middle + 1);
-    const std::shared_ptr<const Background> learnt = frame.background;
-    if (learnt)
-      frame.background =
-          std::make_shared<Background>(Background{learnt->picture, learnt->sway + at.sway - until.sway, learnt->gain});
     track(at, times_.run(Stage::kDetect, [&] { return detector_.detect_in(frame, last_view_); }), result);
   }
 }
@@ -166,17 +196,17 @@ void StreamAnalyser::count_and_check(FrameResult& result) {
       sampler_->take_advice(resolution_check_->update(result, sampler_->coarser_trial(), detector_));
   });
 
-  keep_wanted(result);
+  if (!options_.part_from) options_.counted.filter(result, detector_.traits().classes);
   result.gflops = detector_.gflops() - gflops_so_far_;
   gflops_so_far_ = detector_.gflops();
   result.next_demand = demand();
 }
 
 // Other classes are tracked too, since a car's box would otherwise be taken for a truck's, or for missed motion.
-void StreamAnalyser::keep_wanted(FrameResult& result) const {
+void CountedKinds::filter(FrameResult& result, const inference::ClassChoice& classes) const {
   const auto unwanted = [&](const auto& labelled) {
-    if (labelled.label == kUnknownLabel) return !options_.counted.unknown;
-    return !options_.counted.detected || !detector_.traits().classes.wanted[labelled.label];
+    if (labelled.label == kUnknownLabel) return !unknown;
+    return !detected || !classes.wanted[labelled.label];
   };
   std::erase_if(result.tracks.observations, unwanted);
   std::erase_if(result.events, unwanted);
@@ -185,21 +215,25 @@ void StreamAnalyser::keep_wanted(FrameResult& result) const {
 media::Demand StreamAnalyser::demand() const {
   // Poses are read from the frame at its full size.
   const int side = sampler_->configuration().shorter_side;
-  return {sampler_->offered_rate(),
-          options_.stream.task == sampling::Task::kCount ? std::optional(side) : std::nullopt};
+  return {.frames_per_second = sampler_->offered_rate(),
+          .shorter_side = options_.stream.task == sampling::Task::kCount ? std::optional(side) : std::nullopt,
+          .lazy = true,
+          .judge = has_background_ ? sampler_->stillness_judge() : nullptr};
+}
+
+CheckCounts StreamAnalyser::check_counts() const {
+  CheckCounts counts(options_.stream.site);
+  if (missed_motion_check_) {
+    counts.detected = missed_motion_check_->detected();
+    counts.missed = missed_motion_check_->missed();
+  }
+  if (resolution_check_) counts.closer = resolution_check_->findings();
+  if (frame_rate_check_) counts.following = frame_rate_check_->counts();
+  return counts;
 }
 
 CountDiagnosis StreamAnalyser::diagnosis() const {
-  CountDiagnosis diagnosis{.undetected = events::Totals(options_.stream.site)};
-  if (missed_motion_check_) {
-    diagnosis.undetected = missed_motion_check_->missed();
-    diagnosis.nothing_detected = missed_motion_check_->detected().objects.empty();
-    if (!options_.counted.unknown) diagnosis.unrecognised = missed_motion_check_->findings(detector_.traits().classes);
-  }
-  if (resolution_check_ && resolution_check_->findings().is_worrying())
-    diagnosis.small_objects = resolution_check_->findings();
-  if (frame_rate_check_) diagnosis.unfollowed_share = frame_rate_check_->worrying_share();
-  return diagnosis;
+  return check_counts().diagnosis(options_.stream.site, detector_.traits().classes, options_.counted.unknown);
 }
 
 }  // namespace saccade::counting

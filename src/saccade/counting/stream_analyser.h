@@ -16,6 +16,8 @@ struct CountedKinds {
 
   /// Takes "unknown" out of the list, and leaves the names that are the model's.
   static CountedKinds take_from(std::vector<std::string>& classes);
+  /// Takes the tracks and events of other kinds and classes out of the result.
+  void filter(FrameResult& result, const inference::ClassChoice& classes) const;
 };
 
 struct AnalyserOptions {
@@ -26,35 +28,53 @@ struct AnalyserOptions {
   bool warnings = true;
   bool track_blobs = true;  ///< Where the detector does not see the background itself.
   Seconds patience{};       ///< For how long events may wait for better views of their object's class.
+  /// For a part of a recording: when its lead-in ends. Its results then have the tracks of every class, to be joined.
+  std::optional<Seconds> part_from;
 };
 
 /// Turns one stream's frames into tracks and events. `count`, `pose`, `serve` and training all go through it.
-/// For one thread at a time; push() returns when the detector has answered.
+/// For one thread at a time.
 class StreamAnalyser {
  public:
   /// The policy and the detector must outlive it. Without a `sensor`, it reads thumbnails of the frames.
   StreamAnalyser(AnalyserOptions options, const sampling::Policy& policy, inference::Detector& detector,
                  std::unique_ptr<sampling::MotionSensor> sensor = nullptr);
 
-  /// Before the first push(): reads the start of the same recording, so that its first frames have a background too.
-  void preview(media::VideoReader& reader);
+  /// Before the first push(): learns a background from the same recording, so that the first frames have one too.
+  /// Keyframes alone cost a fraction, and span more time. True if there were enough of them.
+  bool preview(media::VideoReader& reader, bool by_keyframes);
   /// What to ask of the decoder for the first frame. Each result then says what to ask next.
   [[nodiscard]] media::Demand demand() const;
   /// Frames come in order of time. `most_effort` limits an adaptive policy under overload.
-  FrameResult push(const Frame& frame, double most_effort = HUGE_VAL);
+  FrameResult push(const Frame& frame, double most_effort = HUGE_VAL) {
+    begin(frame);
+    return complete(most_effort);
+  }
+  /// The same in two steps, so that several frames can be with the detector at once. They are completed in order.
+  void begin(const Frame& frame);
+  FrameResult complete(double most_effort = HUGE_VAL);
+  [[nodiscard]] size_t in_flight() const { return begun_.size(); }
   /// Ends every track, and gives the events that were still open.
   FrameResult finish();
 
   /// What speaks for a count that is too low. All is well for poses.
   [[nodiscard]] CountDiagnosis diagnosis() const;
+  [[nodiscard]] CheckCounts check_counts() const;
   StageTimes& times() { return times_; }
 
  private:
-  void detect_and_track(const Frame& frame, const sampling::FrameSampler::Situation& situation, FrameResult& result);
+  struct Begun {
+    Frame frame;
+    sampling::SensorReading sensed;
+    std::vector<sampling::View> views;  ///< That were sent to the detector ahead of the frame's plan, if any.
+    std::future<inference::Detector::Detections> detections;
+  };
+
+  void send_ahead(Begun& begun);
+  void detect_and_track(Begun& begun, const sampling::FrameSampler::Situation& situation, FrameResult& result);
   void look_between(const tracking::Moment& until, std::span<const Detection> detections, FrameResult& result);
   void track(const tracking::Moment& at, std::span<const Detection> detections, FrameResult& result);
   void count_and_check(FrameResult& result);
-  void keep_wanted(FrameResult& result) const;
 
   AnalyserOptions options_;
   inference::Detector& detector_;
@@ -68,6 +88,8 @@ class StreamAnalyser {
   std::optional<MissedMotionCheck> missed_motion_check_;
   std::optional<FrameRateCheck> frame_rate_check_;
 
+  std::deque<Begun> begun_;
+  bool has_background_ = false;
   sampling::View last_view_;
   std::vector<Detection> last_detections_;
   std::deque<std::pair<Frame, tracking::Moment>> skipped_;  ///< The latest frames, since the last that was tracked.

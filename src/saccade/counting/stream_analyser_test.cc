@@ -22,7 +22,7 @@ struct Analysed {
 };
 
 Analysed analyse(const synthetic::Scene& scene, const Policy& policy, const events::Site& site = {{kLine}},
-                 const synthetic::Noise& noise = {}) {
+                 const synthetic::Noise& noise = {}, size_t in_flight = 1) {
   constexpr double kRate = 30;
   synthetic::SceneDetector detector(scene, {"vehicle", "person"}, noise);
   StreamAnalyser analyser({.stream = {policy.predictor.task, scene.camera.frame, kRate, site}, .warnings = false},
@@ -35,19 +35,35 @@ Analysed analyse(const synthetic::Scene& scene, const Policy& policy, const even
     if (result.frame && result.analysed) analysed.detections.push_back(result.frame->time);
     analysed.crossings += std::ranges::count(result.events, events::Event::Kind::kCrossing, &events::Event::kind);
   };
+  const auto complete_all = [&] {
+    while (analyser.in_flight() > 0) take(analyser.complete());
+  };
   decoder.set_rate(analyser.demand().frames_per_second);
   for (int64_t index = 0; index < scene.duration.count() * kRate; ++index) {
     if (!decoder.take(index * 1s / kRate)) continue;
     Frame frame = scene.render(index * 1s / kRate);
     frame.index = index;
-    take(analyser.push(frame));
+    analyser.begin(frame);
+    if (analyser.in_flight() == in_flight) complete_all();
   }
+  complete_all();
   take(analyser.finish());
   analysed.gflops = detector.gflops();
   return analysed;
 }
 
 int truth(const synthetic::Scene& scene) { return scene.crossings(kLine).forward + scene.crossings(kLine).backward; }
+
+TEST(StreamAnalyser, FramesInFlightChangeNoCountAndWasteLittle) {
+  synthetic::Scene scene = synthetic::road({.duration = 30s, .speed_kmh = 40, .headway = 4s});
+  scene.camera.frame = {480, 270};
+  for (const Policy& policy : {Policy::standard(Task::kCount), Policy()}) {
+    const Analysed single = analyse(scene, policy), several = analyse(scene, policy, {{kLine}}, {}, 4);
+    EXPECT_GT(single.crossings, 3);
+    EXPECT_EQ(several.crossings, single.crossings);
+    EXPECT_LT(several.gflops, 1.3 * single.gflops);
+  }
+}
 
 TEST(PredictiveSampler, LooksMoreOftenAtFasterTraffic) {
   const synthetic::Scene slow = synthetic::road({.seed = 41, .duration = 60s, .speed_kmh = 12, .headway = 9s});

@@ -2,15 +2,17 @@
 
 #include <format>
 
-#include "saccade/base/look_ahead.h"
 #include "saccade/counting/annotator.h"
-#include "saccade/counting/cost_forecast.h"
 #include "saccade/counting/mot_writer.h"
 
 namespace saccade::counting {
 namespace {
 
 constexpr Seconds kClassPatience = 2.5s;  // the annotated video is drawn 3 s behind
+
+bool has_steady_demand(const sampling::Policy& policy) {
+  return policy.mode == sampling::Policy::Mode::kFixed && !policy.gated();
+}
 
 /// The files that every task can write. To add a format, give it a member here and a line in add().
 class CommonOutputs {
@@ -44,62 +46,48 @@ class CommonOutputs {
   std::optional<AtomicFile> timeline_;
 };
 
-struct DecodedFrame {
-  Frame frame;
-  Seconds cost{};
-};
-
 }  // namespace
+
+ThreadBudget thread_budget(const std::string& source, const sampling::Policy& policy, int threads) {
+  if (has_steady_demand(policy)) return ThreadBudget::split(threads);
+  std::error_code is_a_url;
+  ThreadBudget budget = ThreadBudget::in_turn(threads);
+  if (std::filesystem::is_regular_file(source, is_a_url)) budget.decoding = 1;
+  return budget;
+}
 
 Run run_video(media::VideoReader& reader, inference::Detector& detector, const VideoTask& task,
               const VideoOptions& options, const Context& context) {
   const media::VideoInfo& video = reader.info();
   const events::Site& site = task.legend.site;
-  StreamAnalyser analyser({.name = std::string(sampling::task_name(task.task)),
-                           .stream = {task.task, video.size, video.header_rate, site, options.whole_frame},
-                           .counted = task.counted,
-                           .patience = video.live ? 0s : kClassPatience},
-                          options.policy, detector);
+  const bool counts = task.task == sampling::Task::kCount;
+  const PassOptions pass{
+      .analyser = {.name = std::string(sampling::task_name(task.task)),
+                   .stream = {task.task, video.size, video.header_rate, site, options.whole_frame},
+                   .counted = task.counted,
+                   .patience = video.live ? 0s : kClassPatience},
+      .policy = options.policy,
+      .stage = std::format("{}{}", counts ? "Counting" : "Reading poses", video.live ? " (Ctrl-C ends it)" : ""),
+      .pipelined = options.pipelined && has_steady_demand(options.policy)};
   CommonOutputs outputs(reader, task, options);
   Run run{.task = task.task, .mode = options.policy.mode, .video = video, .timeline = Timeline(site.gates())};
-  const auto write = [&](FrameResult& result) {
-    analyser.times().run(Stage::kWrite, [&] {
-      task.on_result(result);
-      run.gflops += result.gflops;
-      run.analysed_frames += result.analysed ? 1 : 0;
-      outputs.add(result, run.timeline.add(result));
-    });
+  const ResultSink write = [&](FrameResult& result, const FrameCost& cost) {
+    task.on_result(result);
+    run.gflops += result.gflops;
+    run.analysed_frames += result.analysed ? 1 : 0;
+    outputs.add(result, run.timeline.add(result));
+    run.timeline.add(cost);
   };
-  const auto decode = [&]() -> std::optional<DecodedFrame> {
-    const Seconds start = real_clock().now();
-    std::optional<Frame> frame = analyser.times().run(Stage::kDecode, [&] { return reader.next(); });
-    if (!frame) return std::nullopt;
-    return DecodedFrame{std::move(*frame), real_clock().now() - start};
-  };
-
-  if (const auto again = task.task == sampling::Task::kCount ? reader.open_again() : nullptr) analyser.preview(*again);
-  reader.set_demand(analyser.demand());
-  const bool ahead = options.pipelined && run.mode == sampling::Policy::Mode::kFixed;
-  LookAhead<DecodedFrame> frames(ahead ? 1 : 0, decode);
-  CostForecast forecast;
-  const std::string stage = std::format("{}{}", task.task == sampling::Task::kCount ? "Counting" : "Reading poses",
-                                        video.live ? " (Ctrl-C ends it)" : "");
-  while (const std::optional<DecodedFrame> decoded = frames.next()) {
-    const Seconds start = real_clock().now();
-    FrameResult result = analyser.push(decoded->frame);
-    if (!ahead) reader.set_demand(result.next_demand);
-    write(result);
-    if (options.forecast) run.timeline.add(forecast.observe(result, decoded->cost, real_clock().now() - start));
-    if (context.on_progress) context.report(Progress::at(stage, decoded->frame.time, video.header_duration));
-  }
-  FrameResult end = analyser.finish();
-  write(end);
-
-  run.read = reader.tally();
+  const bool in_parts =
+      counts && options.make_detector && reader.can_open_again() && part_count(video.header_duration.value_or(0s)) > 1;
+  const PassSummary summary =
+      in_parts ? analyse_in_parts(reader, !options.annotated.empty(), options.make_detector, pass, write, context)
+               : analyse_video(reader, detector, pass, write, context);
+  run.read = summary.read;
   run.model = detector.traits().model;
-  run.runtime = detector.traits().runtime;
-  run.stage_times = analyser.times().totals();
-  run.diagnosis = analyser.diagnosis();
+  run.runtime = summary.runtime;
+  run.stage_times = summary.stage_times;
+  run.diagnosis = summary.checks.diagnosis(site, detector.traits().classes, task.counted.unknown);
   run.warnings = run.read.warnings;
   return run;
 }

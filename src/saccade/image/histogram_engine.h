@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "saccade/image/device_choice.h"
 #include "saccade/image/histogram.h"
 
 namespace saccade::image {
@@ -11,7 +12,7 @@ namespace saccade::image {
 enum class Device { kAuto, kCpu, kCuda };
 inline constexpr std::array<std::string_view, 3> kDeviceNames{"auto", "cpu", "cuda"};
 
-/// Gives each job to one thread, several or the GPU, by its size. For any thread.
+/// Gives each job to one thread or several, by its size, or to the GPU if that has proved faster. For any thread.
 class HistogramEngine {
  public:
   /// Throws if CUDA is demanded and cannot be had.
@@ -23,13 +24,13 @@ class HistogramEngine {
   [[nodiscard]] size_t medoid(Histograms histograms) const;
 
  private:
-  /// `work(kernels, first, count)` does some of `items`, which take about `cpu_seconds` on one thread and
-  /// `gpu_seconds` on a GPU that is running.
+  /// `work(kernels, first, count)` does some of `items`, which take about `cpu_seconds` on one thread.
   template <class Work>
-  void share_out(size_t items, double cpu_seconds, double gpu_seconds, const Work& work) const;
+  void share_out(size_t items, double cpu_seconds, DeviceChoice& choice, const Work& work) const;
 
   Device device_;
   int threads_;
+  mutable DeviceChoice counting_, distances_, medoids_;
 };
 
 }  // namespace saccade::image

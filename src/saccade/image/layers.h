@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "saccade/base/geometry.h"
 
-// Layers of a small convolutional network in 16 bits. Their plain twin is ONNX Runtime.
+// Layers of a small convolutional network in 16 or 8 bits. Their plain twin is ONNX Runtime.
 //
 // A feature map is a list of slabs. A slab holds 16 channels of every pixel, pixel by pixel, so joining maps costs
 // nothing and the inner loops have constant strides.
@@ -49,6 +50,17 @@ struct Pointwise {
   Half* scratch;  ///< A strip for each input.
 };
 
+/// A 1x1 convolution's filters for inputs that are rounded to bytes, each channel by its own calibrated range.
+struct ByteFilters {
+  /// `exact` and `exact_biases` are as for LayerKernels::pack. An input is about (its byte - zero) x step.
+  ByteFilters(std::span<const float> exact, std::span<const float> exact_biases, std::span<const float> steps,
+              std::span<const float> zero_points);
+
+  std::vector<int8_t> weights;        ///< [8 outputs at a time][four inputs at a time][8][4]
+  std::vector<float> scales, biases;  ///< Per output
+  std::vector<float> gains, zeros;    ///< Per input
+};
+
 /// A 6x6 convolution with stride 2, padding 2 and SiLU, from float planes to one slab.
 struct Stem {
   const float* picture;
@@ -83,13 +95,17 @@ struct LayerKernels {
   void (*depthwise)(const Half* input, Size size, int stride, const float* weights, const float* biases, Half* output);
   /// The largest value within `radius` pixels each way.
   void (*max_pool)(const Half* input, Size size, int radius, Half* output);
+  /// With SiLU. Null unless they are the int8 layers, which do all else in 16 bits.
+  void (*byte_pointwise)(const Pointwise& layer, const ByteFilters& filters) = nullptr;
 };
 
 // Each gives nothing unless the CPU has its instructions.
 std::optional<LayerKernels> bf16_layers();
 std::optional<LayerKernels> int16_layers();
+/// With VNNI, if that is allowed and the CPU has it.
+std::optional<LayerKernels> int8_layers(bool vnni = true);
 
-/// The fastest of them. Unless `at_any_speed`, nothing on a CPU where general runtimes may be faster still.
+/// The fastest in 16 bits. Unless `at_any_speed`, nothing on a CPU where general runtimes may be faster still.
 std::optional<LayerKernels> best_layers(bool at_any_speed = false);
 
 /// Repeats each pixel 2x2.

@@ -18,7 +18,7 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
   set_source_files_properties(
     bert_export.cc chain.cc chain_test.cc classifier_test.cc detector_test.cc detr_export.cc dinov2_export.cc embedder_test.cc
     face_finder_test.cc graph_builder.cc graph_index.cc layer_builder.cc native_plan.cc native_session_test.cc
-    network.cc post_processing.cc resnet_export.cc scene_network.cc tensor_model_test.cc whisper_export.cc yolox_tuning.cc
+    network.cc post_processing.cc resnet_export.cc scene_network.cc stacking.cc tensor_model_test.cc whisper_export.cc yolox_tuning.cc
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 if(TARGET inference_test)

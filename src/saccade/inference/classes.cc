@@ -59,6 +59,10 @@ std::vector<std::string> imagenet_classes() {
   return names;
 }
 
+bool ClassChoice::wants_only_vehicles() const {
+  return std::ranges::all_of(detected, [&](int label) { return !wanted[label] || is_vehicle(names[label]); });
+}
+
 bool ClassChoice::is_kin_of_wanted(int label) const {
   return std::ranges::any_of(detected, [&](int other) { return wanted[other] && families[other] == families[label]; });
 }

@@ -36,6 +36,7 @@ struct ClassChoice {
   /// so that asking for one class more changes no count.
   std::vector<bool> followed;
 
+  [[nodiscard]] bool wants_only_vehicles() const;
   /// Whether a wanted label is in the same family.
   [[nodiscard]] bool is_kin_of_wanted(int label) const;
 };

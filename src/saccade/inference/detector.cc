@@ -2,18 +2,24 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "saccade/base/error.h"
 #include "saccade/image/frame_scaler.h"
 #include "saccade/inference/heads.h"
 #include "saccade/inference/model_input.h"
 #include "saccade/inference/network.h"
+#include "saccade/inference/tiler.h"
 
 namespace saccade::inference {
 namespace {
 
 // Of the confidence that starts a track. Our own head scores the parts of objects higher than general ones do.
 constexpr double kWeakShare = 0.3, kFixedCameraWeakShare = 0.45;
+
+// What looks just as the background does has stood there for long. That may be a parked car, but is more often a post
+// or a sign, so it needs a higher score.
+constexpr double kStillWeight = 0.72;  // which leaves a clearly seen car over the confidence
 
 /// Samples the middle of the box, where the object is more likely than its background.
 Appearance appearance_of(const image::RgbTarget& picture, const Box& box) {
@@ -34,24 +40,6 @@ Appearance appearance_of(const image::RgbTarget& picture, const Box& box) {
   return appearance;
 }
 
-/// What looks just as the background does has stood there for long. That may be a parked car, but is more often a post
-/// or a sign, so it needs a higher score. `difference` is the input's fourth plane.
-double weight_for_change(const float* difference, size_t stride, const Box& box) {
-  constexpr int kGrid = 8;
-  constexpr float kChanged = kDifferenceBase + kDifferenceGain * 14;  // of 255; noise stays under it
-  constexpr double kStillWeight = 0.72;    // which leaves a clearly seen car over the confidence
-  constexpr double kEnoughChanged = 0.25;  // of the box, for its full score
-  int changed = 0;
-  for (int i = 0; i < kGrid * kGrid; ++i) {
-    const int column = i % kGrid, row = i / kGrid;
-    const auto x = static_cast<size_t>(std::lerp(box.left, box.right, (column + 0.5) / kGrid));
-    const auto y = static_cast<size_t>(std::lerp(box.top, box.bottom, (row + 0.5) / kGrid));
-    const float level = difference[y * stride + x];
-    changed += level > kChanged || level == 0 ? 1 : 0;
-  }
-  return std::lerp(kStillWeight, 1.0, std::min(1.0, changed / (kEnoughChanged * kGrid * kGrid)));
-}
-
 class OnnxDetector final : public Detector {
  public:
   OnnxDetector(const Model& model, const DetectorOptions& options)
@@ -65,6 +53,7 @@ class OnnxDetector final : public Detector {
     traits_.classes = choose_classes(manifest.classes, options.classes);
     traits_.confidence = options.confidence.value_or(manifest.confidence);
 
+    tiler_ = Tiler(traits_.confidence);
     traits_.enlargement = contract_.enlargement;
     traits_.uses_background = contract_.difference;
     traits_.one_box_each = manifest.head == Head::kFixedCamera;
@@ -84,6 +73,8 @@ class OnnxDetector final : public Detector {
     if (contract_.size) check_input_size(*contract_.size, file_);
 
     if (const auto& host = inference_.detector_host()) host->expect(graph_->network, contract_.size.value_or(Size()));
+    any_size_ =
+        contract_.difference && !contract_.size && !graph_->network.declared_size() && !inference_.detector_host();
 
     reading_ = {
         .head = manifest.head,
@@ -96,20 +87,24 @@ class OnnxDetector final : public Detector {
     }
   }
 
-  Detections detect(const Frame& frame, std::span<const View> views) override try {
-    inputs_.resize(std::max(inputs_.size(), views.size()));
-    std::vector<std::future<InferenceResult>> results;
-    for (size_t i = 0; i < views.size(); ++i) {
-      const InputLayout layout = plan_input(views[i].box.size(), views[i].shorter_side, contract_);
-      inputs_[i].fill(frame, views[i].box, layout, contract_);
-      results.push_back(inference_.submit(request_for(inputs_[i], layout.tensor, frame.arrival)));
-    }
-    results.back().wait();  // it is the last to be ready, so no input is in use if one of them throws
-    Detections all;
-    for (size_t i = 0; i < views.size(); ++i) all.push_back(read_result(results[i].get(), inputs_[i], views[i].box));
-    return all;
-  } catch (const std::exception& error) {
-    throw Error("{}: {}", file_.string(), error.what());
+  Detections detect(const Frame& frame, std::span<const View> views) override {
+    return submit(frame, {views.begin(), views.end()}).get();
+  }
+
+  std::future<Detections> submit(const Frame& frame, std::vector<View> views) override {
+    std::vector<Look> looks;
+    blaming_the_model([&] {
+      for (const View& view : views) looks.push_back(begin(frame, view));
+    });
+    return std::async(std::launch::deferred, [this, looks = std::move(looks)]() mutable {
+      Detections all;
+      blaming_the_model([&] {
+        for (Look& look : looks) all.push_back(finish(look));
+      });
+      // In this order, each view gets the same buffer next time.
+      for (Look& look : looks | std::views::reverse) idle_inputs_.push_back(std::move(look.input));
+      return all;
+    });
   }
 
   [[nodiscard]] Size seen_size(Size picture, int shorter_side) const override {
@@ -119,39 +114,92 @@ class OnnxDetector final : public Detector {
   [[nodiscard]] double gflops() const override { return gflops_; }
 
  private:
-  [[nodiscard]] InferenceRequest request_for(const InputBuffer& input, Size size, Seconds arrival) const {
-    const auto open = [&network = graph_->network, size, runtime = runtime_, threads = threads_,
-                       host = inference_.detector_host()] {
-      return host ? host->open(network, size, runtime, threads) : open_instance(network, size, runtime, threads);
-    };
-    return {std::format("{} {}x{}{}", key_, size.width, size.height, key_suffix(runtime_)), open, input.tensor(),
-            arrival};
+  /// One view of one frame, on its way through the network.
+  struct Look {
+    View view;
+    Seconds time{};
+    InputBuffer input;
+    std::optional<Mosaic> mosaic;         ///< If only tiles are shown.
+    std::vector<Detection> unchanged;     ///< What stands outside them.
+    Size shown;                           ///< The network's input.
+    std::future<InferenceResult> result;  ///< None if nothing has changed.
+  };
+
+  void blaming_the_model(const auto& work) const try { work(); } catch (const std::exception& error) {
+    throw Error("{}: {}", file_.string(), error.what());
   }
 
-  std::vector<Detection> read_result(const InferenceResult& result, const InputBuffer& input, const Box& region) {
-    const image::RgbTarget& picture = input.picture();
-    const Shape& shape = input.tensor()->shape;
-    reading_.input = {static_cast<int>(shape[3]), static_cast<int>(shape[2])};
-    std::vector<Detection> found = read_head(result.views(), reading_);
-    traits_.runtime = result.runtime;
-    gflops_ += result.gflops;
-    for (Detection& detection : found) {
-      detection.label = traits_.classes.detected[detection.label];
-      detection.family = traits_.classes.families[detection.label];
-      detection.box = intersection(detection.box, Box::of(picture.size));
+  Look begin(const Frame& frame, const View& view) {
+    Look look{view, frame.time};
+    if (!idle_inputs_.empty()) {
+      look.input = std::move(idle_inputs_.back());
+      idle_inputs_.pop_back();
     }
-    std::erase_if(found, [](const Detection& detection) { return detection.box.empty(); });
-    for (Detection& detection : contract_.difference ? std::span(found) : std::span<Detection>())
-      detection.score *=
-          weight_for_change(&input.tensor()->values[3 * reading_.input.area()], picture.stride, detection.box);
-    found = suppress_duplicates(std::move(found), traits_.one_box_each);
+    const InputLayout layout = plan_input(view.box.size(), view.shorter_side, contract_);
+    look.input.fill(frame, view.box, layout, contract_);
+    // A GPU gains more from inputs of one size, which it can stack.
+    if (any_size_ && view.focus && frame.background && !traits_.runtime.ends_with("cuda"))
+      look.mosaic = tiler_.choose(view, look.time, look.input, look.unchanged);
+    std::shared_ptr<const Tensor> tensor = look.input.tensor();
+    look.shown = look.mosaic ? look.mosaic->size : layout.tensor;
+    if (look.shown.area() == 0) return look;
+    if (look.mosaic) {
+      auto packed = std::make_shared<Tensor>();
+      look.mosaic->pack(*tensor, std::array{kPaddingGrey, kPaddingGrey, kPaddingGrey, kDifferenceBase}, *packed);
+      tensor = std::move(packed);
+    }
+    look.result = inference_.submit(request_for(std::move(tensor), look, frame.arrival));
+    return look;
+  }
 
+  [[nodiscard]] InferenceRequest request_for(std::shared_ptr<const Tensor> input, const Look& look,
+                                             Seconds arrival) const {
+    const Size size = look.shown;
+    const bool any_size = any_size_ && look.view.focus;  // other runtimes are faster on a fixed size
+    const auto open = [&network = graph_->network, size, any_size, runtime = runtime_, threads = threads_,
+                       host = inference_.detector_host()] {
+      if (host) return host->open(network, size, runtime, threads);
+      return any_size ? open_for_any_size(network, runtime) : open_instance(network, size, runtime, threads);
+    };
+    const std::string sized = any_size ? "" : std::format(" {}x{}", size.width, size.height);
+    return {key_ + sized + key_suffix(runtime_), open, std::move(input), arrival};
+  }
+
+  std::vector<Detection> finish(Look& look) {
+    std::vector<Detection> found = look.result.valid() ? read_result(look) : std::vector<Detection>();
+    found.insert(found.end(), look.unchanged.begin(), look.unchanged.end());
+    found = suppress_duplicates(std::move(found), traits_.one_box_each);
+    if (any_size_ && look.view.focus) tiler_.remember(look.view, look.time, look.input, !look.mosaic, found);
+
+    const image::RgbTarget& picture = look.input.picture();
+    const Box& region = look.view.box;
     const double across = region.width() / picture.size.width;
     const double down = region.height() / picture.size.height;
     for (Detection& detection : found) {
       Box& box = detection.box;
       detection.appearance = appearance_of(picture, box);
       box = box.stretched(across, down).moved({region.left, region.top});
+    }
+    return found;
+  }
+
+  /// With boxes in the whole input's pixels.
+  std::vector<Detection> read_result(Look& look) {
+    const InferenceResult result = look.result.get();
+    reading_.input = look.shown;
+    std::vector<Detection> found = read_head(result.views(), reading_);
+    traits_.runtime = result.runtime;
+    gflops_ += result.gflops;
+    for (Detection& detection : found) {
+      detection.label = traits_.classes.detected[detection.label];
+      detection.family = traits_.classes.families[detection.label];
+      if (look.mosaic) detection.box = look.mosaic->unpack(detection.box).value_or(Box());
+      detection.box = intersection(detection.box, Box::of(look.input.picture().size));
+    }
+    std::erase_if(found, [](const Detection& detection) { return detection.box.empty(); });
+    for (Detection& detection : contract_.difference ? std::span(found) : std::span<Detection>()) {
+      const double changed = changed_share(look.input.difference(), detection.box);
+      detection.score *= std::lerp(kStillWeight, 1.0, std::min(1.0, changed / kEnoughChanged));
     }
     return found;
   }
@@ -165,8 +213,10 @@ class OnnxDetector final : public Detector {
   const ModelPool::Graph* graph_ = nullptr;
   Traits traits_;
   HeadReading reading_;
+  bool any_size_ = false;  ///< One instance of the network serves every size of input.
 
-  std::vector<InputBuffer> inputs_;  ///< One for each view of a call.
+  std::vector<InputBuffer> idle_inputs_;
+  Tiler tiler_;
   double gflops_ = 0;
 };
 

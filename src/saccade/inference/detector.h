@@ -16,6 +16,13 @@ namespace saccade::inference {
 struct View {
   Box box;
   int shorter_side = 0;  ///< Of the box, once scaled.
+  /// If set, a detector that sees the background may look only at what differs from that and reaches into this part of
+  /// the frame. It remembers what stands elsewhere.
+  std::optional<Box> focus;
+
+  /// It is shrunk so far that noise is averaged out and outlines are crisp.
+  [[nodiscard]] bool is_crisp() const { return box.size().shorter() >= 3 * shorter_side; }
+  bool operator==(const View&) const = default;
 };
 
 /// Finds objects in frames. For one thread at a time.
@@ -27,6 +34,11 @@ class Detector {
   /// What is in each of the views, which are submitted together. Boxes are in the frame's own pixels.
   /// Weak detections are included, since they can carry on a track.
   virtual Detections detect(const Frame& frame, std::span<const View> views) = 0;
+  /// The same, but the network may run while the caller goes on, with other frames too. The results must be taken on
+  /// the caller's thread, or be dropped.
+  virtual std::future<Detections> submit(const Frame& frame, std::vector<View> views) {
+    return std::async(std::launch::deferred, [=, this] { return detect(frame, views); });
+  }
   std::vector<Detection> detect_in(const Frame& frame, const View& view) {
     return std::move(detect(frame, {&view, 1}).front());
   }

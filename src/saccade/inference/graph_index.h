@@ -18,6 +18,7 @@ class GraphIndex {
   /// The node that makes an input of `user`, if it is of this type.
   onnx::NodeProto* feeding(const onnx::NodeProto* user, int input, std::string_view type);
   onnx::TensorProto* constant(const onnx::NodeProto* user, int input);
+  onnx::TensorProto* constant(const std::string& name) { return constants_[name]; }
   /// Empty unless the input is a constant of that type.
   std::vector<int64_t> integers(const onnx::NodeProto* user, int input);
   std::vector<float> floats(const onnx::NodeProto* user, int input);

@@ -4,14 +4,12 @@
 #include <utility>
 
 #include "saccade/base/error.h"
-#include "saccade/image/image.h"
 
 namespace saccade::inference {
 namespace {
 
 image::RgbTarget target_in(std::span<float> input, const InputLayout& layout, const InputContract& contract,
                            bool needs_padding) {
-  constexpr float kPaddingGrey = 114.0F / 255;
   image::RgbTarget target{.size = layout.picture, .stride = static_cast<size_t>(layout.tensor.width)};
   for (size_t c = 0; c < 3; ++c) {
     const size_t channel = contract.bgr ? 2 - c : c;
@@ -19,9 +17,21 @@ image::RgbTarget target_in(std::span<float> input, const InputLayout& layout, co
     target.planes[c] = plane.data();
     target.gain[c] = contract.range / contract.deviation[channel];
     target.bias[c] = -contract.mean[channel] / contract.deviation[channel];
-    if (needs_padding) std::ranges::fill(plane, kPaddingGrey * target.gain[c] + target.bias[c]);
+    if (needs_padding) std::ranges::fill(plane, kPaddingGrey / 255 * target.gain[c] + target.bias[c]);
   }
   return target;
+}
+
+/// Where a picture is shrunk to under a third, every other row of its brightness gives nearly the same.
+Frame with_fewer_rows(Frame frame, const Box& region, Size size) {
+  Plane& luma = frame.planes[0];
+  const double shrink = region.height() / size.height * luma.size.height / frame.size.height;
+  if (shrink < 3 || frame.orientation.swaps_sides() || frame.planes[1].density_y != 0.5 || luma.size.height % 2 != 0)
+    return frame;
+  luma.stride_bytes *= 2;
+  luma.size.height /= 2;
+  frame.planes[1].density_y = frame.planes[2].density_y = 1;
+  return frame;
 }
 
 }  // namespace
@@ -39,7 +49,7 @@ void InputBuffer::fill(const Frame& frame, const Box& region, const InputLayout&
   const bool reshaped = std::exchange(tensor_->shape, shape) != shape || picture_.size != layout.picture;
   tensor_->values.resize(contract.planes() * layout.tensor.area());
   picture_ = target_in(tensor_->values, layout, contract, reshaped && layout.picture != layout.tensor);
-  scaler_.scale(frame, region, picture_);
+  scaler_.scale(contract.difference ? with_fewer_rows(frame, region, layout.picture) : frame, region, picture_);
   if (contract.difference) fill_difference(frame.background.get(), region, layout, contract);
 }
 
@@ -61,20 +71,31 @@ void InputBuffer::fill_difference(const Background* background, Box region, cons
                   std::floor(known.right + kRounding), std::floor(known.bottom + kRounding)};
   if (whole.empty()) return;
   background_.resize(3 * area);
-  image::RgbTarget target = target_in(background_, {layout.tensor, whole.size()}, contract, false);
-  for (size_t c = 0; c < 3; ++c) target.gain[c] *= background->gain[c];
-  background_scaler_.scale(background->picture, whole.stretched(1 / across, 1 / down).moved(corner), target);
+  const image::RgbTarget target = target_in(background_, {layout.tensor, whole.size()}, contract, false);
+  const Box part_known = whole.stretched(1 / across, 1 / down).moved(corner);
+  const Frame& picture = background->picture;
+  const decltype(background_source_) source{picture.planes[0].data, picture.index, part_known, layout.tensor,
+                                            target.size};
+  if (std::exchange(background_source_, source) != source)
+    background_scaler_.scale(with_fewer_rows(picture, part_known, target.size), part_known, target);
 
   const auto part = [&](const float* first) {
     return ImageView<float>(first, target.size.height, target.size.width, Eigen::OuterStride<>(layout.tensor.width));
   };
   const auto left = static_cast<ptrdiff_t>(whole.left), top = static_cast<ptrdiff_t>(whole.top);
   const auto change = [&](size_t c) {
-    return (part(picture_.planes[c] + top * layout.tensor.width + left) - part(target.planes[c]).min(kMost)).abs();
+    return (part(picture_.planes[c] + top * layout.tensor.width + left) -
+            (part(target.planes[c]) * background->gain[c]).min(kMost))
+        .abs();
   };
   Eigen::Map<Image<float>>(&planes[3 * area], layout.tensor.height, layout.tensor.width)
       .block(top, left, target.size.height, target.size.width) =
       (kDifferenceBase + kDifferenceGain * change(0).max(change(1)).max(change(2))).min(kMost);
+}
+
+ImageView<float> InputBuffer::difference() const {
+  const int64_t height = tensor_->shape[2], width = tensor_->shape[3];
+  return {&tensor_->values[3 * height * width], height, width, Eigen::OuterStride<>(width)};
 }
 
 Tensor input_of(const Frame& frame, Size size, const InputContract& contract) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "saccade/inference/graph_builder.h"
 #include "saccade/inference/graph_index.h"
 
 namespace saccade::inference {
@@ -12,6 +13,8 @@ using image::Activation;
 using image::kSlabChannels;
 using Layer = NativePlan::Layer;
 using Map = std::vector<size_t>;
+
+constexpr int kMostShrink = 32;
 
 struct Unsupported : std::exception {};
 
@@ -26,10 +29,10 @@ class NativePlanBuilder {
   NativePlan run() {
     const auto& shape = graph_.input(0).type().tensor_type().shape();
     require(graph_.input_size() == 1 && shape.dim_size() == 4);
-    plan_.input = {static_cast<int>(shape.dim(3).dim_value()), static_cast<int>(shape.dim(2).dim_value())};
     plan_.planes = static_cast<int>(shape.dim(1).dim_value());
     require(plan_.planes > 0 && plan_.planes <= image::kMostPlanes);
-    require(plan_.input.width % 32 == 0 && plan_.input.height % 32 == 0 && graph_.output_size() == 1);
+    require(shape.dim(2).dim_value() % kMostShrink == 0 && shape.dim(3).dim_value() % kMostShrink == 0 &&
+            graph_.output_size() == 1);
     for (const onnx::NodeProto& node : graph_.node()) {
       require(node.input_size() > 0 && node.output_size() == 1);
       read(node);
@@ -67,7 +70,7 @@ class NativePlanBuilder {
     require(node != nullptr && input < node->input_size() && maps_.contains(node->input(input)));
     return maps_.at(node->input(input));
   }
-  Size size_of(const Map& map) { return plan_.slabs[map.front()].size; }
+  int shrink_of(const Map& map) { return plan_.slabs[map.front()].shrink; }
   int64_t channels(const Map& map) {
     int64_t sum = 0;
     for (const size_t slab : map) sum += plan_.slabs[slab].channels;
@@ -82,11 +85,11 @@ class NativePlanBuilder {
     return layer;
   }
 
-  void append(const onnx::NodeProto& node, Layer layer, Size size, int64_t channel_count) {
-    require(size.area() > 0);
+  void append(const onnx::NodeProto& node, Layer layer, int shrink, int64_t channel_count) {
+    require(shrink > 0 && shrink <= kMostShrink);
     for (int64_t left = channel_count; left > 0; left -= kSlabChannels) {
       layer.outputs.push_back(plan_.slabs.size());
-      plan_.slabs.push_back({size, static_cast<int>(std::min<int64_t>(left, kSlabChannels)), plan_.layers.size()});
+      plan_.slabs.push_back({shrink, static_cast<int>(std::min<int64_t>(left, kSlabChannels)), plan_.layers.size()});
     }
     maps_[node.output(0)] = layer.outputs;
     plan_.layers.push_back(std::move(layer));
@@ -128,10 +131,10 @@ class NativePlanBuilder {
       require(filters == kSlabChannels && is(plan_.planes, 6, 2, 2, 1));
       for (int i = 0; i < plan_.planes * 6 * 6; ++i) inputs.emplace_back(i);
       pack_pairs(inputs);
-      return append(node, std::move(layer), scaled(plan_.input, 0.5), filters);
+      return append(node, std::move(layer), 2, filters);
     }
     layer.inputs = map_at(&node, 0);
-    const Size size = size_of(layer.inputs);
+    const int shrink = shrink_of(layer.inputs);
     if (is(channels(layer.inputs), 1, 1, 0, 1)) {
       layer.kind = Layer::Kind::kPointwise;
       for (int64_t next = 0; const size_t slab : layer.inputs) {
@@ -139,18 +142,38 @@ class NativePlanBuilder {
           inputs.push_back(i < plan_.slabs[slab].channels ? std::optional(next++) : std::nullopt);
       }
       pack_pairs(inputs);
-      return append(node, std::move(layer), size, filters);
+      read_ranges(node.input(0), inputs, layer);
+      return append(node, std::move(layer), shrink, filters);
     }
     layer.kind = Layer::Kind::kDepthwise;
     layer.reach = is(1, 3, 2, 1, filters) ? 2 : 1;
-    require(is(1, 3, layer.reach, 1, filters) && channels(whole_slabs(node)) == filters &&
-            size.width % layer.reach == 0 && size.height % layer.reach == 0);
+    require(is(1, 3, layer.reach, 1, filters) && channels(whole_slabs(node)) == filters);
     for (int64_t i = 0; i < filters * 9; ++i) {
       layer.weights.push_back(
           kernel[(i / (9 * kSlabChannels) * kSlabChannels + i % kSlabChannels) * 9 + i / kSlabChannels % 9]);
     }
-    const Size result = scaled(size, 1.0 / layer.reach);
+    const int result = shrink * layer.reach;
     append(node, std::move(layer), result, filters);
+  }
+
+  /// From the graph's quantization annotations, which tools/detector/calibrate.py writes.
+  void read_ranges(const std::string& value, std::span<const std::optional<int64_t>> inputs, Layer& layer) {
+    const auto noted = std::ranges::find(graph_.quantization_annotation(), value, &onnx::TensorAnnotation::tensor_name);
+    if (noted == graph_.quantization_annotation().end()) return;
+    std::vector<float> steps;
+    std::string zeros;
+    for (const onnx::StringStringEntryProto& entry : noted->quant_parameter_tensor_names()) {
+      const onnx::TensorProto* tensor = index_.constant(entry.value());
+      if (tensor != nullptr && entry.key() == "SCALE_TENSOR") steps = floats_of(*tensor);
+      if (tensor != nullptr && entry.key() == "ZERO_POINT_TENSOR") zeros = tensor->raw_data();
+    }
+    const bool whole = std::ssize(steps) == channels(layer.inputs) && zeros.size() == steps.size();
+    if (!whole || !std::ranges::all_of(steps, [](float step) { return step > 0; })) return;
+    for (const std::optional<int64_t>& input : inputs) {
+      layer.steps.push_back(input ? steps[*input] : 1);
+      layer.zeros.push_back(input ? static_cast<uint8_t>(zeros[*input]) : 0);
+    }
+    plan_.calibrated = true;
   }
 
   // SiLU is exported as Mul(x, Sigmoid(x)).
@@ -169,7 +192,7 @@ class NativePlanBuilder {
     Layer& layer = maker_of(&node, 0, 1);
     const Map& other = map_at(&node, 1);
     require(index_.feeding(&node, 0, "Mul") != nullptr && layer.kind == Layer::Kind::kPointwise &&
-            std::ranges::max(other) < layer.outputs.front() && size_of(other) == size_of(layer.outputs) &&
+            std::ranges::max(other) < layer.outputs.front() && shrink_of(other) == shrink_of(layer.outputs) &&
             other.size() == layer.outputs.size() && channels(other) == channels(whole_slabs(node)));
     layer.residuals = other;
     maps_[node.output(0)] = layer.outputs;
@@ -179,7 +202,7 @@ class NativePlanBuilder {
     Map joined;
     for (int input = 0; input < node.input_size(); ++input) {
       const Map& part = map_at(&node, input);
-      require(size_of(part) == size_of(map_at(&node, 0)));
+      require(shrink_of(part) == shrink_of(map_at(&node, 0)));
       joined.insert(joined.end(), part.begin(), part.end());
     }
     maps_[node.output(0)] = joined;
@@ -191,7 +214,7 @@ class NativePlanBuilder {
     require(!pads.empty() && pads[0] >= 0 && pads[0] < 64 && pads == Shape(4, pads[0]) &&
             attribute(node, "kernel_shape") == Shape(2, 2 * pads[0] + 1) &&
             attribute(node, "strides", {1, 1}) == Shape{1, 1} && attribute(node, "dilations", {1, 1}) == Shape{1, 1});
-    append(node, {.kind = Layer::Kind::kMaxPool, .inputs = map, .reach = static_cast<int>(pads[0])}, size_of(map),
+    append(node, {.kind = Layer::Kind::kMaxPool, .inputs = map, .reach = static_cast<int>(pads[0])}, shrink_of(map),
            channels(map));
   }
 
@@ -200,8 +223,8 @@ class NativePlanBuilder {
     for (const onnx::AttributeProto& each : node.attribute()) {
       require(!each.has_s() || each.s() == "nearest" || each.s() == "asymmetric" || each.s() == "floor");
     }
-    require(index_.floats(&node, 2) == std::vector<float>{1, 1, 2, 2} && size_of(map).area() < plan_.input.area());
-    append(node, {.kind = Layer::Kind::kUpsample, .inputs = map}, scaled(size_of(map), 2), channels(map));
+    require(index_.floats(&node, 2) == std::vector<float>{1, 1, 2, 2});
+    append(node, {.kind = Layer::Kind::kUpsample, .inputs = map}, shrink_of(map) / 2, channels(map));
   }
 
   // The output is Transpose(Concat(Reshape(map)...)), which is how slabs are ordered anyway.

@@ -8,10 +8,10 @@
 
 namespace saccade::inference {
 
-/// A network as a list of the layers in kernels/layers.h, over numbered slabs.
+/// A network as a list of the layers in image/layers.h, over numbered slabs. It takes any multiples of 32 pixels.
 struct NativePlan {
   struct Slab {
-    Size size;
+    int shrink = 1;    ///< How many times smaller than the input it is, each way.
     int channels = 0;  ///< Those in use, up to 16.
     size_t layer = 0;  ///< The one that writes it.
   };
@@ -20,12 +20,13 @@ struct NativePlan {
     Kind kind = Kind::kStem;
     std::vector<size_t> inputs, outputs, residuals;
     std::vector<float> weights, biases;  ///< In the kernel's order.
+    std::vector<float> steps, zeros;     ///< Of a pointwise layer's inputs as bytes, if the model states them.
     image::Activation activation = image::Activation::kSilu;
     int reach = 1;  ///< A depthwise layer's stride, or a pool's radius.
   };
 
-  Size input;
   int planes = 3;
+  bool calibrated = false;  ///< Some layer has steps.
   std::vector<Slab> slabs;
   std::vector<Layer> layers;
   /// The output has a row for each pixel of each of these float32 maps in turn.

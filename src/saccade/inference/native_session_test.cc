@@ -4,7 +4,9 @@
 
 #include "saccade/image/layers.h"
 #include "saccade/inference/graph_builder.h"
+#include "saccade/inference/network.h"
 #include "saccade/inference/runtime.h"
+#include "saccade/inference/stacking.h"
 
 namespace saccade::inference {
 namespace {
@@ -81,9 +83,54 @@ void expect_agreement_with_onnx_runtime(const std::optional<image::LayerKernels>
 TEST(NativeSession, AgreesWithOnnxRuntimeInBf16) { expect_agreement_with_onnx_runtime(image::bf16_layers(), 0.05); }
 TEST(NativeSession, AgreesWithOnnxRuntimeInInt16) { expect_agreement_with_onnx_runtime(image::int16_layers(), 0.02); }
 
+Tensor grey_with_patches(Size size) {
+  Tensor input = Tensor::zeros({1, 4, size.height, size.width});
+  for (size_t i = 0; i < input.values.size(); ++i) {
+    const size_t x = i % size.width, y = i / size.width % size.height, plane = i / size.area();
+    const bool patch = x % 48 > 20 && y % 40 > 18;
+    input.values[i] = plane == 3 ? (patch ? 255 : 64) : patch ? 200 - 40 * plane : 90 + (x * 7 + y * 13) % 9;
+  }
+  return input;
+}
+
+TEST(NativeSession, RunsTheBuiltInDetectorInInt8AtAnySize) {
+  const std::string onnx = Network(find_model("saccade-nano")).at_any_size().onnx;
+  const auto plain = open_onnx_runtime(onnx, false, 1);
+  for (const bool vnni : {false, true}) {
+    const auto native = open_native(onnx, {}, image::int8_layers(vnni));
+    if (!image::int8_layers()) GTEST_SKIP() << "this CPU has no AVX2";
+    EXPECT_EQ(native->runtime(), "native int8");
+    for (const Size size : {Size{96, 64}, {192, 160}, {32, 96}, {96, 64}}) {
+      const Tensor input = grey_with_patches(size);
+      const TensorView ours = native->run_one(input).at(0), theirs = plain->run_one(input).at(0);
+      ASSERT_EQ(ours.shape, theirs.shape);
+      double worst_score = 0;
+      for (size_t i = 4; i < ours.values.size(); i += ours.shape.back())
+        worst_score = std::max<double>(worst_score, std::abs(ours.values[i] - theirs.values[i]));
+      EXPECT_LT(worst_score, 0.12);
+    }
+  }
+}
+
+TEST(Stacking, GivesEachInputWhatItWouldGetAlone) {
+  const std::string onnx = RandomNetwork({32, 64}, 4).onnx();
+  std::array inputs{grey_with_patches({32, 64}), Tensor::zeros({1, 4, 64, 32})};
+  for (float& value : inputs[0].values) value /= 255;
+  const std::array<const Tensor*, 2> both{inputs.data(), &inputs[1]};
+  const auto alone = open_onnx_runtime(onnx, false, 1);
+  const auto outputs = unstacked(open_onnx_runtime(with_open_batch(onnx), false, 1)->run_one(stacked(both)), 2).value();
+  const auto batched = open_onnx_runtime(onnx, false, 1)->run_batch(both);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const TensorView own = alone->run_one(inputs[i]).at(0);
+    EXPECT_EQ(outputs[i].at(0).shape, own.shape);
+    EXPECT_THAT(outputs[i][0].values, ::testing::Pointwise(::testing::FloatNear(1e-3F), own.values));
+    EXPECT_EQ(batched[i], outputs[i]);
+  }
+}
+
 TEST(NativeSession, LeavesOtherNetworksToOtherRuntimes) {
   const std::string onnx = RandomNetwork({32, 32}, 3, "AveragePool").onnx();
-  EXPECT_EQ(open_native(onnx, {}), nullptr);
+  EXPECT_EQ(open_native(onnx, image::LayerKernels()), nullptr);
   EXPECT_EQ(open_session(onnx, {}, 1)->run_one(Tensor::zeros({1, 3, 32, 32})).at(0).shape, (Shape{1, 80, 23}));
 }
 

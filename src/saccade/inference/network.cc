@@ -156,4 +156,9 @@ Network::Sized Network::at_size(Size input) const {
   return {model.SerializeAsString(), count_flops(graph) / 1e9};
 }
 
+Network::Sized Network::at_any_size() const {
+  constexpr Size kSample{64, 64};
+  return {model_->SerializeAsString(), at_size(kSample).gflops / kSample.area()};
+}
+
 }  // namespace saccade::inference

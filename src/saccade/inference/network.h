@@ -49,6 +49,8 @@ class Network {
   };
   /// The model with every shape fixed, which runtimes run faster.
   [[nodiscard]] Sized at_size(Size input) const;
+  /// As it is, for pictures of any size. Its `gflops` are for each pixel, so it must be convolutional throughout.
+  [[nodiscard]] Sized at_any_size() const;
 
  private:
   std::unique_ptr<onnx::ModelProto> model_;

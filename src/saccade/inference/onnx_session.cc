@@ -1,8 +1,11 @@
 #include <onnxruntime_cxx_api.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "saccade/inference/runtime.h"
+#include "saccade/inference/stacking.h"
 
 namespace saccade::inference {
 namespace {
@@ -17,14 +20,27 @@ Ort::SessionOptions session_options(bool cuda, int threads) {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(threads);
   options.AddConfigEntry("session.intra_op.allow_spinning", "0");  // idle threads would burn CPU between frames
-  if (cuda) options.AppendExecutionProvider_CUDA({});
+  if (!cuda) return options;
+  OrtCUDAProviderOptions gpu;
+  gpu.cudnn_conv_algo_search = OrtCudnnConvAlgoSearchHeuristic;  // a search would stall every new shape for seconds
+  options.AppendExecutionProvider_CUDA(gpu);
   return options;
+}
+
+bool agree(const std::vector<Tensor>& some, const std::vector<Tensor>& others) {
+  constexpr float kRounding = 0.02F;  // a GPU may multiply a batch in fewer bits
+  const auto close = [](float a, float b) { return std::abs(a - b) <= kRounding * (1 + std::abs(b)); };
+  return std::ranges::equal(some, others, [&](const Tensor& one, const Tensor& other) {
+    return one.shape == other.shape && std::ranges::equal(one.values, other.values, close);
+  });
 }
 
 class OnnxSession final : public Session {
  public:
   OnnxSession(const std::string& onnx, bool cuda, int threads)
       : cuda_(cuda),
+        threads_(threads),
+        untried_model_(onnx.size() < kLargestStackedModel ? onnx : ""),
         session_(shared_environment(), onnx.data(), onnx.size(), session_options(cuda, threads)),
         input_names_(session_.GetInputNames()),
         output_names_(session_.GetOutputNames()) {}
@@ -44,7 +60,25 @@ class OnnxSession final : public Session {
     return infer(tensors);
   }
 
+  std::vector<std::vector<Tensor>> run_batch(std::span<const Tensor* const> inputs) override {
+    if (inputs.size() > 1 && !untried_model_.empty()) stacking_ = try_stacking(inputs);
+    if (inputs.size() == 1 || !stacking_) return Session::run_batch(inputs);
+    return unstacked(stacking_->run_one(stacked(inputs)), inputs.size()).value();
+  }
+
  private:
+  static constexpr size_t kLargestStackedModel = size_t{64} << 20U;  // it is held twice
+
+  /// Nothing unless a batch gives what its last input gives alone.
+  std::unique_ptr<OnnxSession> try_stacking(std::span<const Tensor* const> inputs) try {
+    auto session = std::make_unique<OnnxSession>(with_open_batch(std::exchange(untried_model_, {})), cuda_, threads_);
+    std::string().swap(session->untried_model_);
+    const auto outputs = unstacked(session->run_one(stacked(inputs)), inputs.size());
+    return outputs && agree(outputs->back(), Session::run_batch(inputs.last(1)).front()) ? std::move(session) : nullptr;
+  } catch (const Ort::Exception&) {
+    return nullptr;
+  }
+
   std::vector<TensorView> infer(std::span<const Ort::Value> inputs) {
     check_input_count(input_names_.size(), inputs.size());
     const auto pointers = [](const std::vector<std::string>& names) {
@@ -64,6 +98,9 @@ class OnnxSession final : public Session {
   }
 
   bool cuda_;
+  int threads_;
+  std::string untried_model_;  ///< Until the first batch.
+  std::unique_ptr<OnnxSession> stacking_;
   Ort::Session session_;
   std::vector<std::string> input_names_;
   std::vector<std::string> output_names_;
@@ -84,8 +121,13 @@ bool cuda_works() {
 
 }  // namespace
 
+bool has_cuda() {
+  static const bool works = cuda_works();
+  return works;
+}
+
 std::unique_ptr<Session> open_onnx_runtime(const std::string& onnx, bool cuda, int threads) {
-  return cuda && !cuda_works() ? nullptr : std::make_unique<OnnxSession>(onnx, cuda, threads);
+  return cuda && !has_cuda() ? nullptr : std::make_unique<OnnxSession>(onnx, cuda, threads);
 }
 
 }  // namespace saccade::inference

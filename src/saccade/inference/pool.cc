@@ -58,4 +58,9 @@ ModelPool::Instance open_instance(const Network& network, Size input, const Runt
   return {open_session(sized.onnx, runtime, threads), sized.gflops, input.area()};
 }
 
+ModelPool::Instance open_for_any_size(const Network& network, const RuntimeOptions& runtime) {
+  const Network::Sized any = network.at_any_size();
+  return {.session = open_session(any.onnx, runtime, 1, true), .gflops = any.gflops, .any_size = true};
+}
+
 }  // namespace saccade::inference

@@ -29,6 +29,7 @@ class ModelPool {
     std::unique_ptr<Session> session;
     double gflops = 0;
     size_t input_pixels = 0;  ///< By which its buffers go.
+    bool any_size = false;    ///< Then `gflops` are for each pixel.
   };
   /// Lends `work` an instance, from `open` if none with this key is idle.
   void use(const std::string& key, const std::function<Instance()>& open, const std::function<void(Instance&)>& work);
@@ -50,5 +51,7 @@ class ModelPool {
 
 /// The network at one input size, on as many of `most_threads` as its work can keep busy.
 ModelPool::Instance open_instance(const Network& network, Size input, const RuntimeOptions& runtime, int most_threads);
+/// The same for pictures of any size, on one thread.
+ModelPool::Instance open_for_any_size(const Network& network, const RuntimeOptions& runtime);
 
 }  // namespace saccade::inference

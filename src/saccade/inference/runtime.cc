@@ -3,8 +3,8 @@
 #include <array>
 
 #include "saccade/base/error.h"
-#include "saccade/image/layers.h"
 #include "saccade/inference/fallback_session.h"
+#include "saccade/inference/faster_session.h"
 
 namespace saccade::inference {
 namespace {
@@ -14,8 +14,8 @@ std::unique_ptr<Session> open_on(RuntimeOptions::Kind kind, const std::string& o
   using enum RuntimeOptions::Kind;
   if (kind == kOpenVino) return open_openvino(onnx, options, threads, shapes_vary);
   if (kind != kNative) return open_onnx_runtime(onnx, kind == kCuda, threads);
-  const auto layers = image::best_layers(options.kind == kNative);
-  return layers && !shapes_vary && !options.full_precision ? open_native(onnx, *layers) : nullptr;
+  if (options.full_precision) return nullptr;
+  return open_native(onnx, image::best_layers(options.kind == kNative), image::int8_layers());
 }
 
 std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const RuntimeOptions& options, int threads,
@@ -23,15 +23,17 @@ std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const Runt
   using enum RuntimeOptions::Kind;
   if (options.kind == kAuto) {
     std::vector<SessionOpener> openers;
-    for (const RuntimeOptions::Kind kind : {kCuda, kNative, kOpenVino, kOnnxRuntime})
+    for (const RuntimeOptions::Kind kind : {kNative, kOpenVino, kOnnxRuntime})
       openers.emplace_back(
           [=](const std::string& model) { return open_on(kind, model, options, threads, shapes_vary); });
-    return open_with_fallback(onnx, std::move(openers));
+    std::unique_ptr<Session> cpu = open_with_fallback(onnx, std::move(openers));
+    if (!has_cuda()) return cpu;
+    return faster_of(std::move(cpu), [&] { return open_on(kCuda, onnx, options, threads, shapes_vary); });
   }
   if (std::unique_ptr<Session> session = open_on(options.kind, onnx, options, threads, shapes_vary)) return session;
-  if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and a build against a CUDA build of ONNX Runtime");
+  if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and the build that './dev build --cuda' makes");
   if (options.kind == kNative)
-    throw Error("the native runtime runs only saccade-nano and YOLOX-nano, in 16 bits, on CPUs with AVX2");
+    throw Error("the native runtime runs only saccade-nano and YOLOX-nano, in 8 or 16 bits, on CPUs with AVX2");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");
 }
 
@@ -59,8 +61,9 @@ std::string key_suffix(const RuntimeOptions& options) {
   return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32" : "");
 }
 
-std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads) {
-  return open_first_suitable(onnx, options, threads, false);
+std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads,
+                                      bool any_size) {
+  return open_first_suitable(onnx, options, threads, any_size);
 }
 
 std::unique_ptr<Session> open_general_session(const std::string& onnx, const RuntimeOptions& options, int threads) {

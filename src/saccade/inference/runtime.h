@@ -5,11 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "saccade/image/layers.h"
 #include "saccade/inference/tensor.h"
-
-namespace saccade::image {
-struct LayerKernels;
-}
 
 namespace saccade::inference {
 
@@ -21,8 +18,8 @@ class Session {
   [[nodiscard]] virtual std::string runtime() const = 0;
   /// On all the model's inputs, in its order, which are read where they lie. The outputs are valid until the next run.
   virtual std::vector<TensorView> run(std::span<const TensorInput> inputs) = 0;
-  /// For a model with one input: the outputs for each of several, which have one shape. A runtime that gains from
-  /// stacking them overrides this. On a CPU none does, so they run one after another.
+  /// For a model with one input: the outputs for each of several, which have one shape. Unless the runtime stacks
+  /// them, they run one after another.
   virtual std::vector<std::vector<Tensor>> run_batch(std::span<const Tensor* const> inputs);
   std::vector<TensorView> run_one(const Tensor& input);
 
@@ -31,29 +28,34 @@ class Session {
 };
 
 struct RuntimeOptions {
-  /// kAuto takes the first of the others that can run the model here.
+  /// kAuto takes the first CPU runtime that can run the model here, or CUDA if that proves faster.
   enum class Kind { kAuto, kCuda, kNative, kOpenVino, kOnnxRuntime };
   Kind kind = Kind::kAuto;
-  bool full_precision = false;  ///< float32 even where 16 bits are faster.
+  bool full_precision = false;  ///< float32 even where fewer bits are faster.
   bool once = false;            ///< It will not be opened again, so its compiled form is not worth keeping.
 };
 
 /// What to add to a pool's key, since an instance that was opened with other options gives other results.
 std::string key_suffix(const RuntimeOptions& options);
 
-/// The model's inputs must have fixed shapes. Throws if the runtime asked for cannot be had.
-std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads);
+/// The model's inputs must have fixed shapes, unless it takes pictures of `any_size`. Throws if the runtime asked for
+/// cannot be had.
+std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads,
+                                      bool any_size = false);
 
 /// For a model with any inputs, whose shapes may vary from run to run. The native runtime has none such, so asking for
 /// it leaves the choice open.
 std::unique_ptr<Session> open_general_session(const std::string& onnx, const RuntimeOptions& options, int threads);
 
 // These give nothing when the build, the machine or the model does not suit them.
-std::unique_ptr<Session> open_native(const std::string& onnx, const image::LayerKernels& layers);
+std::unique_ptr<Session> open_native(const std::string& onnx, const std::optional<image::LayerKernels>& layers,
+                                     const std::optional<image::LayerKernels>& byte_layers = {});
 std::unique_ptr<Session> open_openvino(const std::string& onnx, const RuntimeOptions& options, int threads,
                                        bool shapes_vary);
 std::unique_ptr<Session> open_onnx_runtime(const std::string& onnx, bool cuda, int threads);
 
 bool has_openvino();
+/// Whether ONNX Runtime has its CUDA provider, and that a GPU.
+bool has_cuda();
 
 }  // namespace saccade::inference

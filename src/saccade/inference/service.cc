@@ -3,6 +3,15 @@
 #include "saccade/base/trace.h"
 
 namespace saccade::inference {
+namespace {
+
+std::string queue_of(const InferenceRequest& request) {
+  std::string queue = request.key;
+  for (const int64_t side : request.input->shape) queue += " " + std::to_string(side);
+  return queue;
+}
+
+}  // namespace
 
 std::vector<TensorView> InferenceResult::views() const {
   std::vector<TensorView> all;
@@ -34,7 +43,8 @@ std::future<InferenceResult> InferenceService::submit(StreamId stream, Inference
     return job.promise.get_future();
   }
   const std::scoped_lock lock(mutex_);
-  Job& job = jobs_[scheduler_.submit(stream, request.key, request.arrival != 0s ? request.arrival : clock_.now())];
+  Job& job =
+      jobs_[scheduler_.submit(stream, queue_of(request), request.arrival != 0s ? request.arrival : clock_.now())];
   job.request = std::move(request);
   changed_.notify_one();
   return job.promise.get_future();
@@ -48,8 +58,10 @@ void InferenceService::run_batch(std::span<Job* const> jobs) try {
   for (const Job* job : jobs) inputs.push_back(job->request.input.get());
   pool_.use(first.key, first.open, [&](ModelPool::Instance& model) {
     std::vector<std::vector<Tensor>> outputs = model.session->run_batch(inputs);
+    const Shape& shape = first.input->shape;
+    const double gflops = model.gflops * (model.any_size ? shape[2] * shape[3] : 1);
     for (size_t i = 0; i < jobs.size(); ++i)
-      jobs[i]->result = {std::move(outputs[i]), model.session->runtime(), model.gflops};
+      jobs[i]->result = {std::move(outputs[i]), model.session->runtime(), gflops};
   });
 } catch (...) {
   for (Job* job : jobs) job->failure = std::current_exception();

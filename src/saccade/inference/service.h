@@ -11,7 +11,7 @@ namespace saccade::inference {
 
 /// One input for one model. Preparing it and reading the outputs are the caller's work, on the caller's thread.
 struct InferenceRequest {
-  std::string key;                            ///< The model at this input size. Requests with one key are batched.
+  std::string key;                            ///< Of the model in the pool. Inputs of one key and shape are batched.
   std::function<ModelPool::Instance()> open;  ///< Readies that model, if the pool has none idle. For any thread.
   std::shared_ptr<const Tensor> input;        ///< Must not change until the result is ready.
   Seconds arrival{};                          ///< Of its frame, by the service's clock. Zero means now.
@@ -32,8 +32,9 @@ struct ServiceOptions {
   size_t most_idle_models = 8;
 };
 
-/// Runs the models of any number of streams. Requests wait in a queue for each key, and a Scheduler says which queue's
-/// are run next, as one batch. Queues have no limit, since each stream waits for its own results. For any thread.
+/// Runs the models of any number of streams. Requests wait in a queue for each key and shape, and a Scheduler says
+/// which queue's are run next, as one batch. Queues have no limit, since each stream waits for its own results. For any
+/// thread.
 class InferenceService {
  public:
   explicit InferenceService(const ServiceOptions& options = {}, const Clock& clock = real_clock());

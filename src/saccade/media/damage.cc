@@ -12,6 +12,12 @@ void Damage::note_corruption(Seconds at) {
   last_corruption_ = std::max(last_corruption_, at);
 }
 
+void Damage::add_corruption(const Damage& other) {
+  if (!other.first_corruption_) return;
+  note_corruption(*other.first_corruption_);
+  note_corruption(other.last_corruption_);
+}
+
 void Damage::note_jump(Seconds at, Seconds jump) {
   if (std::chrono::abs(jump) < 1s) return;  // the seam of two joined recordings
   if (jumps_++ > 0) return;

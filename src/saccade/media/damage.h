@@ -15,6 +15,8 @@ class Damage {
   void note_jump(Seconds at, Seconds jump);
   void note_gap(TimeSpan gap) { gaps_.push_back(gap); }
   void note(std::string fault) { others_.push_back(std::move(fault)); }
+  /// Takes over where another reader of the same file met corruption.
+  void add_corruption(const Damage& other);
 
   [[nodiscard]] const std::vector<TimeSpan>& gaps() const { return gaps_; }
   [[nodiscard]] std::vector<std::string> warnings(const std::string& name) const;

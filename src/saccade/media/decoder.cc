@@ -12,8 +12,6 @@ extern "C" {
 namespace saccade::media {
 namespace {
 
-constexpr int64_t kMostPixels = 150'000'000;
-
 bool is_h26x(AVCodecID codec) { return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC; }
 
 /// Once a context has a device, FFmpeg uses it where it can and decodes in software where it cannot.
@@ -35,6 +33,14 @@ AVBufferRef* open_device(const AVCodec& codec, const std::string& wanted) {
   return device;
 }
 
+/// The usual decoder of AV1 is a library that can use no device, so FFmpeg's own is tried too.
+std::pair<const AVCodec*, AVBufferRef*> with_device(const AVCodec& usual, const std::string& wanted) {
+  if (AVBufferRef* device = open_device(usual, wanted)) return {&usual, device};
+  const AVCodec* own = usual.id == AV_CODEC_ID_AV1 ? avcodec_find_decoder_by_name("av1") : nullptr;
+  AVBufferRef* device = own != nullptr ? open_device(*own, wanted) : nullptr;
+  return {device != nullptr ? own : &usual, device};
+}
+
 }  // namespace
 
 Decoder::Decoder(const Demuxer& source, int threads, const std::string& hwaccel)
@@ -43,28 +49,31 @@ Decoder::Decoder(const Demuxer& source, int threads, const std::string& hwaccel)
   const AVCodec* codec = avcodec_find_decoder(stream.codec_id);
   if (codec == nullptr)
     throw Error("{}: no decoder for its codec ({})", source.name(), avcodec_get_name(stream.codec_id));
-  if (int64_t{stream.width} * stream.height > kMostPixels) {
+  if (int64_t{stream.width} * stream.height > kMostDecodedPixels) {
     throw Error("{}: {}x{} is over the limit of {} megapixels", source.name(), stream.width, stream.height,
-                kMostPixels / 1'000'000);
+                kMostDecodedPixels / 1'000'000);
   }
+  AVBufferRef* device = nullptr;
+  if (!hwaccel.empty()) std::tie(codec, device) = with_device(*codec, hwaccel);
   codec_.reset(avcodec_alloc_context3(codec));
+  codec_->hw_device_ctx = device;
   check(avcodec_parameters_to_context(codec_.get(), &stream), source.name());
   codec_->pkt_timebase = {1, Ticks::period::den};
   codec_->opaque = &complaints_;
   codec_->thread_count = threads;
   codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
-  codec_->max_pixels = kMostPixels;
-  if (!hwaccel.empty()) codec_->hw_device_ctx = open_device(*codec, hwaccel);
+  codec_->max_pixels = kMostDecodedPixels;
   check(avcodec_open2(codec_.get(), codec, nullptr), source.name());
 
   independent_pictures_ = (avcodec_descriptor_get(stream.codec_id)->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+  packet_a_frame_ = stream.codec_id != AV_CODEC_ID_VP8;  // which has packets that are never shown
   may_skip_ = independent_pictures_ || is_h26x(stream.codec_id) || stream.codec_id == AV_CODEC_ID_MPEG2VIDEO ||
               stream.codec_id == AV_CODEC_ID_MPEG4;
 }
 
 std::optional<Seconds> Decoder::foresee(const AVPacket& packet) const {
   const std::optional<Seconds> stamp = from_ticks(packet.pts);
-  if (!may_skip_ || !stamp || !clock_.origin() || !clock_.trusted() || (packet.flags & AV_PKT_FLAG_DISCARD) != 0) {
+  if (!may_skip_ || !stamp || !regular() || (packet.flags & AV_PKT_FLAG_DISCARD) != 0) {
     return std::nullopt;
   }
   return *stamp - *clock_.origin();
@@ -83,16 +92,41 @@ void Decoder::send(const AVPacket* packet, Shortcuts shortcuts) {
   if (avcodec_send_packet(codec_.get(), packet) < 0 && decoded_ > 0) ++complaints_;
 }
 
+void Decoder::adopt(FramePtr picture, const AVPacket& packet) {
+  arriving_ = std::move(picture);
+  arriving_->pts = arriving_->best_effort_timestamp = packet.pts;
+  arriving_->duration = packet.duration;
+  arriving_->opaque = packet.opaque;
+  adopted_ = true;
+}
+
+void Decoder::count_trailing() {
+  for (; !spare_stamps_.empty(); spare_stamps_.pop()) {
+    ++trailing_frames_;
+    end_time_ = std::max<Seconds>(end_time_, Ticks(spare_stamps_.top()) - *clock_.origin() + duration_);
+  }
+}
+
+void Decoder::reset() {
+  avcodec_flush_buffers(codec_.get());
+  count_trailing();
+  frames_ += std::exchange(trailing_frames_, 0);
+}
+
+void Decoder::follow(const Decoder& other) {
+  importer_.follow(other.importer_);
+  clock_ = other.clock_;
+  frames_ = other.frames_;
+  time_ = end_time_ = other.end_time_;
+}
+
 bool Decoder::advance() {
   constexpr int kMostFailuresInARow = 64;
   for (int failures = 0; failures < kMostFailuresInARow;) {
-    const int status = avcodec_receive_frame(codec_.get(), arriving_.get());
+    const int status = std::exchange(adopted_, false) ? 0 : avcodec_receive_frame(codec_.get(), arriving_.get());
     if (status == AVERROR(EAGAIN)) return false;
     if (status == AVERROR_EOF) {
-      for (; !spare_stamps_.empty(); spare_stamps_.pop()) {
-        ++trailing_frames_;
-        end_time_ = std::max<Seconds>(end_time_, Ticks(spare_stamps_.top()) - *clock_.origin() + duration_);
-      }
+      count_trailing();
       break;
     }
     if (status < 0) {
@@ -107,7 +141,7 @@ bool Decoder::advance() {
 
     if (damaged()) ++complaints_;
     // Each field may be a packet of its own, so packets no longer tell how many frames were passed over.
-    if ((current_->flags & AV_FRAME_FLAG_INTERLACED) != 0 && is_h26x(codec_->codec_id)) may_skip_ = false;
+    if ((current_->flags & AV_FRAME_FLAG_INTERLACED) != 0 && is_h26x(codec_->codec_id)) packet_a_frame_ = false;
     duration_ = current_->duration > 0 ? Seconds(Ticks(current_->duration)) : step_;
     time_ = clock_.next(from_ticks(current_->best_effort_timestamp), duration_);
     for (; !spare_stamps_.empty() && spare_stamps_.top() <= current_->pts; spare_stamps_.pop()) {

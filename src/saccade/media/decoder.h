@@ -25,11 +25,22 @@ class Decoder {
   /// Call advance() until it fails before sending more. No packet means the end. Its `opaque` holds its arrival.
   void send(const AVPacket* packet, Shortcuts shortcuts);
 
+  /// Counts the packet as a frame, without decoding it. No packet that is sent later may depend on it.
+  void pass_over(const AVPacket& packet) { spare_stamps_.push(packet.pts); }
+  /// Makes the next picture one that was decoded elsewhere from this packet. The decoder must hold no others.
+  void adopt(FramePtr picture, const AVPacket& packet);
+  /// Once the end has been sent and every picture taken, lets decoding start again at a keyframe.
+  void reset();
+  /// Numbers and times its pictures as those after all of the other's, which must have been reset.
+  void follow(const Decoder& other);
+
   /// Moves to the next picture, if one is ready. Otherwise the current one stays.
   bool advance();
 
   /// The current picture. Only now is it repacked or fetched from the device.
   Frame frame();
+  /// Another picture of the same stream, without a time.
+  Frame describe(const AVFrame& picture) { return importer_.import(picture); }
   [[nodiscard]] Seconds time() const { return time_; }
   [[nodiscard]] Seconds end_time() const { return end_time_; }
   /// From the first packet to the first picture.
@@ -40,6 +51,8 @@ class Decoder {
 
   /// When the packet will be shown, if the stream is one whose frames can safely be passed over.
   [[nodiscard]] std::optional<Seconds> foresee(const AVPacket& packet) const;
+  /// Whether the stamps have been sound so far, and each packet is one frame.
+  [[nodiscard]] bool regular() const { return clock_.origin() && clock_.trusted() && packet_a_frame_; }
   /// Whether damage was met since the last call.
   bool take_complaint() { return complaints_.exchange(0) > 0; }
   /// Whether parts of the current picture were lost and had to be made up.
@@ -50,6 +63,8 @@ class Decoder {
   [[nodiscard]] bool accelerated() const { return current_->hw_frames_ctx != nullptr; }
 
  private:
+  void count_trailing();
+
   Seconds step_;
   std::atomic<int> complaints_ = 0;
   CodecPtr codec_;
@@ -57,6 +72,7 @@ class Decoder {
   FrameClock clock_;
   FramePtr current_{av_frame_alloc()};
   FramePtr arriving_{av_frame_alloc()};
+  bool adopted_ = false;  ///< `arriving_` is already filled.
   std::priority_queue<int64_t, std::vector<int64_t>, std::greater<>> spare_stamps_;
   Seconds time_{};
   Seconds duration_{};
@@ -66,6 +82,7 @@ class Decoder {
   int64_t decoded_ = 0;
   bool independent_pictures_ = false;
   bool may_skip_ = false;
+  bool packet_a_frame_ = true;
   bool seen_key_ = false;
 };
 

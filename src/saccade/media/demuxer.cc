@@ -272,6 +272,27 @@ bool Demuxer::seek(Seconds stamp, Side side) {
                     side == Side::kBefore ? AVSEEK_FLAG_BACKWARD : 0);
 }
 
+bool Demuxer::follow(const Demuxer& other, const Packet& last) {
+  constexpr int64_t kBytesBefore = int64_t{1} << 20U;
+  constexpr int kMostPackets = 10'000;  // from the keyframe that a seek finds
+  const std::optional<Seconds> stamp = last.stamp_in_file();
+  if (!stamp) return false;
+  // An index may hold the times of decoding, which come a little before those of showing.
+  const bool moved = mpeg_stream_bytes() ? seek_byte(std::max<int64_t>(last.data->pos - kBytesBefore, 0))
+                                         : seek(*stamp - 1s, Side::kBefore);
+  for (int passed = 0; moved && passed < kMostPackets; ++passed) {
+    const std::optional<Packet> packet = read();
+    if (!packet) break;
+    const bool same = packet->data->pos == last.data->pos && packet->data->size == last.data->size &&
+                      std::chrono::abs(packet->stamp_in_file().value_or(0s) - *stamp) < 0.1ms;
+    if (!same) continue;
+    timeline_ = other.timeline_;
+    complaints_ = 0;
+    return true;
+  }
+  return false;
+}
+
 bool Demuxer::seek_byte(int64_t byte) { return seek_frame(byte, AVSEEK_FLAG_BYTE); }
 
 bool Demuxer::seek_frame(int64_t target, int flags) {

@@ -49,6 +49,9 @@ class Demuxer {
   bool seek(Seconds stamp, Side side);
   /// The same, to any place in a file that has mpeg_stream_bytes().
   bool seek_byte(int64_t byte);
+  /// Moves to just after `last`, the packet that another demuxer of the same file gave last, and from there mends
+  /// stamps as that one will. False if the packet cannot be found.
+  bool follow(const Demuxer& other, const Packet& last);
   /// Like the stop flag, from any thread.
   void cancel() { cancelled_ = true; }
   [[nodiscard]] bool stopped() const { return cancelled_ || (stop_ != nullptr && stop_->requested()); }

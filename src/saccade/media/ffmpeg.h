@@ -38,6 +38,8 @@ using OutputPtr = std::unique_ptr<AVFormatContext, CloseOutput>;
 using PacketPtr = std::unique_ptr<AVPacket, FreeWith<av_packet_free>>;
 using ScalerPtr = std::unique_ptr<SwsContext, FreeWith<sws_free_context>>;
 
+inline constexpr int64_t kMostDecodedPixels = 150'000'000;
+
 std::string error_text(int status);
 
 /// Throws "NAME: cause" for a negative status.

@@ -18,6 +18,9 @@ class FrameImporter {
   /// Fills all but the time, duration and index. The first picture sets the size of all. `pixels` is an AVFrame.
   Frame import(const AVFrame& picture);
 
+  /// Takes over what the other's first picture set.
+  void follow(const FrameImporter& other) { std::tie(size_, orientation_) = std::tie(other.size_, other.orientation_); }
+
  private:
   FramePtr make_planar(FramePtr picture);
 

@@ -59,7 +59,9 @@ sampling::Policy read_policy(const config::Field& camera, sampling::Task task, c
   const config::Field predictor = camera["predictor"];
   sampling::Policy policy = predictor.blamed(
       [&] { return sampling::Policy::standard(task, predictor ? folder / predictor.text() : Path()); });
-  if (camera["adapt"].choice(std::array<std::string_view, 2>{"predict", "profile"}) == 1) policy.mode = kProfile;
+  const size_t adapt = camera["adapt"].choice(std::array<std::string_view, 3>{"predict", "profile", "speed"});
+  if (adapt == 1) policy.mode = kProfile;
+  if (adapt == 2) policy = sampling::speed_policy(task);
   policy.accuracy = camera["accuracy"].number(policy.accuracy, 0.5, 1);
   return policy;
 }

@@ -49,6 +49,7 @@ EventDetector::TrackState& EventDetector::track_for(const tracking::Observation&
 void EventDetector::see(TrackState& track, const tracking::Observation& observation) {
   track.latest = observation;
   track.missed_at.reset();
+  DuplicateCrossings::extend(*track.trail, observation.at.time, observation.box);
   const bool was_moving = track.path.moving();
   const std::vector<PathPoint> steps = track.path.add(observation);
   if (track.path.moving() && !was_moving) track.unreported_start = observation.at.time;
@@ -120,6 +121,7 @@ void EventDetector::emit(TrackState& track, Event event) {
 void EventDetector::release(TrackState& track, Seconds until) {
   const auto due = std::ranges::find_if(track.waiting, [&](const Event& event) { return event.time > until; });
   for (Event& event : std::span(track.waiting.begin(), due)) {
+    if (event.kind == Kind::kCrossing && duplicates_.is_duplicate(event, track.trail)) continue;
     event.track = track.latest.track;
     track.label = event.label = track.label.value_or(track.latest.label);
     events_.push_back(event);

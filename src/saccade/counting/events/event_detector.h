@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "saccade/counting/events/duplicates.h"
 #include "saccade/counting/events/event.h"
 #include "saccade/counting/events/gates.h"
 #include "saccade/counting/events/path.h"
@@ -36,6 +37,7 @@ class EventDetector {
     std::optional<Seconds> missed_at;
     std::vector<Event> waiting;
     std::optional<Event> first_gate, last_gate;
+    std::shared_ptr<DuplicateCrossings::Trail> trail = std::make_shared<DuplicateCrossings::Trail>();
   };
 
   TrackState& track_for(const tracking::Observation& observation);
@@ -56,6 +58,7 @@ class EventDetector {
   std::optional<GroundPlane> ground_;
   std::map<tracking::TrackId, TrackState> tracks_;
   std::deque<Seconds> frame_times_;
+  DuplicateCrossings duplicates_;
   std::vector<Event> events_;
 };
 

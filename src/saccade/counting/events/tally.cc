@@ -35,6 +35,19 @@ void Totals::add(const Event& event) {
   if (event.kind == Kind::kMovement) ++movements[{event.gate, event.exit_gate}][event.label];
 }
 
+void Totals::add(const Totals& other) {
+  const auto add_to = [](Counts& sum, const Counts& more) {
+    for (const auto& [label, count] : more) sum[label] += count;
+  };
+  add_to(objects, other.objects);
+  for (size_t line = 0; line < lines.size(); ++line) {
+    add_to(lines[line].forward, other.lines[line].forward);
+    add_to(lines[line].backward, other.lines[line].backward);
+  }
+  for (size_t zone = 0; zone < zone_entries.size(); ++zone) add_to(zone_entries[zone], other.zone_entries[zone]);
+  for (const auto& [movement, counts] : other.movements) add_to(movements[movement], counts);
+}
+
 Bins::Bins(const Site& site, Seconds length, const std::optional<Calendar>& calendar)
     : empty_(site), length_(length), phase_(calendar ? calendar->phase(length) : 0s) {}
 

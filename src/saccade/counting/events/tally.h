@@ -32,6 +32,8 @@ struct Totals {
 
   explicit Totals(const Site& site) : lines(site.lines.size()), zone_entries(site.zones.size()) {}
   void add(const Event& event);
+  /// Of the same site.
+  void add(const Totals& other);
 };
 
 /// Totals in bins of equal length, aligned to the local clock when the recording is dated.

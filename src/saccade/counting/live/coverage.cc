@@ -22,7 +22,8 @@ std::optional<CoveredSpan> Coverage::add(const Frame& frame) {
   std::optional<CoveredSpan> done;
   const double rate = latest_ ? latest_->configuration.frames_per_second : 1;
   // Slow cameras have long steps too, so only a drop makes a short gap sure.
-  const bool gap = step > std::max<Seconds>(frame.dropped != dropped_ ? kShortestDrop : kLongestStep, 1.2s / rate);
+  const Seconds unseen = step - (latest_ ? frame.quiet - latest_->quiet : 0s);
+  const bool gap = unseen > std::max<Seconds>(frame.dropped != dropped_ ? kShortestDrop : kLongestStep, 1.2s / rate);
   if (gap || (reset && latest_)) {
     done = finish();
     stretch_.after_gap = std::exchange(dropped_, frame.dropped) != frame.dropped ? "frames were dropped under overload"

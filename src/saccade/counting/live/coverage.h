@@ -22,6 +22,7 @@ class Coverage {
     std::optional<Seconds> latency;  ///< If it was analysed.
     CountsByPlace counted;
     int64_t dropped = 0;  ///< Frames so far.
+    Seconds quiet{};      ///< Watched without decoding, so far.
   };
   /// Gives a stretch about once a second.
   std::optional<CoveredSpan> add(const Frame& frame);

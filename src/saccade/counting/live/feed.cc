@@ -51,7 +51,7 @@ void Feed::consider_switching() {
     if (!on_substream_) sub_side_ = other->info().size.shorter();
     warning_.clear();
     if (!on_substream_ && !choice_.prefers_substream(false, sub_side_)) return;
-    dropped_before_ = backlog().dropped;
+    before_ = backlog();
     reader_ = std::move(other);
     on_substream_ = !on_substream_;
     shift_.reset();
@@ -63,8 +63,8 @@ void Feed::consider_switching() {
 }
 
 media::VideoReader::Backlog Feed::backlog() const {
-  const auto [delay, dropped] = reader_->backlog();
-  return {delay, dropped_before_ + dropped};
+  const auto [delay, dropped, quiet] = reader_->backlog();
+  return {delay, before_.dropped + dropped, before_.quiet + quiet};
 }
 
 }  // namespace saccade::live

@@ -42,7 +42,7 @@ class Feed {
   Seconds latest_time_{};
   Seconds latest_arrival_{};
   int64_t frames_ = 0;
-  int64_t dropped_before_ = 0;
+  media::VideoReader::Backlog before_;  ///< Of the readers before this one.
   std::string warning_;
 };
 

@@ -12,6 +12,7 @@ namespace {
 using counting::FrameResult;
 
 constexpr size_t kRecentStretches = 300;
+constexpr size_t kMostInFlight = 4;
 constexpr int kAlertWidth = 1280;
 
 CountedThings things_counted(const CameraSpec& spec, const inference::ClassChoice& classes) {
@@ -72,7 +73,7 @@ class Reporter {
     const Seconds latency = spec_.reading.clock->now() - result.frame->arrival;
     const Seconds arrival = unix_time() - latency;
     const double gflops = result.gflops;
-    const auto [delay, dropped] = session_.feed.backlog();
+    const auto [delay, dropped, quiet] = session_.feed.backlog();
     least_delay_ = std::min(least_delay_, delay);
     if (result.analysed)
       session_.camera_log.add(spec_.name, {arrival, result.frame->time, latency, result.configuration, gflops});
@@ -83,7 +84,7 @@ class Reporter {
     }
     const std::optional<CoveredSpan> stretch =
         coverage_.add({result.frame->time, arrival, result.configuration,
-                       result.analysed ? std::optional(latency) : std::nullopt, counted, dropped});
+                       result.analysed ? std::optional(latency) : std::nullopt, counted, dropped, quiet});
     if (stretch) post(*stretch);
 
     const std::scoped_lock lock(session_.shared.mutex);
@@ -167,11 +168,20 @@ void run(const Session& session) {
   Reporter reporter(session, analyser);
   counting::StageTimes& times = analyser.times();
   media::Demand demand = analyser.demand();
+  const auto complete_all = [&] {
+    while (analyser.in_flight() > 0) {
+      FrameResult result = analyser.complete(session.most_effort);
+      demand = result.next_demand;
+      times.run(counting::Stage::kWrite, [&] { reporter.add(std::move(result)); });
+    }
+  };
   while (const auto frame = times.run(counting::Stage::kDecode, [&] { return session.feed.next(demand); })) {
-    FrameResult result = analyser.push(*frame, session.most_effort);
-    demand = result.next_demand;
-    times.run(counting::Stage::kWrite, [&] { reporter.add(std::move(result)); });
+    analyser.begin(*frame);
+    // Frames that are waiting already go to the detector together. A judge of stillness must know the latest result.
+    const bool more_waiting = session.feed.backlog().delay * demand.frames_per_second.value_or(1) > 1s;
+    if (!more_waiting || demand.judge != nullptr || analyser.in_flight() == kMostInFlight) complete_all();
   }
+  complete_all();
   reporter.add(analyser.finish());
 }
 

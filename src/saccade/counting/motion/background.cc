@@ -17,6 +17,7 @@ constexpr Seconds kLaterPeriod = 0.45s;  // at a step of 1, a standing car takes
 constexpr double kLeastEdgesSeen = 0.4;  // traffic hides fewer than the rest, and a new view has fewer by chance
 constexpr double kFarthestSway = 0.08;   // of the shorter side
 constexpr Seconds kLongestMisfit = 3s;   // a bus may fill the picture for so long
+constexpr int kMostPreviewMisfits = 6;
 constexpr Seconds kSwayFading = 2s;
 
 template <class Pixel>
@@ -49,13 +50,14 @@ void step_toward(std::vector<uint8_t>& own, const Plane& plane, int right, int d
 
 bool BackgroundLearner::preview(const Frame& frame, const Thumbnail& picture) {
   previewed_ = true;
+  ++misfits_;
   if (!store_) {
     restart(frame);
   } else if (has_format_of(frame) && align(picture)) {
-    fitted_at_ = frame.time;
+    misfits_ = 0;
     learn(frame);
   }
-  return frame.time - fitted_at_ < kLongestMisfit / 2;
+  return misfits_ < kMostPreviewMisfits;
 }
 
 BackgroundLearner::Reading BackgroundLearner::read(const Frame& frame, const Thumbnail& picture, bool cut) {
@@ -68,7 +70,10 @@ BackgroundLearner::Reading BackgroundLearner::read(const Frame& frame, const Thu
   if (comparable && align(picture)) {
     fitted_at_ = frame.time;
     if (frame.time - learnt_at_ >= (samples_ < 2 * kSamplesToTrust ? kEarlyPeriod : kLaterPeriod)) learn(frame);
-    return {samples_ >= kSamplesToTrust ? store_ : nullptr, store_->sway + leftover_sway_};
+    if (samples_ < kSamplesToTrust) return {nullptr, store_->sway + leftover_sway_};
+    auto background = std::make_shared<Background>(*store_);  // with this frame's own sway and gain
+    background->picture.pixels = store_;
+    return {std::move(background), store_->sway + leftover_sway_};
   }
   // A background that is not yet trusted is not worth waiting for.
   if (!comparable || cut || samples_ < kSamplesToTrust || frame.time - fitted_at_ > kLongestMisfit) {
@@ -92,6 +97,7 @@ void BackgroundLearner::restart(const Frame& frame) {
     store_->picture.planes[c].data = bytes.data();
     store_->picture.planes[c].stride_bytes = row;
   }
+  store_->picture.index = ++revisions_;
   samples_ = 1;
   learnt_at_ = fitted_at_ = frame.time;
   thumbnail_ = Thumbnail::of(store_->picture, scaler_);
@@ -115,6 +121,7 @@ bool BackgroundLearner::align(const Thumbnail& picture) {
 
 void BackgroundLearner::learn(const Frame& frame) {
   learnt_at_ = frame.time;
+  store_->picture.index = ++revisions_;
   samples_ = std::min(samples_ + 1, kFirstStep);
   const int step = kFirstStep / samples_;
   const Orientation& turn = frame.orientation;

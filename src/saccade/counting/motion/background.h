@@ -11,10 +11,6 @@ namespace saccade::motion {
 /// ever less, and so settles on the median. That works on the decoder's own planes, at a tenth of a millisecond.
 class BackgroundLearner {
  public:
-  /// How far into a recording preview() is of use.
-  static constexpr Seconds kPreviewLength = 8s;
-  static constexpr double kPreviewRate = 4;
-
   /// Learns from a recording's first frames before they are read in earnest, so that those have a background too.
   /// False once the scene has changed, when no more should follow.
   bool preview(const Frame& frame, const Thumbnail& picture);
@@ -47,7 +43,9 @@ class BackgroundLearner {
   Thumbnail thumbnail_;
   SwayEstimator sway_;
   int samples_ = 0;
+  int64_t revisions_ = 0;  ///< The picture's index, by which its users know that it has changed.
   bool previewed_ = false;
+  int misfits_ = 0;  ///< In a row, in the preview.
   Seconds time_{}, learnt_at_{}, fitted_at_{};
   Point leftover_sway_;  ///< From before the last restart.
 };

@@ -18,7 +18,7 @@ constexpr Seconds kSlowLearning = 6s;
 
 void BlobFinder::set_background(const Thumbnail& background) {
   background_ = background.rgb;
-  noise_.resize(background.size.area());
+  if (noise_.size() == 0) noise_ = filled<float>(background.size);
 }
 
 std::vector<Detection> BlobFinder::find(const Thumbnail& picture) {
@@ -39,19 +39,15 @@ std::vector<Detection> BlobFinder::find(const Thumbnail& picture) {
 Image<uint8_t> BlobFinder::mark_foreground(const Thumbnail& picture, Seconds step) {
   const auto quick = static_cast<float>(1 - std::exp(-step / kQuickLearning));
   const auto slow = static_cast<float>(1 - std::exp(-step / kSlowLearning));
-  const size_t area = picture.size.area();
-  Image<uint8_t> foreground(picture.size.height, picture.size.width);
-  for (size_t i = 0; i < area; ++i) {
-    float change = 0;
-    for (size_t at = i; at < 3 * area; at += area)
-      change = std::max(change, std::abs(picture.rgb(at) - background_(at)));
-    const bool moving = change > kLeastContrast + 2 * noise_[i];
-    foreground(i) = moving ? 1 : 0;
-    noise_[i] += slow * (std::min(change, kLeastContrast) - noise_[i]);  // leaves and water raise their own threshold
-    for (size_t at = i; at < 3 * area; at += area)
-      background_(at) += (moving ? slow : quick) * (picture.rgb(at) - background_(at));
+  const Image<float> change = largest_difference(picture.rgb, background_);
+  const Image<float> excess = change - (kLeastContrast + 2 * noise_);
+  noise_ += slow * (change.min(kLeastContrast) - noise_);  // leaves and water raise their own threshold
+  const Image<float> learning = (excess > 0).select(slow, filled(picture.size, quick));
+  for (int c = 0; c < 3; ++c) {
+    auto plane = background_.middleRows(c * picture.size.height, picture.size.height);
+    plane += learning * (picture.plane(c) - plane);
   }
-  return foreground;
+  return (excess > 0).cast<uint8_t>();
 }
 
 }  // namespace saccade::motion

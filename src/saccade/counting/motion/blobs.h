@@ -19,7 +19,7 @@ class BlobFinder {
   Image<uint8_t> mark_foreground(const Thumbnail& picture, Seconds step);
 
   Image<float> background_;  ///< Three planes.
-  std::vector<float> noise_;
+  Image<float> noise_;
   Seconds time_{};
 };
 

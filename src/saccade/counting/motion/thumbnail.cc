@@ -53,9 +53,17 @@ std::vector<Thumbnail::Patch> Thumbnail::patches(Image<uint8_t> mask) const {
   return found;
 }
 
+Image<float> largest_difference(const Image<float>& one, const Image<float>& other) {
+  const Eigen::Index height = one.rows() / 3;
+  const auto plane = [&](int c) {
+    return (one.middleRows(c * height, height) - other.middleRows(c * height, height)).abs();
+  };
+  return plane(0).max(plane(1)).max(plane(2));
+}
+
 // Most pixels are background, so their median ratio is the change.
 std::array<float, 3> exposure_change(const Image<float>& older, const Thumbnail& newer, float black) {
-  constexpr size_t kSampleStep = 13;
+  constexpr size_t kSampleStep = 37;
   const size_t area = newer.size.area();
   std::array<float, 3> change{};
   std::vector<float> ratios;

@@ -31,6 +31,9 @@ struct Thumbnail {
   [[nodiscard]] std::vector<Patch> patches(Image<uint8_t> mask) const;
 };
 
+/// For each pixel of two thumbnails' `rgb`, the largest difference of a colour.
+Image<float> largest_difference(const Image<float>& one, const Image<float>& other);
+
 /// By what each plane of `older` is to be multiplied, both counted from `black` below 0, for the exposure of `newer`.
 std::array<float, 3> exposure_change(const Image<float>& older, const Thumbnail& newer, float black);
 

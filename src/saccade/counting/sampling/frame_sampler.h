@@ -7,6 +7,7 @@
 #include "saccade/counting/sampling/configuration.h"
 #include "saccade/counting/sampling/region.h"
 #include "saccade/counting/tracking/observation.h"
+#include "saccade/media/video_reader.h"
 
 namespace saccade::sampling {
 
@@ -52,10 +53,15 @@ class FrameSampler {
     bool cut = false;               ///< The frame is of another shot than the one before.
     bool last = false;              ///< No frame follows. This one may have been skipped before.
     double most_effort = HUGE_VAL;  ///< The limit under overload, as Configuration::effort() counts.
+    std::span<const Detection> blobs;
   };
   virtual FramePlan plan(const Situation& frame) = 0;
   /// After each plan that was no skip.
   virtual void observe(const PlanOutcome& outcome) = 0;
+  /// The view that a coming frame will most likely get, whatever the frames before it show.
+  [[nodiscard]] virtual std::optional<View> expected_view(Seconds /*time*/) const { return std::nullopt; }
+  /// While nothing moves, what can tell the decoder that this is still so.
+  virtual media::StillnessJudge* stillness_judge() { return nullptr; }
   /// Samplers that cannot change their resolution ignore it.
   virtual void take_advice(const ResolutionAdvice& /*advice*/) {}
 
@@ -78,6 +84,9 @@ class FixedSampler final : public FrameSampler {
   }
   void observe(const PlanOutcome& outcome) override {
     for (const tracking::Observation& seen : outcome.tracks.observations) region_.fit(outcome.tracks.at.time, seen.box);
+  }
+  [[nodiscard]] std::optional<View> expected_view(Seconds /*time*/) const override {
+    return region_.view(detector_, configuration_.shorter_side);
   }
   [[nodiscard]] Configuration configuration() const override { return configuration_; }
 

@@ -27,29 +27,23 @@ SensorReading ThumbnailSensor::read(const Frame& frame) {
     reading.background = std::move(background);
     reading.sway = sway;
   }
-  const motion::Thumbnail steady = reading.thumbnail.steadied(reading.sway);
-  if (options_.blobs) reading.blobs = blobs_.find(steady);
-  if (options_.changes) mark_changes(steady);
+  reading.steady = reading.thumbnail.steadied(reading.sway);
+  if (options_.blobs) reading.blobs = blobs_.find(reading.steady);
   return reading;
 }
 
-void ThumbnailSensor::mark_changes(const motion::Thumbnail& picture) {
+void ThumbnailSensor::make_current(const SensorReading& reading) {
+  if (!options_.changes) return;
+  const motion::Thumbnail& picture = reading.steady;
   const auto learning = static_cast<float>(1 - std::exp((current_.time - picture.time) / kNoiseMemory));
-  const size_t area = picture.size.area();
   current_ = picture;
   if (reference_.size() == 0) set_reference();
-  noise_.resize(area);
-  changed_.resize(area);
+  if (noise_.size() == 0) noise_ = filled<float>(picture.size);
   Image<float> before = reference_;
   motion::match_exposure(before, picture);
-  const Image<float>& now = picture.rgb;
-  for (size_t i = 0; i < area; ++i) {
-    const float change = std::max(std::max(std::abs(now(i) - before(i)), std::abs(now(i + area) - before(i + area))),
-                                  std::abs(now(i + 2 * area) - before(i + 2 * area)));
-    changed_[i] = change > kLeastContrast + 2 * noise_[i] ? 1 : 0;
-    noise_[i] +=
-        learning * (std::min(change, kLeastContrast) - noise_[i]);  // leaves and water raise their own threshold
-  }
+  const Image<float> change = motion::largest_difference(picture.rgb, before);
+  changed_ = (change > kLeastContrast + 2 * noise_).cast<uint8_t>();
+  noise_ += learning * (change.min(kLeastContrast) - noise_);  // leaves and water raise their own threshold
 }
 
 std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box> known) const {
@@ -65,9 +59,8 @@ std::vector<Box> ThumbnailSensor::changes(const Box& region, std::span<const Box
     for (auto y = static_cast<ptrdiff_t>(part.top); y < part.bottom; ++y)
       act(y * size.width + left, static_cast<ptrdiff_t>(std::ceil(part.right)) - left);
   };
-  for_rows(region, [&](ptrdiff_t start, ptrdiff_t count) {
-    std::copy_n(changed_.begin() + start, count, mask.data() + start);
-  });
+  for_rows(region,
+           [&](ptrdiff_t start, ptrdiff_t count) { std::copy_n(changed_.data() + start, count, mask.data() + start); });
   for (const Box& box : known)
     for_rows(box, [&](ptrdiff_t start, ptrdiff_t count) { std::fill_n(mask.data() + start, count, 0); });
   std::vector<Box> found;

@@ -17,6 +17,7 @@ struct SensorReading {
   std::vector<Detection> blobs;  ///< Whatever differs from the background.
   std::shared_ptr<const Background> background;
   Point sway;
+  motion::Thumbnail steady;  ///< Without that.
 };
 
 /// Cheap evidence that a frame is worth a detector's time. Training has one that works from recorded detections.
@@ -26,8 +27,9 @@ class MotionSensor {
 
   /// As motion::BackgroundLearner::preview.
   virtual bool preview(const Frame& /*frame*/) { return false; }
-  /// Makes this the current frame.
+  /// Frames come in order, and may be read some way ahead of the current one.
   virtual SensorReading read(const Frame& frame) = 0;
+  virtual void make_current(const SensorReading& /*reading*/) {}
   /// Where the current frame differs from the reference, within `region` and outside all of `known`.
   [[nodiscard]] virtual std::vector<Box> changes(const Box& region, std::span<const Box> known) const = 0;
   /// Makes the current frame the reference.
@@ -47,12 +49,11 @@ class ThumbnailSensor final : public MotionSensor {
 
   bool preview(const Frame& frame) override;
   SensorReading read(const Frame& frame) override;
+  void make_current(const SensorReading& reading) override;
   [[nodiscard]] std::vector<Box> changes(const Box& region, std::span<const Box> known) const override;
   void set_reference() override { reference_ = current_.rgb; }
 
  private:
-  void mark_changes(const motion::Thumbnail& picture);
-
   Options options_;
   image::FrameScaler scaler_;
   shots::LiveCutDetector cuts_;
@@ -60,8 +61,8 @@ class ThumbnailSensor final : public MotionSensor {
   motion::BlobFinder blobs_;
   motion::Thumbnail current_;
   Image<float> reference_;
-  std::vector<float> noise_;  ///< How much each pixel usually differs.
-  std::vector<uint8_t> changed_;
+  Image<float> noise_;  ///< How much each pixel usually differs.
+  Image<uint8_t> changed_;
 };
 
 }  // namespace saccade::sampling

@@ -35,7 +35,20 @@ int first_side(const StreamSpec& stream, const inference::Detector& detector) {
   return default_configuration(detector.traits().classes, stream.task == Task::kPose).shorter_side;
 }
 
+double rate_for_speed(const Features& features, double accuracy) {
+  return std::clamp(kLooksPerSize * top_speed(features) * effort_factor(accuracy), kSlowestNeeded, kFastestNeeded);
+}
+
 }  // namespace
+
+Selector following_speed(double accuracy) {
+  return [accuracy](const Features& features, Seconds, std::span<const Candidate> candidates) {
+    const auto enough = std::ranges::find_if(candidates, [&](const Candidate& one) {
+      return one.real.frames_per_second >= rate_for_speed(features, accuracy);
+    });
+    return enough != candidates.end() ? *enough : candidates.back();
+  };
+}
 
 Selector predicting(const Predictor& predictor, double target) {
   return [&predictor, target](const Features& features, Seconds, std::span<const Candidate> candidates) {
@@ -49,11 +62,12 @@ PredictiveSampler::PredictiveSampler(const StreamSpec& stream, const inference::
       frame_(stream.frame),
       candidates_(std::move(candidates)),
       selector_(std::move(selector)),
-      may_lower_resolution_(accuracy <= kHighestEconomicalTarget),
+      economical_(accuracy <= kHighestEconomicalTarget),
       accuracy_(accuracy),
       slowest_needed_(stream.site.gates() > 1 ? kSlowestAtJunction : kSlowestNeeded),
       region_(stream),
       gate_(sensor, region_),
+      judge_(region_, detector.traits().classes),
       features_(stream.frame),
       pace_(1s / stream.frames_per_second),
       chosen_(nearest(candidates_, {first_side(stream, detector), kFastRate}).real),
@@ -89,7 +103,7 @@ int PredictiveSampler::side_above(int side) const {
 }
 
 std::optional<CoarserTrial> PredictiveSampler::coarser_trial() const {
-  const bool may_lower = !scale_ && may_lower_resolution_ && now_ >= floor_.until;
+  const bool may_lower = !scale_ && economical_ && now_ >= floor_.until;
   const bool costly =
       chosen_.shorter_side > default_side_ && chosen_.effort() > Configuration{default_side_, kSensingRate}.effort();
   if (!may_lower || !costly) return std::nullopt;
@@ -100,7 +114,7 @@ void PredictiveSampler::take_advice(const ResolutionAdvice& advice) {
   if (scale_) return;
   if (advice.too_coarse) floor_ = {side_above(configuration().shorter_side), now_ + kTooCoarseFloor};
   const std::optional<int> side = advice.sufficient_side;
-  if (side && may_lower_resolution_ && (now_ >= ceiling_.until || *side <= ceiling_.side))
+  if (side && economical_ && (now_ >= ceiling_.until || *side <= ceiling_.side))
     ceiling_ = {*side, now_ + kSufficientCeiling};
 }
 
@@ -109,6 +123,7 @@ FramePlan PredictiveSampler::plan(const Situation& frame) {
   shot_is_new_ = shot_is_new_ || frame.cut;
   if (frame.time >= slot_end_) begin_slot();
   now_ = frame.time;
+  region_.follow(now_, frame.blobs);
   if (now_ >= slot_end_) slot_end_ = now_ + 0.98 * kSlot;
 
   const double rate = configuration().frames_per_second;
@@ -155,10 +170,9 @@ Candidates PredictiveSampler::allowed_candidates(const Features& features) const
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side > most; });
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side < least; });
   if (!scale_) return allowed;
-  const double needed =
-      std::clamp(kLooksPerSize * top_speed(features) * effort_factor(accuracy_), slowest_needed_, kFastestNeeded);
+  const double needed = std::max(rate_for_speed(features, accuracy_), slowest_needed_);
   drop_unless_last([&](const Candidate& one) { return one.real.frames_per_second < needed; });
-  if (may_lower_resolution_)
+  if (economical_)
     drop_unless_last(
         [&](const Candidate& one) { return one.real.frames_per_second > std::max(kFastRate, 2 * needed); });
   return allowed;
@@ -180,7 +194,26 @@ FramePlan PredictiveSampler::plan_detection(bool new_motion) {
     closer_side_ = side_above(closer_side_ > side && side_above(closer_side_) > closer_side_ ? closer_side_ : side);
     side = closer_side_;
   }
-  return {FramePlan::Action::kDetect, {region_.view(detector_, side)}};
+  return {FramePlan::Action::kDetect, {view_at(side)}};
+}
+
+View PredictiveSampler::view_at(int side) const {
+  View view = region_.view(detector_, side);
+  // A first object is followed from afar, to learn its size and speed in time.
+  if (accuracy_ < 1)
+    view.focus = idle_ || !economical_ || now_ < fast_detection_until_ ? view.box : region_.focus(view);
+  return view;
+}
+
+std::optional<View> PredictiveSampler::expected_view(Seconds time) const {
+  const Configuration current = configuration();
+  const bool steady = time < std::min(moving_until_, slot_end_) && offered_rate() == current.frames_per_second;
+  return steady ? std::optional(view_at(current.shorter_side)) : std::nullopt;
+}
+
+media::StillnessJudge* PredictiveSampler::stillness_judge() {
+  const bool at_rest = idle_ && !moved_in_slot_ && !shot_is_new_ && now_ >= std::max(moving_until_, fast_frames_until_);
+  return at_rest && economical_ ? &judge_ : nullptr;
 }
 
 void PredictiveSampler::observe(const PlanOutcome& outcome) {
@@ -200,6 +233,7 @@ void PredictiveSampler::observe(const PlanOutcome& outcome) {
   };
   const bool object_moved = is_explained(changes);
   moved_in_slot_ = moved_in_slot_ || object_moved;
+  if (moved_in_slot_) judge_.note_object();
   if (cause_.closer && object_moved) floor_ = {closer_side_, std::max(floor_.until, now_ + kSmallObjectFloor)};
   if (cause_.new_motion) fast_frames_until_ = now_ + kFastFrames;
   if (idle_ ? object_moved : is_explained(cause_.new_motion_boxes)) {
@@ -227,7 +261,7 @@ void PredictiveSampler::measure_features(std::span<const Detection> detections, 
   std::vector<ObjectMotion> near;
   for (const ObjectMotion& motion : motions) {
     if (!detector_.traits().classes.followed[motion.label]) continue;
-    region_.fit(now_, motion.box);
+    region_.fit(now_, motion.box, motion.velocity);
     if (is_near(motion.box, length(motion.velocity))) near.push_back(motion);
     if (length(motion.velocity) > kLeastSpeed * motion.box.scale()) {
       if (scale_ && region_.distance(motion.box.foot()) < kAtGate * motion.box.scale()) scale_->add(motion.box);

@@ -8,6 +8,7 @@
 #include "saccade/counting/sampling/motion_gate.h"
 #include "saccade/counting/sampling/object_scale.h"
 #include "saccade/counting/sampling/predictor.h"
+#include "saccade/counting/sampling/stillness.h"
 #include "saccade/media/decimator.h"
 
 namespace saccade::sampling {
@@ -17,6 +18,9 @@ using Selector = std::function<Candidate(const Features& features, Seconds now, 
 
 /// The predictor must outlive the result.
 Selector predicting(const Predictor& predictor, double target);
+
+/// Takes the cheapest candidate whose rate keeps up with the fastest object.
+Selector following_speed(double accuracy);
 
 /// Whether the resolution goes by how large the objects are. That takes a detector which gains from enlarging.
 inline bool scales_to_objects(const StreamSpec& stream, const inference::Detector& detector) {
@@ -28,13 +32,16 @@ inline bool scales_to_objects(const StreamSpec& stream, const inference::Detecto
 class PredictiveSampler final : public FrameSampler {
  public:
   /// The detector and the sensor must outlive it, and the sensor must read each frame before it is planned.
-  /// Only at an economical `accuracy` does it heed advice that fewer pixels are enough.
+  /// Only at an economical `accuracy` does it heed advice that fewer pixels are enough, narrow its focus, and leave
+  /// still video undecoded.
   PredictiveSampler(const StreamSpec& stream, const inference::Detector& detector, MotionSensor& sensor,
                     Candidates candidates, Selector selector, double accuracy);
 
   FramePlan plan(const Situation& frame) override;
   void observe(const PlanOutcome& outcome) override;
   void take_advice(const ResolutionAdvice& advice) override;
+  [[nodiscard]] std::optional<View> expected_view(Seconds time) const override;
+  media::StillnessJudge* stillness_judge() override;
 
   [[nodiscard]] Configuration configuration() const override;
   [[nodiscard]] double offered_rate() const override;
@@ -58,6 +65,7 @@ class PredictiveSampler final : public FrameSampler {
   [[nodiscard]] Candidates allowed_candidates(const Features& features) const;
   [[nodiscard]] bool has_urgent_motion() const;
   FramePlan plan_detection(bool new_motion);
+  [[nodiscard]] View view_at(int side) const;
   void measure_features(std::span<const Detection> detections, const tracking::TrackUpdate& tracks,
                         std::span<const ObjectMotion> motions);
   [[nodiscard]] bool is_confident(const Detection& detection) const;
@@ -68,12 +76,13 @@ class PredictiveSampler final : public FrameSampler {
   Size frame_;
   Candidates candidates_;
   Selector selector_;
-  bool may_lower_resolution_;
+  bool economical_;
   double accuracy_;
   double slowest_needed_;
   std::optional<ObjectScale> scale_;  ///< If the resolution goes by it, and not by the predictor and the checks.
   Region region_;
   MotionGate gate_;
+  ThumbnailJudge judge_;
   MotionEstimator motions_;
   FeatureWindow features_;
   media::Decimator pace_;

@@ -2,6 +2,7 @@
 
 #include "saccade/counting/sampling/candidates.h"
 #include "saccade/counting/sampling/frame_sampler.h"
+#include "saccade/counting/sampling/motion_gate.h"
 #include "saccade/counting/tracking/tracker.h"
 #include "saccade/media/decimator.h"
 
@@ -14,7 +15,7 @@ class ProfilingSampler final : public FrameSampler {
  public:
   /// It tries those of `all` that are nearest to each of `frontier`, and the costliest. The detector must outlive it.
   ProfilingSampler(const StreamSpec& stream, const inference::Detector& detector, Grid grid, const Candidates& all,
-                   std::span<const Configuration> frontier, double target);
+                   std::span<const Configuration> frontier, double target, MotionSensor* sensor = nullptr);
 
   FramePlan plan(const Situation& frame) override;
   void observe(const PlanOutcome& outcome) override;
@@ -30,12 +31,17 @@ class ProfilingSampler final : public FrameSampler {
     std::optional<size_t> view;  ///< Of the present plan, if it takes this frame.
   };
 
+  [[nodiscard]] View view_at(int side) const;
   void begin_trials();
   void judge_trials();
 
   StreamSpec stream_;
+  const inference::Detector& detector_;
   const inference::Detector::Traits& traits_;
   Region region_;
+  std::optional<MotionGate> gate_;  ///< Given a sensor. It then looks only at what has changed in the region.
+  Seconds moving_until_{};
+  bool detected_ = false;
   Grid grid_;
   Candidates candidates_;
   double target_;

@@ -9,7 +9,7 @@ SceneDetector::SceneDetector(Scene scene, const std::vector<std::string>& classe
 
 SceneDetector::Detections SceneDetector::detect(const Frame& frame, std::span<const inference::View> views) {
   Detections all;
-  for (const auto& [region, shorter_side] : views) {
+  for (const auto& [region, shorter_side, focus] : views) {
     Noise noise = noise_;
     noise.smallest_pixels *= std::max(1.0, std::min(region.width(), region.height()) / shorter_side);
     gflops_ += seen_size(region.size(), shorter_side).area() / 1e6;

@@ -15,7 +15,7 @@ class RecordedDetector final : public inference::Detector {
   Detections detect(const Frame& frame, std::span<const inference::View> views) override {
     constexpr double kLeastVisible = 0.4;
     Detections all;
-    for (const auto& [region, shorter_side] : views) {
+    for (const auto& [region, shorter_side, focus] : views) {
       const Size seen = seen_size(region.size(), shorter_side);
       std::vector<Detection>& found =
           all.emplace_back(episode_.detections(frame.index, frame.size.shorter() * seen.width / region.width()));

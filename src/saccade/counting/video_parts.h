@@ -1,0 +1,19 @@
+#pragma once
+
+#include "saccade/counting/video_pass.h"
+
+// Analyses a long file in parts, side by side. The parts depend on the file alone, so the result does not depend on the
+// threads.
+namespace saccade::counting {
+
+/// 1 for a file that is too short to gain from parts.
+int part_count(Seconds duration);
+
+using DetectorMaker = std::function<std::unique_ptr<inference::Detector>()>;
+
+/// As analyse_video(). The results' frames have no pixels. `reader` itself is read only for its replay, if `replayed`.
+/// Each part has a detector of its own, which may be made on any thread.
+PassSummary analyse_in_parts(media::VideoReader& reader, bool replayed, const DetectorMaker& make_detector,
+                             const PassOptions& options, const ResultSink& sink, const Context& context);
+
+}  // namespace saccade::counting

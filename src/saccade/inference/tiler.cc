@@ -1,0 +1,79 @@
+#include "saccade/inference/tiler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace saccade::inference {
+namespace {
+
+constexpr Seconds kWholeLookPeriod = 10s;  // which adds about a twentieth to the cost
+constexpr double kLikelyShare = 0.7;       // of the confidence; weaker boxes are mostly false, and get no tile
+constexpr double kStayedOverlap = 0.8;
+constexpr double kClearlyChanged = 0.7;  // of a box; with less, its changed area may be only a part of it
+constexpr double kFaintSlack = 0.3;      // in its own sizes, for its way to the next frame
+
+}  // namespace
+
+double changed_share(const ImageView<float>& difference, const Box& box) {
+  constexpr int kGrid = 8;
+  constexpr float kChanged = kDifferenceBase + kDifferenceGain * 14;  // of 255; noise stays under it
+  int changed = 0;
+  for (int i = 0; i < kGrid * kGrid; ++i) {
+    const int column = i % kGrid, row = i / kGrid;
+    const float level = difference(static_cast<Eigen::Index>(box.top + box.height() * (row + 0.5) / kGrid),
+                                   static_cast<Eigen::Index>(box.left + box.width() * (column + 0.5) / kGrid));
+    changed += level > kChanged || level == 0 ? 1 : 0;
+  }
+  return 1.0 * changed / (kGrid * kGrid);
+}
+
+std::vector<Tiler::Memory>::iterator Tiler::memory_of(const View& view) {
+  return std::ranges::find_if(memories_, [&](const Memory& known) {
+    return known.view.box == view.box && known.view.shorter_side == view.shorter_side;
+  });
+}
+
+std::optional<Mosaic> Tiler::choose(const View& view, Seconds now, const InputBuffer& input,
+                                    std::vector<Detection>& unchanged) {
+  const auto known = memory_of(view);
+  if (known == memories_.end() || now - known->seen_whole > kWholeLookPeriod) return std::nullopt;
+  const double scale = input.picture().size.width / view.box.width();
+  const Box focus = view.focus.value().moved({-view.box.left, -view.box.top}).stretched(scale, scale);
+  const Tiling& tiling = view.is_crisp() ? kCloseTiling : kWideTiling;
+  const ImageView<float> difference = input.difference();
+  std::vector<Box> areas = changed_areas(difference, focus, tiling);
+  for (const Box& box : known->faint) {
+    if (!intersection(box, focus).empty()) areas.push_back(box.grown(kFaintSlack * box.scale()));
+  }
+  std::vector<Box> standing;
+  for (const Detection& object : known->standing) {
+    if (object.score >= kLikelyShare * confidence_) standing.push_back(object.box);
+  }
+  const Size size{static_cast<int>(difference.cols()), static_cast<int>(difference.rows())};
+  std::optional<Mosaic> mosaic = Mosaic::of(areas, standing, size, tiling);
+  for (const Detection& object : known->standing) {
+    if (mosaic && !mosaic->shows(object.box)) unchanged.push_back(object);
+  }
+  return mosaic;
+}
+
+void Tiler::remember(const View& view, Seconds now, const InputBuffer& input, bool seen_whole,
+                     std::span<const Detection> found) {
+  std::erase_if(memories_, [&](const Memory& old) { return now - old.seen_whole > 2 * kWholeLookPeriod; });
+  auto known = memory_of(view);
+  if (known == memories_.end()) known = memories_.insert(known, {view});
+  if (seen_whole) known->seen_whole = now;
+  std::vector<Box> before = std::exchange(known->faint, {});
+  for (const Detection& object : std::exchange(known->standing, {})) before.push_back(object.box);
+  for (const Detection& object : found) {
+    const double changed = changed_share(input.difference(), object.box);
+    const auto is_it = [&](const Box& box) { return overlap(box, object.box) > kStayedOverlap; };
+    if (changed < kEnoughChanged && std::ranges::any_of(before, is_it)) {
+      known->standing.push_back(object);
+    } else if (changed < kClearlyChanged && object.score >= kLikelyShare * confidence_) {
+      known->faint.push_back(object.box);
+    }
+  }
+}
+
+}  // namespace saccade::inference
