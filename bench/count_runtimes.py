@@ -11,7 +11,7 @@ ROUNDS = 3
 
 def measure_runtimes(data: Path, _python: Path, _yolox: str) -> dict[str, float]:
     """On whole frames of one size, which suits the others best. In a first round OpenVINO caches its model."""
-    job = ["count", data / "traffic/highway_curve_720p.mp4", "--fixed", "288p@15", "--threads", 1, "--json"]
+    job = ["count", data / "traffic/highway_curve_720p.mp4", "--fixed", "224p@15", "--threads", 1, "--json"]
     rounds = [[measure(SACCADE, *job, "--runtime", name).json() for name in RUNTIMES] for _ in range(ROUNDS + 1)]
     times = {
         runs[0]["runtime"]: statistics.median(run["busy_seconds"]["detect"] / run["analysed_frames"] for run in runs)

@@ -68,7 +68,7 @@ def test_shots_names_the_files_that_it_wrote(saccade, clip):
 
 
 def test_help_spells_out_choices_and_what_is_required(saccade):
-    assert "--adapt predict|profile" in saccade.run("count", "--help")
+    assert "--adapt predict|speed|profile" in saccade.run("count", "--help")
     assert "--size WxH (required)" in saccade.run("track", "--help")
 
 
@@ -85,7 +85,7 @@ def test_completion_offers_commands_options_and_values(saccade):
     assert offers(saccade, "co") == ["count", "completion"]
     assert offers(saccade, "fleet", "library", "s") == ["serve", "stop"]
     assert offers(saccade, "count", "road.mp4", "--an") == ["--annotate"]
-    assert offers(saccade, "count", "--adapt", "") == ["predict", "profile"]
+    assert offers(saccade, "count", "--adapt", "") == ["predict", "speed", "profile"]
     assert "yolox-s" in offers(saccade, "count", "--model", "y") == offers(saccade, "models", "pull", "y")
     assert offers(saccade, "count", "") == offers(saccade, "count", "--annotate", "") == []
 

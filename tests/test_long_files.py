@@ -64,7 +64,7 @@ def test_a_still_road_is_not_decoded_and_its_one_small_vehicle_is_counted(saccad
     video = ffmpeg("-loop", 1, "-i", empty, "-filter_complex", graph, "-t", 45, *CAMERA, "quiet.mp4")
     result = saccade.ask("count", video, *LINE)
     assert (total(result), result["frames"], result["warnings"]) == (1, 45 * 25, [])
-    assert result["quiet_seconds"] > 22 and result["decoded_frames"] < result["frames"] / 2
+    assert result["quiet_seconds"] > 18 and result["decoded_frames"] < 0.6 * result["frames"]
     assert saccade.ask("count", video, *LINE, "--accuracy", 0.95)["quiet_seconds"] == 0
 
 

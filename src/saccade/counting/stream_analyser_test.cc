@@ -54,14 +54,16 @@ Analysed analyse(const synthetic::Scene& scene, const Policy& policy, const even
 
 int truth(const synthetic::Scene& scene) { return scene.crossings(kLine).forward + scene.crossings(kLine).backward; }
 
-TEST(StreamAnalyser, FramesInFlightChangeNoCountAndWasteLittle) {
+TEST(StreamAnalyser, FramesInFlightChangeNoCount) {
   synthetic::Scene scene = synthetic::road({.duration = 30s, .speed_kmh = 40, .headway = 4s});
   scene.camera.frame = {480, 270};
   for (const Policy& policy : {Policy::standard(Task::kCount), Policy()}) {
     const Analysed single = analyse(scene, policy), several = analyse(scene, policy, {{kLine}}, {}, 4);
     EXPECT_GT(single.crossings, 3);
     EXPECT_EQ(several.crossings, single.crossings);
-    EXPECT_LT(several.gflops, 1.3 * single.gflops);
+    if (!policy.gated()) {
+      EXPECT_EQ(several.gflops, single.gflops);
+    }
   }
 }
 

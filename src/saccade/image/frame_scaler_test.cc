@@ -80,5 +80,18 @@ TEST(FrameScaler, RendersPackedPixels) {
   }
 }
 
+TEST(RowKernels, DifferencesAgreeWithThePlainTwin) {
+  constexpr size_t kCount = 21;
+  std::array<float, 6 * kCount> values{};
+  for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i * i * 7 % 256);
+  const InputRows one{values.data(), &values[kCount], &values[2 * kCount]};
+  const InputRows other{&values[3 * kCount], &values[4 * kCount], &values[5 * kCount]};
+  const Difference difference{{1.2F, 1, 0.8F}, 64, 1.1F, 255};
+  std::array<float, kCount + 1> plain{}, fast{};
+  plain_kernels().largest_difference(one, other, difference, kCount, plain.data());
+  vector_kernels().largest_difference(one, other, difference, kCount, fast.data());
+  for (size_t i = 0; i < plain.size(); ++i) EXPECT_NEAR(fast[i], plain[i], 1e-3);
+}
+
 }  // namespace
 }  // namespace saccade::image

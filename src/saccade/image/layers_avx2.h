@@ -37,7 +37,9 @@ SACCADE_AVX2_INLINE __m256 sigmoid(__m256 x) {
 }
 SACCADE_AVX2_INLINE __m256 silu(__m256 x) {
   const __m256 size = magnitude(x);
-  return _mm256_fnmadd_ps(size, tail(size), _mm256_max_ps(x, _mm256_setzero_ps()));
+  __m256 positive;  // GCC makes two instructions of the intrinsic
+  asm("vmaxps %[zero], %[x], %[positive]" : [positive] "=x"(positive) : [x] "x"(x), [zero] "xm"(_mm256_setzero_ps()));
+  return _mm256_fnmadd_ps(size, tail(size), positive);
 }
 
 }  // namespace saccade::image::avx2

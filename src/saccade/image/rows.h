@@ -22,6 +22,11 @@ struct ColourMix {
   std::array<float, 3> bias{};
 };
 
+struct Difference {
+  std::array<float, 3> gains{1, 1, 1};
+  float base = 0, factor = 1, most = 1;
+};
+
 using InputRows = std::array<const float*, 3>;
 using OutputRows = std::array<float*, 3>;
 
@@ -32,6 +37,9 @@ struct RowKernels {
   void (*resample_row)(const float* in, const ShufflePlan& plan, float* out);
   /// Writes exactly `count` elements of each output row.
   void (*mix_colours)(InputRows in, const ColourMix& mix, size_t count, OutputRows out);
+  /// out = base + the largest of |one - min(other x gains, most)| x factor, up to `most`. Writes exactly `count`, and
+  /// reads no more.
+  void (*largest_difference)(InputRows one, InputRows other, const Difference& difference, size_t count, float* out);
   /// Rows of 0 to 255 become exactly `count` opaque 0xAARRGGBB pixels.
   void (*pack_pixels)(InputRows in, size_t count, uint32_t* out);
 };

@@ -37,6 +37,15 @@ void mix_colours(InputRows in, const ColourMix& mix, size_t count, OutputRows ou
   }
 }
 
+void largest_difference(InputRows one, InputRows other, const Difference& difference, size_t count, float* out) {
+  for (size_t x = 0; x < count; ++x) {
+    float largest = 0;
+    for (size_t c = 0; c < 3; ++c)
+      largest = std::max(largest, std::abs(one[c][x] - std::min(other[c][x] * difference.gains[c], difference.most)));
+    out[x] = std::min(difference.base + difference.factor * largest, difference.most);
+  }
+}
+
 void pack_pixels(InputRows in, size_t count, uint32_t* out) {
   for (size_t x = 0; x < count; ++x) {
     out[x] = 0xFF;
@@ -46,6 +55,6 @@ void pack_pixels(InputRows in, size_t count, uint32_t* out) {
 
 }  // namespace
 
-RowKernels plain_kernels() { return {1, blend_rows, resample_row, mix_colours, pack_pixels}; }
+RowKernels plain_kernels() { return {1, blend_rows, resample_row, mix_colours, largest_difference, pack_pixels}; }
 
 }  // namespace saccade::image

@@ -137,6 +137,24 @@ void mix_colours(InputRows in, const ColourMix& mix, size_t count, OutputRows ou
   }
 }
 
+void largest_difference(InputRows one, InputRows other, const Difference& difference, size_t count, float* out) {
+  const Difference local = difference;
+  const auto most = hn::Set(kFloats, local.most);
+  for (size_t x = 0; x < count; x += hn::Lanes(kFloats)) {
+    const auto load = [&](const float* row) HWY_ATTR {
+      return count - x >= hn::Lanes(kFloats) ? hn::LoadU(kFloats, row + x) : hn::LoadN(kFloats, row + x, count - x);
+    };
+    auto largest = hn::Zero(kFloats);
+    HWY_UNROLL(3)
+    for (size_t c = 0; c < 3; ++c) {
+      const auto lit = hn::Min(hn::Mul(load(other[c]), hn::Set(kFloats, local.gains[c])), most);
+      largest = hn::Max(largest, hn::AbsDiff(load(one[c]), lit));
+    }
+    largest = hn::Add(hn::Mul(largest, hn::Set(kFloats, local.factor)), hn::Set(kFloats, local.base));
+    store_up_to(hn::Min(largest, most), kFloats, out + x, count - x);
+  }
+}
+
 void pack_pixels(InputRows in, size_t count, uint32_t* out) {
   const hn::RebindToUnsigned<decltype(kFloats)> pixels;
   for (size_t x = 0; x < count; x += hn::Lanes(kFloats)) {
@@ -149,7 +167,7 @@ void pack_pixels(InputRows in, size_t count, uint32_t* out) {
 }
 
 RowKernels kernels() {
-  return {static_cast<int>(hn::Lanes(kFloats)), blend_rows, resample_row, mix_colours, pack_pixels};
+  return {static_cast<int>(hn::Lanes(kFloats)), blend_rows, resample_row, mix_colours, largest_difference, pack_pixels};
 }
 
 }  // namespace saccade::image::HWY_NAMESPACE

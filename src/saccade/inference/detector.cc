@@ -117,7 +117,7 @@ class OnnxDetector final : public Detector {
   /// One view of one frame, on its way through the network.
   struct Look {
     View view;
-    Seconds time{};
+    Tiler::Moment at;
     InputBuffer input;
     std::optional<Mosaic> mosaic;         ///< If only tiles are shown.
     std::vector<Detection> unchanged;     ///< What stands outside them.
@@ -130,7 +130,7 @@ class OnnxDetector final : public Detector {
   }
 
   Look begin(const Frame& frame, const View& view) {
-    Look look{view, frame.time};
+    Look look{view, {frame.time, frame.background ? frame.background->sway : Point()}};
     if (!idle_inputs_.empty()) {
       look.input = std::move(idle_inputs_.back());
       idle_inputs_.pop_back();
@@ -139,7 +139,7 @@ class OnnxDetector final : public Detector {
     look.input.fill(frame, view.box, layout, contract_);
     // A GPU gains more from inputs of one size, which it can stack.
     if (any_size_ && view.focus && frame.background && !traits_.runtime.ends_with("cuda"))
-      look.mosaic = tiler_.choose(view, look.time, look.input, look.unchanged);
+      look.mosaic = tiler_.choose(view, look.at, look.input, look.unchanged);
     std::shared_ptr<const Tensor> tensor = look.input.tensor();
     look.shown = look.mosaic ? look.mosaic->size : layout.tensor;
     if (look.shown.area() == 0) return look;
@@ -155,21 +155,24 @@ class OnnxDetector final : public Detector {
   [[nodiscard]] InferenceRequest request_for(std::shared_ptr<const Tensor> input, const Look& look,
                                              Seconds arrival) const {
     const Size size = look.shown;
+    RuntimeOptions runtime = runtime_;
+    // Where objects are faint or blurred, scores lie near the confidence and the rounding of int8 moves counts.
+    runtime.int8 = !contract_.difference || look.view.is_crisp();
     const bool any_size = any_size_ && look.view.focus;  // other runtimes are faster on a fixed size
-    const auto open = [&network = graph_->network, size, any_size, runtime = runtime_, threads = threads_,
+    const auto open = [&network = graph_->network, size, any_size, runtime, threads = threads_,
                        host = inference_.detector_host()] {
       if (host) return host->open(network, size, runtime, threads);
       return any_size ? open_for_any_size(network, runtime) : open_instance(network, size, runtime, threads);
     };
     const std::string sized = any_size ? "" : std::format(" {}x{}", size.width, size.height);
-    return {key_ + sized + key_suffix(runtime_), open, std::move(input), arrival};
+    return {key_ + sized + key_suffix(runtime), open, std::move(input), arrival};
   }
 
   std::vector<Detection> finish(Look& look) {
     std::vector<Detection> found = look.result.valid() ? read_result(look) : std::vector<Detection>();
     found.insert(found.end(), look.unchanged.begin(), look.unchanged.end());
     found = suppress_duplicates(std::move(found), traits_.one_box_each);
-    if (any_size_ && look.view.focus) tiler_.remember(look.view, look.time, look.input, !look.mosaic, found);
+    if (any_size_ && look.view.focus) tiler_.remember(look.view, look.at, look.input, !look.mosaic, found);
 
     const image::RgbTarget& picture = look.input.picture();
     const Box& region = look.view.box;

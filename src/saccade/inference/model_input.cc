@@ -79,18 +79,14 @@ void InputBuffer::fill_difference(const Background* background, Box region, cons
   if (std::exchange(background_source_, source) != source)
     background_scaler_.scale(with_fewer_rows(picture, part_known, target.size), part_known, target);
 
-  const auto part = [&](const float* first) {
-    return ImageView<float>(first, target.size.height, target.size.width, Eigen::OuterStride<>(layout.tensor.width));
+  const auto kernel = image::vector_kernels().largest_difference;
+  const image::Difference difference{background->gain, kDifferenceBase, kDifferenceGain, kMost};
+  const auto rows = [](const image::RgbTarget& from, size_t at) {
+    return image::InputRows{from.planes[0] + at, from.planes[1] + at, from.planes[2] + at};
   };
-  const auto left = static_cast<ptrdiff_t>(whole.left), top = static_cast<ptrdiff_t>(whole.top);
-  const auto change = [&](size_t c) {
-    return (part(picture_.planes[c] + top * layout.tensor.width + left) -
-            (part(target.planes[c]) * background->gain[c]).min(kMost))
-        .abs();
-  };
-  Eigen::Map<Image<float>>(&planes[3 * area], layout.tensor.height, layout.tensor.width)
-      .block(top, left, target.size.height, target.size.width) =
-      (kDifferenceBase + kDifferenceGain * change(0).max(change(1)).max(change(2))).min(kMost);
+  const auto first = static_cast<size_t>(whole.top * layout.tensor.width + whole.left);
+  for (size_t at = 0; at < target.size.height * target.stride; at += target.stride)
+    kernel(rows(picture_, first + at), rows(target, at), difference, target.size.width, &planes[3 * area + first + at]);
 }
 
 ImageView<float> InputBuffer::difference() const {

@@ -15,7 +15,8 @@ std::unique_ptr<Session> open_on(RuntimeOptions::Kind kind, const std::string& o
   if (kind == kOpenVino) return open_openvino(onnx, options, threads, shapes_vary);
   if (kind != kNative) return open_onnx_runtime(onnx, kind == kCuda, threads);
   if (options.full_precision) return nullptr;
-  return open_native(onnx, image::best_layers(options.kind == kNative), image::int8_layers());
+  return open_native(onnx, image::best_layers(options.kind == kNative || shapes_vary),
+                     options.int8 ? image::int8_layers() : std::nullopt);
 }
 
 std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const RuntimeOptions& options, int threads,
@@ -58,7 +59,9 @@ void Session::check_input_count(size_t taken, size_t given) {
 
 std::string key_suffix(const RuntimeOptions& options) {
   constexpr std::array kNames{"", " cuda", " native", " openvino", " onnxruntime"};
-  return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32" : "");
+  return std::string(kNames[static_cast<size_t>(options.kind)]) + (options.full_precision ? " f32"
+                                                                   : options.int8         ? ""
+                                                                                          : " 16 bits");
 }
 
 std::unique_ptr<Session> open_session(const std::string& onnx, const RuntimeOptions& options, int threads,

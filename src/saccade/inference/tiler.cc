@@ -9,8 +9,9 @@ namespace {
 constexpr Seconds kWholeLookPeriod = 10s;  // which adds about a twentieth to the cost
 constexpr double kLikelyShare = 0.7;       // of the confidence; weaker boxes are mostly false, and get no tile
 constexpr double kStayedOverlap = 0.8;
-constexpr double kClearlyChanged = 0.7;  // of a box; with less, its changed area may be only a part of it
-constexpr double kFaintSlack = 0.3;      // in its own sizes, for its way to the next frame
+constexpr double kFaintSlack = 0.3;  // in its own sizes, for its way to the next frame
+
+const Tiling& tiling_for(const View& view) { return view.is_crisp() ? kCloseTiling : kWideTiling; }
 
 }  // namespace
 
@@ -33,13 +34,17 @@ std::vector<Tiler::Memory>::iterator Tiler::memory_of(const View& view) {
   });
 }
 
-std::optional<Mosaic> Tiler::choose(const View& view, Seconds now, const InputBuffer& input,
+std::optional<Mosaic> Tiler::choose(const View& view, const Moment& at, const InputBuffer& input,
                                     std::vector<Detection>& unchanged) {
   const auto known = memory_of(view);
-  if (known == memories_.end() || now - known->seen_whole > kWholeLookPeriod) return std::nullopt;
+  if (known == memories_.end() || at.time - known->seen_whole > kWholeLookPeriod) return std::nullopt;
   const double scale = input.picture().size.width / view.box.width();
+  const Point shift = (at.sway - std::exchange(known->sway, at.sway)) * scale;
+  for (Detection& object : known->standing)
+    object.box = intersection(object.box.moved(shift), Box::of(input.picture().size));
+  std::erase_if(known->standing, [](const Detection& object) { return object.box.empty(); });
   const Box focus = view.focus.value().moved({-view.box.left, -view.box.top}).stretched(scale, scale);
-  const Tiling& tiling = view.is_crisp() ? kCloseTiling : kWideTiling;
+  const Tiling& tiling = tiling_for(view);
   const ImageView<float> difference = input.difference();
   std::vector<Box> areas = changed_areas(difference, focus, tiling);
   for (const Box& box : known->faint) {
@@ -57,12 +62,13 @@ std::optional<Mosaic> Tiler::choose(const View& view, Seconds now, const InputBu
   return mosaic;
 }
 
-void Tiler::remember(const View& view, Seconds now, const InputBuffer& input, bool seen_whole,
+void Tiler::remember(const View& view, const Moment& at, const InputBuffer& input, bool seen_whole,
                      std::span<const Detection> found) {
-  std::erase_if(memories_, [&](const Memory& old) { return now - old.seen_whole > 2 * kWholeLookPeriod; });
+  std::erase_if(memories_, [&](const Memory& old) { return at.time - old.seen_whole > 2 * kWholeLookPeriod; });
   auto known = memory_of(view);
   if (known == memories_.end()) known = memories_.insert(known, {view});
-  if (seen_whole) known->seen_whole = now;
+  if (seen_whole) known->seen_whole = at.time;
+  known->sway = at.sway;
   std::vector<Box> before = std::exchange(known->faint, {});
   for (const Detection& object : std::exchange(known->standing, {})) before.push_back(object.box);
   for (const Detection& object : found) {
@@ -70,7 +76,7 @@ void Tiler::remember(const View& view, Seconds now, const InputBuffer& input, bo
     const auto is_it = [&](const Box& box) { return overlap(box, object.box) > kStayedOverlap; };
     if (changed < kEnoughChanged && std::ranges::any_of(before, is_it)) {
       known->standing.push_back(object);
-    } else if (changed < kClearlyChanged && object.score >= kLikelyShare * confidence_) {
+    } else if (changed < tiling_for(view).clearly_changed && object.score >= kLikelyShare * confidence_) {
       known->faint.push_back(object.box);
     }
   }

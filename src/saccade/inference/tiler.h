@@ -15,19 +15,25 @@ double changed_share(const ImageView<float>& difference, const Box& box);
 /// input's pixels.
 class Tiler {
  public:
+  struct Moment {
+    Seconds time{};
+    Point sway;  ///< In the frame's pixels.
+  };
+
   explicit Tiler(double confidence = 0) : confidence_(confidence) {}
 
   /// Nothing if the whole view must be looked at. Else what stands outside the tiles is added to `unchanged`.
-  std::optional<Mosaic> choose(const View& view, Seconds now, const InputBuffer& input,
+  std::optional<Mosaic> choose(const View& view, const Moment& at, const InputBuffer& input,
                                std::vector<Detection>& unchanged);
   /// All that is in the view now.
-  void remember(const View& view, Seconds now, const InputBuffer& input, bool seen_whole,
+  void remember(const View& view, const Moment& at, const InputBuffer& input, bool seen_whole,
                 std::span<const Detection> found);
 
  private:
   struct Memory {
     View view;
     Seconds seen_whole{};
+    Point sway;
     std::vector<Detection> standing;  ///< Alike with the background, and in one place twice.
     std::vector<Box> faint;           ///< Moving or new, but too like the background to be sure of a tile.
   };

@@ -158,15 +158,16 @@ std::optional<Mosaic> Mosaic::of(std::span<const Box> areas, std::span<const Box
 void Mosaic::pack(const Tensor& input, std::span<const float> blank, Tensor& packed) const {
   const int64_t planes = input.shape[1], height = input.shape[2], width = input.shape[3];
   packed.shape = {1, planes, size.height, size.width};
-  packed.values.resize(planes * size.area());
+  packed.values.clear();
+  packed.values.reserve(planes * size.area());
   for (int64_t plane = 0; plane < planes; ++plane) {
-    const Eigen::Map<const Image<float>> from(&input.values[plane * height * width], height, width);
-    Eigen::Map<Image<float>> to(&packed.values[plane * size.area()], size.height, size.width);
-    to = blank[plane];
+    const auto start = packed.values.insert(packed.values.end(), size.area(), blank[plane]);
     for (const Tile& tile : tiles) {
       const auto [columns, rows] = tile.box.size();
-      to.block(std::lround(tile.to.y), std::lround(tile.to.x), rows, columns) =
-          from.block(std::lround(tile.box.top), std::lround(tile.box.left), rows, columns);
+      const auto from =
+          input.values.begin() + (plane * height + std::lround(tile.box.top)) * width + std::lround(tile.box.left);
+      const auto to = start + std::lround(tile.to.y * size.width + tile.to.x);
+      for (int64_t row = 0; row < rows; ++row) std::copy_n(from + row * width, columns, to + row * size.width);
     }
   }
 }

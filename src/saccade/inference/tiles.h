@@ -17,10 +17,11 @@ struct Tiling {
   double surrounding_share;  ///< Of an area's size, on each side.
   double joining_cost;       ///< How many times the pixels are worth spending to keep tiles as they lie.
   double worth_packing;      ///< The share of the whole input from which that is shown instead.
+  double clearly_changed;    ///< The share of an object under which its changed area may be only a part of it.
 };
 /// In dim or noisy video, only a part of an object stands out from the background.
-inline constexpr Tiling kWideTiling{7, 0.2, 1.2, 0.7};
-inline constexpr Tiling kCloseTiling{9, 0.12, 1.05, 0.85};
+inline constexpr Tiling kWideTiling{7, 0.2, 1.2, 0.7, 0.7};
+inline constexpr Tiling kCloseTiling{9, 0.12, 1.05, 0.85, 0.3};
 
 /// Where an input's fourth plane shows more than noise within `focus`. An object that reaches out of that is taken
 /// whole, but not the scattered ones beyond it.

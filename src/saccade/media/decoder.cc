@@ -87,7 +87,9 @@ void Decoder::send(const AVPacket* packet, Shortcuts shortcuts) {
     codec_->skip_frame = shortcuts.spare ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     // Keyframes are rare and everything else is built on them, so they are always smoothed.
     const AVDiscard unsmoothed = codec_->codec_id == AV_CODEC_ID_VP8 ? AVDISCARD_NONKEY : AVDISCARD_NONINTRA;
-    codec_->skip_loop_filter = shortcuts.rough ? unsmoothed : AVDISCARD_DEFAULT;
+    codec_->skip_loop_filter = shortcuts.rough && shortcuts.alone ? AVDISCARD_ALL
+                               : shortcuts.rough                  ? unsmoothed
+                                                                  : AVDISCARD_DEFAULT;
   }
   if (avcodec_send_packet(codec_.get(), packet) < 0 && decoded_ > 0) ++complaints_;
 }

@@ -21,6 +21,7 @@ class Decoder {
   struct Shortcuts {
     bool spare = false;  ///< The picture is not wanted: decode it only if others depend on it.
     bool rough = false;  ///< Leave block edges unsmoothed, which does not show in a picture that is shrunk.
+    bool alone = false;  ///< No picture will be built on it.
   };
   /// Call advance() until it fails before sending more. No packet means the end. Its `opaque` holds its arrival.
   void send(const AVPacket* packet, Shortcuts shortcuts);

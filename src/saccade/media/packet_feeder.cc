@@ -74,7 +74,9 @@ void PacketFeeder::route(PacketPtr packet) {
     return tail_.push_back(std::move(packet));
   if (time && !spare) latest_wanted_ = std::max(latest_wanted_, *time);
   due_ = std::move(packet);
-  due_shortcuts_ = {.spare = spare, .rough = always_rough_ || (trusted && rough_)};
+  due_shortcuts_ = {.spare = spare,
+                    .rough = always_rough_ || ((trusted || demand_.only_keyframes) && rough_),
+                    .alone = demand_.only_keyframes};
 }
 
 void PacketFeeder::pass_over_tail() {

@@ -69,7 +69,8 @@ BackgroundLearner::Reading BackgroundLearner::read(const Frame& frame, const Thu
   const bool comparable = store_ && has_format_of(frame);
   if (comparable && align(picture)) {
     fitted_at_ = frame.time;
-    if (frame.time - learnt_at_ >= (samples_ < 2 * kSamplesToTrust ? kEarlyPeriod : kLaterPeriod)) learn(frame);
+    if (frame.time - learnt_at_ >= (samples_ < 2 * kSamplesToTrust ? kEarlyPeriod : stride() * kLaterPeriod))
+      learn(frame);
     if (samples_ < kSamplesToTrust) return {nullptr, store_->sway + leftover_sway_};
     auto background = std::make_shared<Background>(*store_);  // with this frame's own sway and gain
     background->picture.pixels = store_;
@@ -104,6 +105,9 @@ void BackgroundLearner::restart(const Frame& frame) {
   sway_.set_background(thumbnail_);
 }
 
+// Once it has settled, half as many samples of twice the step do as well.
+int BackgroundLearner::stride() const { return samples_ > kFirstStep / 2 ? 2 : 1; }
+
 bool BackgroundLearner::has_format_of(const Frame& frame) const {
   const Frame& own = store_->picture;
   return std::ranges::equal(own.planes, frame.planes, {}, &Plane::size, &Plane::size) &&
@@ -123,7 +127,7 @@ void BackgroundLearner::learn(const Frame& frame) {
   learnt_at_ = frame.time;
   store_->picture.index = ++revisions_;
   samples_ = std::min(samples_ + 1, kFirstStep);
-  const int step = kFirstStep / samples_;
+  const int step = stride() * (kFirstStep / samples_);
   const Orientation& turn = frame.orientation;
   const Size stored = turn.swaps_sides() ? Size{frame.size.height, frame.size.width} : frame.size;
   const Point shift{dot({turn.xx, turn.xy}, store_->sway) / stored.width,

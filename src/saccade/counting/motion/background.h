@@ -33,6 +33,7 @@ class BackgroundLearner {
   };
 
   void restart(const Frame& frame);
+  [[nodiscard]] int stride() const;
   [[nodiscard]] bool has_format_of(const Frame& frame) const;
   /// Finds the sway and the gain. False if the picture does not fit the background.
   bool align(const Thumbnail& picture);

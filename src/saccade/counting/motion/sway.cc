@@ -14,6 +14,7 @@ constexpr float kHiddenLevel = 0.07F;   // an edge that differs by more is behin
 constexpr size_t kFewestEdges = 24;     // with fewer, one object could pass for sway
 constexpr float kClearlyBetter = 0.8F;  // of the misfit, before a camera is believed to have moved
 constexpr float kGoodFit = 0.012F;      // a misfit under which no search is needed
+constexpr float kCloseFit = 0.005F;     // and one that a shift could hardly improve
 
 /// Smoothed a little, so that slopes hold for a pixel each way.
 Image<float> smooth_grey(const Thumbnail& picture) {
@@ -104,9 +105,11 @@ SwayEstimator::Fit SwayEstimator::estimate(const Thumbnail& picture, Point befor
       }
     }
   }
-  best = refined(grey, best, gain);
   // Most cameras stand quite still, and should then get no sway at all.
-  if (misfit(grey, best, gain) > kClearlyBetter * misfit(grey, {}, gain) && length(last) < 1) best = {};
+  if (best != Point() || least > kCloseFit) {
+    best = refined(grey, best, gain);
+    if (misfit(grey, best, gain) > kClearlyBetter * misfit(grey, {}, gain) && length(last) < 1) best = {};
+  }
 
   const auto is_seen = [&](const Edge& edge) {
     const float slack = std::min(std::abs(edge.slope_x) + std::abs(edge.slope_y), kHiddenLevel);

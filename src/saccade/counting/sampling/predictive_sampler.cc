@@ -64,7 +64,7 @@ PredictiveSampler::PredictiveSampler(const StreamSpec& stream, const inference::
       selector_(std::move(selector)),
       economical_(accuracy <= kHighestEconomicalTarget),
       accuracy_(accuracy),
-      slowest_needed_(stream.site.gates() > 1 ? kSlowestAtJunction : kSlowestNeeded),
+      at_junction_(stream.site.gates() > 1),
       region_(stream),
       gate_(sensor, region_),
       judge_(region_, detector.traits().classes),
@@ -152,7 +152,7 @@ void PredictiveSampler::begin_slot() {
 }
 
 void PredictiveSampler::follow_object_scale() {
-  constexpr double kWorthAChange = 1.15;  // each new size of input costs some frames' time to prepare
+  constexpr double kWorthAChange = 1.07;  // with more, the chance of the first few objects would decide for good
   const std::optional<double> best = scale_->best_side();
   if (best && std::abs(std::log(*best / default_side_)) > std::log(kWorthAChange))
     default_side_ = nearest(candidates_, {static_cast<int>(*best), 1}).real.shorter_side;
@@ -170,7 +170,8 @@ Candidates PredictiveSampler::allowed_candidates(const Features& features) const
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side > most; });
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side < least; });
   if (!scale_) return allowed;
-  const double needed = std::max(rate_for_speed(features, accuracy_), slowest_needed_);
+  const double needed =
+      std::max(rate_for_speed(features, accuracy_), at_junction_ ? kSlowestAtJunction : kSlowestNeeded);
   drop_unless_last([&](const Candidate& one) { return one.real.frames_per_second < needed; });
   if (economical_)
     drop_unless_last(
