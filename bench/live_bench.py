@@ -11,7 +11,7 @@ from live_memory import bench_memory
 from live_policies import bench_policies
 from live_server import STAGGER_SECONDS, Settings
 
-PARTS = ["streams", "quiet", "policies", "memory"]
+PARTS = ["streams", "profiling", "quiet", "policies", "memory"]
 ROAD: Settings = {"classes": "vehicle", "lines": {"main": [0, 0.75, 1, 0.75]}}
 
 
@@ -22,7 +22,7 @@ def bench_capacity(data: Path, folder: Path, parts: list[str], earlier: Path | N
         ("streams", "busy", "streams", busy_cameras),
         ("quiet", "mostly quiet", "quiet_streams", quiet_cameras),
     ):
-        if part not in parts:
+        if part not in parts and not (part == "streams" and "profiling" in parts):
             continue
         cameras = make(data, folder)
         held = capacity(cameras)
@@ -32,7 +32,7 @@ def bench_capacity(data: Path, folder: Path, parts: list[str], earlier: Path | N
             before = capacity(cameras, earlier)
             rows.append([f"{kind}, earlier build", *before.cells()])
             figures[f"{key}_vs_earlier"] = held.cameras / before.cameras
-        if part == "streams":
+        if part == "streams" and "profiling" in parts:
             profiled = capacity(cameras, adapt="profile")
             rows.append([f"{kind}, with profiling", *profiled.cells()])
             figures["streams_vs_profile"] = held.cameras / profiled.cameras

@@ -17,7 +17,7 @@ struct CountOptions {
   /// A name from the catalogue, which is downloaded if need be, or the path of an ONNX file or a manifest.
   /// Empty: the built-in detector, and yolox-nano for any classes that it lacks.
   std::string model;
-  int threads = 0;  ///< 0: half of the CPUs.
+  int threads = 0;  ///< 0: one for each core.
 };
 
 struct Crossings {

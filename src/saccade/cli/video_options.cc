@@ -76,6 +76,7 @@ void add_watch(CLI::App& command, VideoArguments& watch) {
       ->group(kAdaptation);
   add_detector(command, watch.models);
   add_input(command, watch.input);
+  command.get_option("--threads")->description("How many threads to use in all [one for each core]");
 }
 
 }  // namespace

@@ -201,7 +201,7 @@ FramePlan PredictiveSampler::plan_detection(bool new_motion) {
 View PredictiveSampler::view_at(int side) const {
   View view = region_.view(detector_, side);
   // A first object is followed from afar, to learn its size and speed in time.
-  if (accuracy_ < 1)
+  if (accuracy_ < 1 && !at_junction_)
     view.focus = idle_ || !economical_ || now_ < fast_detection_until_ ? view.box : region_.focus(view);
   return view;
 }
