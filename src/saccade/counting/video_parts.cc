@@ -84,6 +84,7 @@ class PartJoiner {
     const bool last = !part.summary->reached_until;
     if (part.seam) {
       std::vector<tracking::TrackUpdate> updates;
+      updates.reserve(part.results.size());
       for (const auto& [result, cost] : part.results) updates.push_back(result.tracks);
       tracks_.begin_part(*part.seam, updates);
     }

@@ -102,7 +102,7 @@ SACCADE_AVX2_INLINE void add_pixel(const uint8_t* pixel, const __m256i (&weights
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i) {
       asm("vpbroadcastd %[inputs], %[a]" : [a] "=x"(a) : [inputs] "m"(four(i % 2 * 16 + i / 2 * 4)));
-      if constexpr (kDot == Dot::kAvxVnni) {
+      if constexpr (kDot == Dot::kAvxVnni) {  // NOLINT(bugprone-branch-clone): the encodings differ
         asm("%{vex%} vpdpbusd %[w], %[a], %[sum]" : [sum] "+x"(sum) : [a] "x"(a), [w] "x"(weights[i]));
       } else {
         asm("%{evex%} vpdpbusd %[w], %[a], %[sum]" : [sum] "+x"(sum) : [a] "x"(a), [w] "x"(weights[i]));

@@ -37,7 +37,7 @@ class Detector {
   /// The same, but the network may run while the caller goes on, with other frames too. The results must be taken on
   /// the caller's thread, or be dropped.
   virtual std::future<Detections> submit(const Frame& frame, std::vector<View> views) {
-    return std::async(std::launch::deferred, [=, this] { return detect(frame, views); });
+    return std::async(std::launch::deferred, [this, frame, views = std::move(views)] { return detect(frame, views); });
   }
   std::vector<Detection> detect_in(const Frame& frame, const View& view) {
     return std::move(detect(frame, {&view, 1}).front());

@@ -62,7 +62,7 @@ void expect_agreement_with_onnx_runtime(const std::optional<image::LayerKernels>
   std::mt19937 random(2);
   for (const auto& [size, planes] : {std::pair(Size{32, 32}, 3), {{160, 32}, 3}, {{64, 96}, 4}}) {
     const std::string onnx = RandomNetwork(size, planes).onnx();
-    const auto native = open_native(onnx, *layers);
+    const auto native = open_native(onnx, layers);
     const auto plain = open_onnx_runtime(onnx, false, 1);
     for (const float spread : {1.0F, 0.0F, 1.0F}) {
       Tensor input = Tensor::zeros({1, planes, size.height, size.width});
