@@ -18,6 +18,7 @@ dependencies:
   - eigen=5.0
   - ffmpeg=8.1=lgpl*
   - icu
+  - lcms2=2
   - libcurl=8
   - libfaiss=1.10=cpu_openblas*
   - libhwy=1.4
@@ -27,6 +28,7 @@ dependencies:
   - libopenvino-onnx-frontend=2026.0.0
   - libsqlite=3
   - libtiff=4
+  - libwebp-base=1
   - libzip=1
   - mosquitto=2.0
   - nlohmann_json=3.12

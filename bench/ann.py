@@ -1,4 +1,4 @@
-"""The vector index beside Faiss's exact search, on a million real SIFT descriptors."""
+"""The vector index beside Faiss's exact search, IVF-PQ and HNSW, on a million real SIFT descriptors."""
 
 import json
 import tempfile

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from library_client import Library, new_library
-from library_footage import BARS, LOGO, SUBTITLES, Original, centre_crop, originals
+from library_footage import BARS, LOGO, SUBTITLES, Original, centre_crop, tuned_originals
 from library_marks import Marks, note
 from library_media import render
 
@@ -59,12 +59,14 @@ def mark_searches(library: Library, chains: list[Chain], switch: list[str]) -> d
     origins, old_news = Marks(), Marks()
     for chain in chains:
         answer = library.search(chain.query, *switch).json()
-        origin = Path(answer["origin"]["path"]) if answer["origin"] else None
+        # The rival to aggregation takes the earliest of the direct matches.
+        earliest = min(answer["matches"], key=lambda match: match["date"], default=None) if switch else answer["origin"]
+        origin = Path(earliest["path"]) if earliest else None
         if not origins.add_first(origin, {chain.uploads[0]} if chain.in_library else set()):
             note("origin lookup:", *switch, chain.query, "gives", origin)
-        seems_old = bool(origin) and TODAY - datetime.fromisoformat(answer["first_seen"]) > OLD
+        seems_old = earliest is not None and TODAY - datetime.fromisoformat(earliest["date"]) > OLD
         if not old_news.add_first("old" if seems_old else None, {"old"} if chain.old and chain.in_library else set()):
-            note("old news:", *switch, chain.query, "was first seen", answer["first_seen"])
+            note("old news:", *switch, chain.query, "is dated by", origin)
     return {"origin": origins, "old_news": old_news}
 
 
@@ -83,7 +85,7 @@ def mark_plagiarism(library: Library, chains: list[Chain], switch: list[str]) ->
 
 
 def mark_applications(data: Path, switches: list[list[str]]) -> list[dict[str, Marks]]:
-    chains = [chain_from(original, number) for number, original in enumerate(originals(data))]
+    chains = [chain_from(original, number) for number, original in enumerate(tuned_originals(data))]
     stored = [chain for chain in chains if chain.in_library]
     with new_library() as library:
         library.add([upload for chain in stored for upload in chain.uploads])

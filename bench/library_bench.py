@@ -1,4 +1,4 @@
-"""The library beside PDQ and exact search, and Mixer's Tables 3 and 4. Single mistakes go to standard error."""
+"""The library beside DINOv2, PDQ and Faiss, and Mixer's Tables 3 and 4. Single mistakes go to standard error."""
 
 import argparse
 import json
@@ -9,8 +9,11 @@ import library_cost
 import library_dupes
 import library_images
 import library_long
+import library_removals
 import library_scale
 import library_tables
+import library_unseen
+import library_words
 from harness import print_table, test_data
 from library_marks import Figures
 
@@ -24,11 +27,15 @@ def measure_index() -> Figures:
 def main() -> None:
     parts: dict[str, Callable[[], Figures]] = {
         "dupes": lambda: library_dupes.run(data),
+        "unseen": lambda: library_unseen.run(data),
+        "removals": lambda: library_removals.run(data),
+        "words": lambda: library_words.run(data),
         "images": lambda: library_images.run(data, neural=not arguments.sift_only),
         "tables": lambda: library_tables.run(data),
         "cost": lambda: library_cost.run(data),
         "long": lambda: library_long.run(data),
         "scale": lambda: library_scale.run(data, arguments.videos),
+        "rescan": lambda: library_scale.rescan(data),
         "ann": measure_index,
     }
     parser = argparse.ArgumentParser(prog="./dev bench library", description=__doc__)

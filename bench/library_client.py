@@ -22,6 +22,9 @@ class Library:
     def search(self, query: Path, *options: object) -> Run:
         return measure(SACCADE, "search", self.folder, query, *options, "--json")
 
+    def search_text(self, words: str) -> Run:
+        return measure(SACCADE, "search", self.folder, "--text", words, "--json")
+
     def matches(self, query: Path, *options: object) -> list[Path]:
         return paths_found(self.search(query, *options))
 

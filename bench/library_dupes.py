@@ -1,15 +1,15 @@
-"""`saccade dupes` beside PDQ, by pairs of files, on a collection whose truth is known by construction."""
+"""`saccade dupes`, by pairs of files, on a collection whose truth is known by construction."""
 
 import itertools
 import random
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-import library_pdq as pdq
 from harness import print_table
 from library_client import new_library
 from library_decoys import decoys
-from library_footage import EDITS, originals
+from library_footage import EDITS, tuned_originals
 from library_marks import Figures, Marks, note
 
 COPIES_OF_EACH = 4
@@ -18,7 +18,7 @@ Pair = tuple[Path, Path]
 
 def true_groups(data: Path) -> list[list[Path]]:
     """Each starts with its original. A file that has no duplicate is a group of its own."""
-    sources = originals(data)
+    sources = tuned_originals(data)
     deck = [edit for turn in range(len(sources)) for edit in random.Random(turn).sample(list(EDITS), len(EDITS))]
     groups = []
     for source in sources:
@@ -42,12 +42,15 @@ def marked(found: set[Pair], truth: set[Pair]) -> Marks:
     return marks
 
 
-def pdq_pairs(files: list[Path], truth: set[Pair]) -> tuple[set[Pair], float]:
-    """At the share of matching frames that gives PDQ its best F1 on this very collection."""
-    hashes = dict(zip(files, pdq.hashes_in(pdq.run_hasher(files)), strict=True))
-    shares = {(one, other): pdq.shared(hashes[one], hashes[other]) for one, other in pairs_in([files])}
-    choices = [({pair for pair in shares if shares[pair] >= step / 20}, step / 20) for step in range(1, 21)]
-    return max(choices, key=lambda choice: marked(choice[0], truth).f1)
+def groups_with_versions(result: Any) -> list[list[Path]]:
+    """Files with the same pictures, whatever their subtitles."""
+    groups = [set(group["paths"]) for group in result["groups"]]
+    for version in result["versions"]:
+        pair = {version["path"], version["of"]}
+        groups = [group for group in groups if not group & pair] + [
+            pair.union(*(each for each in groups if each & pair))
+        ]
+    return [sorted(map(Path, group)) for group in groups]
 
 
 def note_mistakes(found: list[list[Path]], groups: list[list[Path]]) -> None:
@@ -69,15 +72,14 @@ def run(data: Path) -> Figures:
     files, truth = [file for group in groups for file in group], pairs_in(groups)
     with new_library() as library:
         library.add(files)
-        found = [list(map(Path, group["paths"])) for group in library.dupes().json()["groups"]]
+        found = groups_with_versions(library.dupes().json())
     note_mistakes(found, groups)
-    baseline, share = pdq_pairs(files, truth)
-    answers = [pairs_in(found), baseline]
-    ours, theirs = (marked(pairs, truth) for pairs in answers)
-    rows = [[f"duplicates among {len(files)} videos", "saccade", f"PDQ, {share:.0%} of frames"]]
-    rows += map(list, zip(("precision, pairs", "recall, pairs"), ours.cells(), theirs.cells(), strict=True))
+    pairs = pairs_in(found)
+    marks = marked(pairs, truth)
+    rows = [[f"duplicates among {len(files)} videos", ""]]
+    rows += map(list, zip(("precision, pairs", "recall, pairs"), marks.cells(), strict=True))
     for edit in EDITS:
         wanted = pairs_in([group[0], copy] for group in groups for copy in group if copy.match(f"*.{edit}.mp4"))
-        rows.append([f"{edit}, with its original", *(f"{len(pairs & wanted)} of {len(wanted)}" for pairs in answers)])
+        rows.append([f"{edit}, with its original", f"{len(pairs & wanted)} of {len(wanted)}"])
     print_table(rows)
-    return ours.figures("dupes") | theirs.figures("pdq_dupes")
+    return marks.figures("dupes")

@@ -70,14 +70,16 @@ class Original:
         return render(f"copies/{self.name}.{edit}.mp4", [self.path], EDITS[edit].graph, EDITS[edit].encoding)
 
 
-def originals(data: Path) -> list[Original]:
+def tuned_originals(data: Path) -> list[Original]:
+    return originals([clip for clip in real_clips(data) if clip.parent.name != "copies"], MOST_OF_ONE_CLIP)
+
+
+def originals(clips: list[Path], most_of_each: int) -> list[Original]:
     """Stretches that share no frame, though those of a fixed camera share their background."""
     small = "scale='min(480,iw)':'min(360,ih)':force_original_aspect_ratio=decrease:force_divisible_by=2,setsar=1"
     found = []
-    for clip in real_clips(data):
-        if clip.parent.name == "copies":
-            continue
-        for start in range(0, int(duration_of(clip)) - SECONDS + 1, SECONDS)[:MOST_OF_ONE_CLIP]:
+    for clip in clips:
+        for start in range(0, int(duration_of(clip)) - SECONDS + 1, SECONDS)[:most_of_each]:
             options = ["-t", SECONDS, "-vf", small, "-c:v", "mpeg4", "-q:v", 3, "-g", 50]
             [path] = render_many(["-ss", start, "-i", clip], {f"originals/{clip.stem}_{start}.mp4": options})
             found.append(Original(path, clip.stem))

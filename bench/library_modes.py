@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from library_decoys import decoys
-from library_footage import EDITS, originals
+from library_footage import EDITS, tuned_originals
 from library_media import MPEG4, render, render_many, unseen_photos
 
 Questions = dict[Path, set[Path]]  # each query, and what may come first; nothing if the set is empty
@@ -21,7 +21,7 @@ class Trial:
 
 def duplicate_trial(data: Path) -> Trial:
     """Edited copies of the stored originals; and decoys and other stretches, which should find nothing."""
-    sources = originals(data)
+    sources = tuned_originals(data)
     absent = sources[2::3]
     questions: Questions = {query: set() for query in decoys(data, sources) + [source.path for source in absent]}
     stored = [source for source in sources if source not in absent]
@@ -36,7 +36,7 @@ def similar_trial(data: Path) -> Trial:
     absent = {"cctv_tunnel_mouth", "highway_curve_720p", "queue_pulling_away_handheld", "squats", "sintel_trailer"}
     stored: dict[str, Path] = {}
     questions: Questions = {}
-    for source in originals(data):
+    for source in tuned_originals(data):
         if source.recording not in absent and source.recording not in stored:
             stored[source.recording] = source.path
         elif source.recording in absent or source.recording not in films:
@@ -87,7 +87,7 @@ def panorama(name: str, videos: list[Path], pictures: list[Path]) -> Path:
 
 def panorama_trial(data: Path) -> Trial:
     """Copies that face another way, some with a tilted horizon."""
-    videos, pictures = [source.path for source in originals(data)], unseen_photos(data)
+    videos, pictures = [source.path for source in tuned_originals(data)], unseen_photos(data)
     chance = random.Random(1)
     chance.shuffle(videos)
     stored: list[Path] = []

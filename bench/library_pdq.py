@@ -1,4 +1,4 @@
-"""The baseline: PDQ hashes of a frame a second, compared as vPDQ does, and also turned and mirrored."""
+"""The rival for pictures and for cost: PDQ hashes of a frame a second, also turned and mirrored."""
 
 import functools
 from collections.abc import Sequence
@@ -32,11 +32,3 @@ def distances(query: Hashes, stored: Hashes) -> NDArray[np.int64]:
     """By the query's frame and the stored frame, in whichever orientation is nearest."""
     bits: NDArray[np.int64] = np.bitwise_count(query[:, :, None] ^ stored[:, 0]).sum(axis=-1, dtype=np.int64)
     return np.asarray(bits.min(axis=1))
-
-
-def shared(one: Hashes, other: Hashes) -> float:
-    """The lesser of the two videos' shares of frames that have a match in the other."""
-    if not len(one) or not len(other):
-        return 0
-    near = distances(one, other) <= MOST_BITS_APART
-    return min(float(near.any(axis=0).mean()), float(near.any(axis=1).mean()))

@@ -1,7 +1,10 @@
 """Time and memory with many synthetic videos, and with a tenth as many."""
 
+import itertools
 import random
+import shutil
 import statistics
+import tempfile
 from pathlib import Path
 
 from harness import Run, print_table
@@ -9,7 +12,7 @@ from library_client import Library, new_library, paths_found
 from library_collages import collage_folders
 from library_footage import centre_crop, stretch
 from library_marks import Figures, Marks, note
-from library_media import render
+from library_media import photos, render
 
 QUERIES, ROUNDS = 40, 3
 
@@ -59,3 +62,19 @@ def run(data: Path, videos: int) -> Figures:
     print_table([["synthetic videos", str(len(early)), str(videos)], *rows])
     growth = large["search_ms"] / small["search_ms"]
     return {"query_growth_10x": growth, "scale_videos": videos} | {f"scale_{name}": large[name] for name in large}
+
+
+def rescan(data: Path, files: int = 100_000) -> Figures:
+    """`add` on a folder in which nothing has changed. The files are many names of 300 photos."""
+    with tempfile.TemporaryDirectory() as scratch, new_library() as library:
+        own = [Path(shutil.copy(photo, scratch)) for photo in photos(data)]
+        for number, photo in zip(range(files), itertools.cycle(own), strict=False):
+            (folder := Path(scratch, "roll", f"{number // 1000:03}")).mkdir(parents=True, exist_ok=True)
+            (folder / f"IMG_{number:06}.jpg").hardlink_to(photo)
+        library.add([Path(scratch, "roll")])
+        again = min((library.add([]) for _ in range(ROUNDS)), key=lambda run: run.wall_seconds)
+    assert again.json()["unchanged"] == files
+    print_table(
+        [["unchanged files", "seconds", "peak MB"], [str(files), f"{again.wall_seconds:.1f}", f"{again.peak_mb:.0f}"]]
+    )
+    return {"rescan_seconds": again.wall_seconds, "rescan_peak_mb": again.peak_mb}

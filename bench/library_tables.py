@@ -38,4 +38,4 @@ def run(data: Path) -> Figures:
         rows.append([name.replace("_", " "), *together[name].cells(), *apart[name].cells()])
         figures |= together[name].figures(name) | apart[name].figures(f"{name}_unaggregated")
     print_table(rows)
-    return figures
+    return figures | {"people_recall": figures["people_other_shot_recall"]}

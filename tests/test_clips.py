@@ -3,6 +3,7 @@
 import array
 import json
 import subprocess
+from fractions import Fraction
 
 import pytest
 
@@ -26,8 +27,8 @@ def film(ffmpeg):
 
 @pytest.fixture
 def split(saccade, tmp_path):
-    def run(video):
-        warnings = saccade.ask("shots", video, "--clips", "clips")["warnings"]
+    def run(video, *options):
+        warnings = saccade.ask("shots", video, "--clips", "clips", *options)["warnings"]
         return sorted((tmp_path / "clips").iterdir()), warnings
 
     return run
@@ -44,6 +45,70 @@ def decoded(file, kind, *options):
 
 def sound(file):
     return decoded(file, "f", "-map", "0:a:0", "-ac", "1", "-f", "f32le")
+
+
+def frame_sums(file):
+    """Of the frames that are shown, which must decode without a complaint."""
+    command = [
+        "ffmpeg",
+        "-nostdin",
+        "-v",
+        "error",
+        "-i",
+        file,
+        "-an",
+        "-fps_mode",
+        "passthrough",
+        "-f",
+        "framemd5",
+        "-",
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert result.stderr == ""
+    return [line.split()[-1] for line in result.stdout.splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize(
+    ("name", "coding", "ending"),
+    [
+        ("a.mp4", ["mpeg4", "-bf", 2, "-g", 15, "-sc_threshold", 10**9], ".mp4"),
+        ("a.ts", ["mpeg2video", "-bf", 2, "-g", 15, "-sc_threshold", 10**9], ".mp4"),
+        ("a.webm", ["libvpx-vp9", "-deadline", "realtime"], ".mp4"),
+        ("a.mkv", ["libsvtav1", "-svtav1-params", "lp=1"], ".mp4"),
+        ("a.mov", ["prores"], ".mov"),
+        ("a.mkv", ["ffv1", "-g", 1], ".mkv"),
+    ],
+)
+def test_clips_show_the_very_frames_of_the_source(film, split, name, coding, ending):
+    video = film(name, "-c:v", *coding)
+    clips, warnings = split(video)
+    assert ([clip.suffix for clip in clips], warnings) == ([ending] * 2, [])
+    assert [frame_sums(clip) for clip in clips] == [frame_sums(video)[:23], frame_sums(video)[23:]]
+
+
+@pytest.mark.parametrize("container", ["mp4", "mkv", "ts"])
+def test_h264_has_only_its_ends_coded_anew(saccade, data, ffmpeg, tmp_path, container):
+    video = ffmpeg("-i", data / "shots/bikes.mp4", "-c", "copy", f"film.{container}")
+    shots = saccade.ask("shots", video, "--clips", "clips", "--start", 0.5, "--end", 9.5)["shots"]
+    whole, copied = frame_sums(video), 0
+    for shot, clip in zip(shots, sorted((tmp_path / "clips").iterdir()), strict=True):
+        wanted, shown = whole[shot["start_frame"] : shot["end_frame"]], frame_sums(clip)
+        copied += sum(a == b for a, b in zip(wanted, shown, strict=True))
+        assert probe(clip)["streams"][0]["nb_frames"] == str(len(wanted))  # so none is hidden in it
+    assert 0.85 < copied / (shots[-1]["end_frame"] - shots[0]["start_frame"]) < 1
+    first = f"select=eq(n\\,{shots[0]['start_frame']})"
+    before = decoded(video, "B", "-vf", first, "-frames:v", "1", "-f", "rawvideo")
+    after = decoded(tmp_path / "clips/film-001.mp4", "B", "-frames:v", "1", "-f", "rawvideo")
+    assert sum(abs(a - b) for a, b in zip(before, after, strict=True)) / len(before) < 0.7
+
+
+def test_blank_shots_can_be_left_out(saccade, ffmpeg, tmp_path):
+    parts = "testsrc2=s=160x96:d=1[a];color=black:s=160x96:d=2[b];smptebars=s=160x96:d=1[c];[a][b][c]concat=3"
+    video = ffmpeg("-f", "lavfi", "-i", parts, "-c:v", "mpeg4", "a.mp4")
+    shots = saccade.ask("shots", video, "--skip-blank", "--clips", "clips", "--edl", "a.edl")["shots"]
+    assert [(shot["start"], shot["end"]) for shot in shots] == [(0, 1), (3, 4)]
+    assert len(list((tmp_path / "clips").iterdir())) == 2
+    assert "00:00:03:00 00:00:04:00 00:00:01:00 00:00:02:00" in (tmp_path / "a.edl").read_text()
 
 
 @pytest.mark.parametrize("coding", ["aac", "ac3", "libmp3lame", "libopus", "alac", "pcm_s24le", "pcm_s16be"])
@@ -115,7 +180,7 @@ def test_the_timecode_advances_to_each_clip(film, split, rate, coding, timecodes
 def test_depth_and_colours_stay(film, split, pixels, colours):
     tags = "setparams=color_primaries={}:color_trc={}:colorspace={}:range={}".format(*colours)
     video = film("a.mkv", "-c:v", "ffv1", "-color_range", colours[-1], pictures=f"format={pixels},{tags}")
-    clips, warnings = split(video)
+    clips, warnings = split(video, "--recode")
     stream = probe(clips[0])["streams"][0]
     assert [stream[f"color_{key}"] for key in ["primaries", "transfer", "space", "range"]] == colours
     assert (stream["pix_fmt"].replace("yuvj", "yuv"), warnings) == (pixels, [])
@@ -124,18 +189,20 @@ def test_depth_and_colours_stay(film, split, pixels, colours):
     assert sum(abs(a - b) for a, b in zip(before, after, strict=True)) / sum(before) < 0.02
 
 
-def test_hdr_levels_and_rotation_stay(film, split, ffmpeg):
+@pytest.mark.parametrize("options", [[], ["--recode"]])
+def test_hdr_levels_and_rotation_stay(film, split, ffmpeg, options):
     levels = "mastering-display=G(0.265,0.69)B(0.15,0.06)R(0.68,0.32)WP(0.3127,0.329)L(1000,0.01):content-light=900,300"
     coded = film("coded.mp4", "-c:v", "libsvtav1", "-svtav1-params", levels + ":lp=1", pictures="format=yuv420p10le")
-    clip = split(ffmpeg("-display_rotation", 90, "-i", coded, "-c", "copy", "a.mp4"))[0][1]
-    stated = {key: value for data in probe(clip)["streams"][0]["side_data_list"] for key, value in data.items()}
-    assert (stated["max_content"], stated["rotation"], stated["max_luminance"]) == (900, 90, "10000000/10000")
+    clip = split(ffmpeg("-display_rotation", 90, "-i", coded, "-c", "copy", "a.mp4"), *options)[0][1]
+    first = probe(clip, "-show_frames")["frames"][0]
+    stated = {key: value for data in first["side_data_list"] for key, value in data.items()}
+    assert (stated["max_content"], stated["rotation"], Fraction(stated["max_luminance"])) == (900, 90, 1000)
 
 
 def test_what_is_lost_is_told(film, split, ffmpeg):
     pictures = film("pictures.mkv", "-c:v", "ffv1", pictures="format=yuv422p,setfield=tff")
     inputs = ["-itsoffset", 0.48, "-i", pictures, "-f", "lavfi", "-i", TONE, "-map", 0, "-map", 0, "-map", 1]
-    _, warnings = split(ffmpeg(*inputs, "-c:v", "copy", "-c:a", "flac", "a.mkv"))
+    _, warnings = split(ffmpeg(*inputs, "-c:v", "copy", "-c:a", "flac", "a.mkv"), "--recode")
     for loss in ["stream 1 (video", "4:2:0", "not interlaced", "sound before its first picture"]:
         assert any(loss in warning for warning in warnings), warnings
 

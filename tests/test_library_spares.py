@@ -111,7 +111,7 @@ def test_a_master_is_kept_before_its_enlargement(collection):
     ("edit", "said"),
     [
         ("hflip", "mirror image"),
-        ("drawbox=120:4:30:14:white:fill", "edited or encoded"),
+        ("drawbox=120:4:30:14:white:fill", "has a watermark at the top right"),
         (stretch(0, 30), "2.0 s shorter"),
     ],
 )
@@ -185,7 +185,9 @@ def test_a_remux_is_spare_only_beside_one_with_all_its_tracks_and_tags(collectio
 def test_a_copy_with_other_sound_stays(collection, dub):
     aged(dub("a.mp4", SPEECH))
     dub("b.mp4", OTHER_SPEECH, options=("-metadata:s:a", "language=fra"))
-    assert left_for_review(collection) == ("a.mp4", "has other sound; has what the kept file lacks: sound track (fra)")
+    assert moved(collection) == []
+    [version] = collection.dupes()["versions"]
+    assert version["differences"] == ["has other sound", "has what the kept file lacks: sound track (fra)"]
 
 
 def test_a_file_managers_tags_are_metadata(collection):

@@ -138,7 +138,7 @@ def test_keyframes_and_storyboard(saccade, film, tmp_path):
     assert "<b>.mp4" not in page
 
 
-@pytest.mark.parametrize(("name", "coding", "ending"), [("film.ts", "aac", "mp4"), ("film.mov", "pcm_s16le", "mkv")])
+@pytest.mark.parametrize(("name", "coding", "ending"), [("film.ts", "aac", "mp4"), ("film.mov", "pcm_s16le", "mov")])
 def test_clips_are_frame_exact_and_keep_their_sound(saccade, film, ffmpeg, tmp_path, name, coding, ending):
     saccade.run("shots", film("-c:a", coding, name=name), "--clips", "clips")
     clips = sorted((tmp_path / "clips").iterdir())
@@ -157,7 +157,7 @@ def test_sound_keeps_in_step_across_joined_recordings(saccade, film, ffmpeg, tmp
 
 def test_sound_that_no_clip_can_hold_becomes_pcm(saccade, film, ffmpeg):
     saccade.run("shots", film("-c:a", "adpcm_ima_qt", "-ac", 2, name="old.mov"), "--clips", ".")
-    assert beep_ms(ffmpeg, "old-003.mkv") == pytest.approx(200, abs=15)
+    assert beep_ms(ffmpeg, "old-003.mov") == pytest.approx(200, abs=15)
 
 
 def test_printed_times_can_be_typed_back(saccade, film):

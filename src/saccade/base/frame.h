@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 
 #include "saccade/base/geometry.h"
 #include "saccade/base/time.h"
@@ -32,6 +34,9 @@ struct ColourSpace {
   int bit_depth = 8;
 };
 
+/// Turns 0xAARRGGBB pixels in a picture's own colours into sRGB, in place. For any thread.
+using ColourProfile = std::function<void(std::span<uint32_t>)>;
+
 /// Takes an offset from the centre of the displayed picture to one from the centre of the stored picture.
 struct Orientation {
   double xx = 1, xy = 0;
@@ -55,6 +60,7 @@ struct Frame {
   Seconds arrival{};  ///< Of its packet, by a live reader's clock.
   int64_t index = 0;  ///< Among all displayed frames, those passed over included.
   std::shared_ptr<const void> pixels;
+  std::shared_ptr<const ColourProfile> profile;  ///< Null for sRGB.
   /// Added while a fixed camera's stream is analysed. It is right for this frame only until the next is analysed.
   std::shared_ptr<const Background> background;
 };

@@ -62,6 +62,7 @@ void add_to_library(const LibraryArguments& arguments, bool json) {
   library::AddOptions options{.tags = tags_in(arguments),
                               .panorama = arguments.panorama,
                               .faces = arguments.faces,
+                              .subjects = arguments.subjects,
                               .face_model = arguments.face_model,
                               .quick_pass = arguments.passes == "auto"   ? kIfLarge
                                             : arguments.passes == "both" ? kAlways

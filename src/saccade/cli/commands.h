@@ -104,6 +104,7 @@ struct ShotsArguments {
   int bins = 32;
   std::string shortest, start, end;
   std::string keyframe = "typical";
+  bool skip_blank = false, recode = false;
   std::string device = "auto";
   struct Outputs {
     std::string csv, edl, otio, chapters, html, images, clips;

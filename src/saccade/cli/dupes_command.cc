@@ -25,6 +25,11 @@ std::string note_on(const library::DuplicateGroup& group, size_t index) {
   } else if (verdict.holder && verdict.differences.empty()) {
     notes.push_back("all of it is in " + named(verdict.holder->path));
   }
+  for (const auto& [companion, equal] : verdict.along)
+    notes.push_back("moves with " + printable(companion.filename().string()));
+  if (!verdict.relation.derived.empty())
+    notes.push_back(
+        std::format("a {}copy: {}", verdict.relation.lesser ? "lesser " : "", join(verdict.relation.derived, ", ")));
   if (const std::string reasons = verdict.reasons(); !reasons.empty()) notes.push_back(printable(reasons));
   return join(notes, "; ");
 }
@@ -57,6 +62,12 @@ std::string summary_of(const library::Duplicates& duplicates) {
     text += std::format("{} contains {}{}, at {}\n", shown(whole),
                         cover < 0.96 ? std::format("{:.0f}% of ", 100 * cover) : "", shown(part), span_text(span));
   }
+  for (const auto& [file, of, differences] : duplicates.versions)
+    text +=
+        std::format("{} is another version of {}: it {}\n", shown(file), shown(of), printable(join(differences, "; ")));
+  for (const std::vector<library::Entry>& burst : duplicates.bursts)
+    text +=
+        std::format("A burst of {} photos, from {} to {}\n", burst.size(), shown(burst.front()), shown(burst.back()));
   if (duplicates.groups.empty()) return text + "No duplicates\n";
   return text + std::format("{} of duplicates, {} identical in bytes. Spare: {}, with {} to gain\n",
                             count_text(duplicates.groups.size(), "group"),
@@ -117,8 +128,8 @@ library::Duplicates reviewed_duplicates(library::Library& library, const Library
   library::Duplicates duplicates = library::find_duplicates(library);
   if (!arguments.chosen.empty()) return {chosen_groups(library, arguments.chosen, duplicates.groups)};
   if (duplicates.groups.empty()) return duplicates;
-  review_all(library, duplicates.groups, library::linked_files(library));
-  std::erase_if(duplicates.groups, [](const library::DuplicateGroup& group) { return group.verdicts.empty(); });
+  review_all(library, duplicates, library::linked_files(library));
+  if (arguments.lesser) std::ranges::for_each(duplicates.groups, library::accept_lesser);
   return duplicates;
 }
 
@@ -169,6 +180,13 @@ void list_duplicates(const LibraryArguments& arguments, bool json) {
                           ? "To keep one file of a group and move the rest: --move-aside --choose FILE\n"
                           : "Saccade does not move those\n";
   }
+  size_t lesser = 0;
+  for (const library::DuplicateGroup& group : duplicates.groups)
+    lesser += std::ranges::count_if(group.verdicts, [](const auto& verdict) {
+      return verdict.relation.lesser && verdict.action == Action::kReview;
+    });
+  if (lesser > 0)
+    result.summary += std::format("Lesser copies among them: {}. To move those too: --move-aside --lesser\n", lesser);
   print(std::move(result), json);
 }
 

@@ -12,7 +12,7 @@ struct LibraryArguments {
 
   std::string descriptor, face_model, shard;
   std::string passes = "auto";
-  bool panorama = false, faces = false;
+  bool panorama = false, faces = false, subjects = false;
 
   std::string mode = "copy";
   std::string text, by;
@@ -21,7 +21,7 @@ struct LibraryArguments {
 
   std::string csv;
   std::vector<std::string> preferred, protect, forget, chosen;
-  bool move_aside = false, undo = false, missing = false;
+  bool move_aside = false, lesser = false, undo = false, missing = false;
 };
 
 void add_to_library(const LibraryArguments& arguments, bool json);

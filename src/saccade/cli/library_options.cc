@@ -32,8 +32,12 @@ void add_adding(CLI::App& app, LibraryArguments& arguments, bool& json) {
       ->group("What");
   CLI::Option* faces =
       command.add_flag("--faces", arguments.faces, "Also index faces, for 'search --mode people'")->group("What");
-  add("What", "--face-model", arguments.face_model, "MODEL", "The embedding model that compares faces [dinov2-small]")
+  add("What", "--face-model", arguments.face_model, "MODEL", "The embedding model that compares faces [siglip-base]")
       ->needs(faces);
+  command
+      .add_flag("--subjects", arguments.subjects,
+                "Also index what pictures show, for 'search --text'; downloads a model of 813 MB")
+      ->group("What");
   add("What", "--descriptor", arguments.descriptor, "NAME",
       "For a new library, how frames are indexed: sift, or a model such as dinov2-small [sift]");
   add("What", "--shard", arguments.shard, "I/N",
@@ -51,6 +55,7 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
                                           "  saccade search library clip.mp4\n"
                                           "  saccade search library screenshot.png --tag news\n"
                                           "  saccade search library portrait.jpg --mode people\n"
+                                          "  saccade search library --text 'dogs on a beach'\n"
                                           "  saccade search library --tag dog --text 'happy birthday'",
                                           arguments, json);
   const auto add = adder(command);
@@ -60,11 +65,12 @@ void add_searching(CLI::App& app, LibraryArguments& arguments, bool& json) {
                   "A video, a picture or a URL; leave it out to search by --tag or --text alone")
       ->type_name("");
   add("What", "--mode", arguments.mode, "",
-      "copy finds any shared footage, duplicate only whole copies, similar also the same scene, and people the "
-      "same faces; 360 takes a 360-degree query [copy]")
+      "copy finds any shared footage, duplicate only whole copies, similar also the same scene, people the "
+      "same faces, and sound the same recording; 360 takes a 360-degree query [copy]")
       ->transform(one_of({library::kModeNames.begin(), library::kModeNames.end()}));
   add("What", "--tag", arguments.tags, "TAG", "Only files with this tag, from you or a pipeline; may be repeated");
-  add("What", "--text", arguments.text, "WORDS", "Only files in which pipelines read or heard all these words");
+  add("What", "--text", arguments.text, "WORDS",
+      "Only files that show this, after 'add --subjects', or in which pipelines read or heard all these words");
   add("What", "--by", arguments.by, "PIPELINE", "Rank by similarity to QUERY, using this pipeline's embeddings")
       ->needs("QUERY")
       ->excludes("--mode");
@@ -91,6 +97,12 @@ void add_duplicates(CLI::App& app, LibraryArguments& arguments, bool& json) {
       "With --move-aside: keep this file, and move the rest of its group even if they differ from it")
       ->allow_extra_args()
       ->needs(move);
+  command
+      .add_flag("--lesser", arguments.lesser,
+                "With --move-aside: also move copies that seem to be made from the kept file, and to add nothing")
+      ->needs(move)
+      ->excludes("--choose")
+      ->group("Clean up");
   const char* const kRemembered = "Folders, which the library remembers";
   add(kRemembered, "--prefer", arguments.preferred, "FOLDER",
       "Of equal copies, keep the one in this folder; may be repeated, best first");

@@ -27,6 +27,7 @@ shots::SplitOptions split_options(const ShotsArguments& arguments) {
   options.threshold = arguments.threshold.value_or(options.threshold);
   options.sensitivity = arguments.sensitivity.value_or(options.sensitivity);
   options.bins = arguments.bins;
+  options.skip_blank = arguments.skip_blank;
   options.middle_keyframe = arguments.keyframe == "middle";
   options.device = static_cast<image::Device>(std::ranges::find(image::kDeviceNames, arguments.device) -
                                               image::kDeviceNames.begin());
@@ -88,7 +89,7 @@ std::vector<ShotsArguments::Outputs> claim_shot_outputs(const ShotsArguments::Ou
       if (!folder->empty()) *folder = Path(*folder) / (names.name_of(video) + "-");
     }
     if (!images.empty()) shot_files.claim(images, {".jpg"});
-    if (!clips.empty()) shot_files.claim(clips, {".mp4", ".mkv"});
+    if (!clips.empty()) shot_files.claim(clips, {".mp4", ".mov", ".mkv"});
     for (std::string* list : {&csv, &edl, &chapters}) names.claim(*list, video, FileKind::kText);
     names.claim(otio, video, FileKind::kTimeline);
     names.claim(html, video, FileKind::kMarkup);
@@ -107,7 +108,7 @@ class ShotWriter {
     if (!outputs.html.empty()) page_.emplace(outputs.html);
   }
 
-  void write(shots::ShotList& list, const shots::Rereading& source) {
+  void write(shots::ShotList& list, const shots::Rereading& source, bool recode) {
     for (auto& [file, writer] : lists_) {
       file->write(writer(list));
       file->commit();
@@ -118,7 +119,7 @@ class ShotWriter {
       if (page_) page_->commit();
     }
     if (!outputs_.clips.empty())
-      std::ranges::copy(shots::write_clips(list, source, namer(outputs_.clips, list)),
+      std::ranges::copy(shots::write_clips(list, source, namer(outputs_.clips, list), recode),
                         std::back_inserter(list.warnings));
     if (!outputs_.edl.empty() || !outputs_.otio.empty())
       std::ranges::copy(shots::timeline_warnings(list), std::back_inserter(list.warnings));
@@ -155,10 +156,10 @@ class ShotWriter {
   std::optional<AtomicFile> page_;
 };
 
-Result split_one(const std::string& video, const shots::SplitOptions& options, ShotWriter writer,
+Result split_one(const std::string& video, const shots::SplitOptions& options, ShotWriter writer, bool recode,
                  const Context& context) {
   shots::ShotList list = shots::split(video, options, context);
-  writer.write(list, {video, options.reading, context});
+  writer.write(list, {video, options.reading, context}, recode);
   return {shots::shots_json(list), shots::shots_summary(list) + writer.summary(), list.warnings};
 }
 
@@ -179,7 +180,9 @@ void find_shots(const ShotsArguments& arguments, bool json) {
   ProgressBar bar;
   Context context = bar.context(threads / at_once);
   if (many) context.on_progress = nullptr;  // run_many() counts the videos instead
-  const auto work = [&](size_t i) { return split_one(videos[i], options, {outputs[i], videos[i]}, context); };
+  const auto work = [&](size_t i) {
+    return split_one(videos[i], options, {outputs[i], videos[i]}, arguments.recode, context);
+  };
   many ? run_many(videos, at_once, work, "Finding shots", "split", json) : print(work(0), json);
 }
 

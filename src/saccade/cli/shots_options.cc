@@ -17,6 +17,8 @@ void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json) {
   add("What", "--keyframe", arguments.keyframe, "",
       "Which frame stands for a shot: the one most like the rest, or the middle one [typical]")
       ->transform(one_of({"typical", "middle"}));
+  command.add_flag("--skip-blank", arguments.skip_blank, "Leave out shots that are black, or all of one colour")
+      ->group("What");
   add("What", "--start", arguments.start, "TIME",
       "Start at this time, such as 90 or 1:30. Times and frames still count from the video's start");
   add("What", "--end", arguments.end, "TIME", "Stop at this time");
@@ -30,7 +32,11 @@ void add_shots(CLI::App& app, ShotsArguments& arguments, bool& json) {
   ShotsArguments::Outputs& outputs = arguments.outputs;
   add(kFiles, "--html,--report", outputs.html, "FILE.html", "A storyboard, in one file");
   add(kFiles, "--images", outputs.images, "FOLDER", "Each shot's keyframe, as NAME-001.jpg");
-  add(kFiles, "--clips", outputs.clips, "FOLDER", "Each shot with its sound, as NAME-001.mp4");
+  CLI::Option* clips =
+      add(kFiles, "--clips", outputs.clips, "FOLDER", "Each shot with its sound, as NAME-001.mp4, copied without loss");
+  command.add_flag("--recode", arguments.recode, "Code all of each clip anew, as H.264 or, over 8 bits, as AV1")
+      ->needs(clips)
+      ->group(kFiles);
   add(kFiles, "--csv", outputs.csv, "FILE.csv", "A table with PySceneDetect's columns");
   add(kFiles, "--edl", outputs.edl, "FILE.edl", "A CMX 3600 edit list");
   add(kFiles, "--otio", outputs.otio, "FILE.otio", "An OpenTimelineIO timeline");

@@ -28,6 +28,7 @@ void FrameScaler::render(const Frame& frame, Size size, std::span<uint32_t> pixe
     kernels_.mix_colours(reading(rows), mix, size.width, rows);
     kernels_.pack_pixels(reading(rows), size.width, &pixels[static_cast<size_t>(y) * size.width]);
   });
+  if (frame.profile) (*frame.profile)(pixels.first(size.area()));
 }
 
 // Scaling comes before turning, so that only the small picture is turned.

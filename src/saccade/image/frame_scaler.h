@@ -30,7 +30,7 @@ class FrameScaler {
   /// Stretches `region` of the displayed frame over the target.
   void scale(const Frame& frame, const Box& region, const RgbTarget& target);
 
-  /// The whole frame, or a region, as 0xAARRGGBB pixels, in rows without padding.
+  /// The whole frame, or a region, as 0xAARRGGBB pixels, in rows without padding. Only this applies a colour profile.
   void render(const Frame& frame, Size size, std::span<uint32_t> pixels, const std::optional<Box>& region = {});
 
  private:

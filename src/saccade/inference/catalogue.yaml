@@ -76,6 +76,19 @@
   head: embedding
   input: {size: 168x168}
 
+- name: siglip-base
+  description: Finds pictures by what they show; converted to ONNX on arrival
+  licence: Apache-2.0
+  source:
+    hub: google/siglip-base-patch16-224
+    revision: 7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed
+    file: model.safetensors
+    sha256: 2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8
+    bytes: 812672320
+    export: siglip
+    vocabulary: {sha256: c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920, bytes: 2399357}
+  head: siglip
+
 - name: yunet
   description: Finds faces
   licence: Apache-2.0

@@ -4,23 +4,10 @@
 #include <cmath>
 
 #include "saccade/base/error.h"
+#include "saccade/image/pixel_frame.h"
 
 namespace saccade::inference {
 namespace {
-
-Frame frame_of_pixels(std::span<const uint32_t> pixels, Size size) {
-  if (size.shorter() < 1 || pixels.size() != size.area()) {
-    throw Error("{} pixels make no picture of {}x{}", pixels.size(), size.width, size.height);
-  }
-  const auto planes = std::make_shared<std::vector<uint8_t>>(3 * size.area());
-  Frame frame{.size = size, .pixels = planes};
-  for (size_t c = 0; c < 3; ++c) {
-    uint8_t* plane = &(*planes)[c * size.area()];
-    std::ranges::transform(pixels, plane, [c](uint32_t pixel) { return static_cast<uint8_t>(pixel >> (16 - 8 * c)); });
-    frame.planes[c] = {plane, size.width, size};
-  }
-  return frame;
-}
 
 /// Exports often put every patch's token first, and the picture's own after it.
 std::vector<float> read_embedding(std::span<const TensorView> outputs) {
@@ -42,7 +29,8 @@ void make_unit_length(std::vector<float>& vector) {
 }  // namespace
 
 Embedder::Embedder(const Model& model, int threads, InferenceClient inference, const PictureOptions& options)
-    : model_(model, Head::kEmbedding, threads, std::move(inference), options) {}
+    : model_(model, model.manifest.head == Head::kSiglip ? Head::kSiglip : Head::kEmbedding, threads,
+             std::move(inference), options) {}
 
 Size Embedder::input_size() const { return model_.square_size(); }
 
@@ -52,7 +40,9 @@ int Embedder::dimensions() {
 }
 
 std::vector<float> Embedder::embed(std::span<const uint32_t> pixels, Size size) {
-  return embed(frame_of_pixels(pixels, size));
+  if (size.shorter() < 1 || pixels.size() != size.area())
+    throw Error("{} pixels make no picture of {}x{}", pixels.size(), size.width, size.height);
+  return embed(image::frame_of_pixels(pixels, size));
 }
 
 std::vector<float> Embedder::embed(const Frame& frame) const {

@@ -10,8 +10,8 @@ namespace saccade::inference {
 
 inline constexpr const char* kDefaultEmbedder = "dinov2-small";
 
-/// Describes a picture as a vector, with a model whose head is `embedding`. Like pictures have a high dot product.
-/// Safe for several threads at once; each then runs a copy of the model.
+/// Describes a picture as a vector, with a model whose head is `embedding` or `siglip`. Like pictures have a high dot
+/// product. Safe for several threads at once; each then runs a copy of the model.
 class Embedder {
  public:
   Embedder(const Model& model, int threads, InferenceClient inference = {}, const PictureOptions& options = {});

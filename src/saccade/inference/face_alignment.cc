@@ -8,8 +8,6 @@
 namespace saccade::inference {
 namespace {
 
-constexpr double kCropOverFeatures = 3;  // the crop's height over the distance from the eyes to the mouth
-
 /// Where a crop lies in the frame: its centre, and the step from one of its rows to the next.
 struct FaceCrop {
   Point centre;
@@ -22,7 +20,7 @@ struct FaceCrop {
 
 // The line from the eyes to the mouth keeps its length and direction as a head turns aside; that between the eyes,
 // as it nods.
-FaceCrop plan_face_crop(const Face& face, int rows) {
+FaceCrop plan_face_crop(const Face& face, int rows, double extent) {
   const auto& [left_eye, right_eye, nose, mouth_left, mouth_right] = face.landmarks;
   const Point eyes = lerp(left_eye, right_eye, 0.5);
   const Point mouth = lerp(mouth_left, mouth_right, 0.5);
@@ -30,7 +28,7 @@ FaceCrop plan_face_crop(const Face& face, int rows) {
   const Point downward = mouth - eyes + Point{-eye_line.y, eye_line.x};
   const double features = std::max(length(mouth - eyes), length(eye_line));
   if (!std::isfinite(length(downward)) || length(downward) == 0) throw Error("the face's landmarks span no area");
-  return {lerp(eyes, mouth, 0.3), downward / length(downward) * (kCropOverFeatures * features / rows)};
+  return {lerp(eyes, mouth, 0.3), downward / length(downward) * (extent * features / rows)};
 }
 
 /// `place` is in pixels from the centre of the first.
@@ -53,9 +51,9 @@ uint32_t pixel_between(std::span<const uint32_t> pixels, Size size, Point place)
 }  // namespace
 
 // The surroundings are first scaled to the crop's own density, so that turning them skips no pixels.
-std::vector<uint32_t> aligned_face(const Frame& frame, const Face& face, Size size) {
+std::vector<uint32_t> aligned_face(const Frame& frame, const Face& face, Size size, double extent) {
   if (size.shorter() < 1) throw Error("a face cannot be cropped to {}x{}", size.width, size.height);
-  const FaceCrop crop = plan_face_crop(face, size.height);
+  const FaceCrop crop = plan_face_crop(face, size.height, extent);
   const Point half = Box::of(size).centre();
   const double reach = 2 * length(half) * length(crop.down);
   const Box region = intersection(Box::around(crop.centre, reach, reach), Box::of(frame.size));

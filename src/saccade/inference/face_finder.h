@@ -34,6 +34,7 @@ class FaceFinder {
 
 /// The face upright, from the top of its forehead to its chin, as 0xAARRGGBB pixels. The frame's edge is repeated where
 /// it runs out.
-std::vector<uint32_t> aligned_face(const Frame& frame, const Face& face, Size size);
+/// `extent` is its height over the distance from the eyes to the mouth.
+std::vector<uint32_t> aligned_face(const Frame& frame, const Face& face, Size size, double extent = 3);
 
 }  // namespace saccade::inference

@@ -35,6 +35,7 @@ constexpr auto kHeads = std::to_array<HeadEntry>({
     {"fixed-camera", Head::kFixedCamera, kDetectsObjects},
     {"movenet", Head::kMoveNet, "reads poses"},
     {"embedding", Head::kEmbedding, "describes pictures"},
+    {"siglip", Head::kSiglip, "matches pictures with words"},
     {"yunet", Head::kYunet, "finds faces"},
     {"classifier", Head::kClassifier, "classifies pictures"},
     {"whisper", Head::kWhisper, "transcribes speech"},
@@ -180,6 +181,8 @@ Manifest default_manifest(Head head) {
       head == Head::kTasks) {
     manifest.input = {.mean = {0.485F, 0.456F, 0.406F}, .deviation = {0.229F, 0.224F, 0.225F}, .stretch = true};
   }
+  if (head == Head::kSiglip)
+    manifest.input = {.mean = {0.5F, 0.5F, 0.5F}, .deviation = {0.5F, 0.5F, 0.5F}, .stretch = true};
   if (head == Head::kClassifier || head == Head::kWhisper || head == Head::kEntities) manifest.classes.clear();
   if (head == Head::kEntities) manifest.confidence = 0.5;
   if (head == Head::kDetr || head == Head::kRfDetr) {
@@ -215,6 +218,7 @@ bool detects_objects(Head head) { return head_purpose(head) == kDetectsObjects; 
 
 std::string_view vocabulary_name(Head head) {
   if (head == Head::kWhisper) return "vocab.json";
+  if (head == Head::kSiglip) return "tokenizer.json";
   return head == Head::kEntities ? "vocab.txt" : "";
 }
 

@@ -25,7 +25,8 @@ enum class Head {
   kTasks,
   kYolov10,
   kRfDetr,
-  kFixedCamera
+  kFixedCamera,
+  kSiglip
 };
 
 /// What makes probabilities of a classifier's output.

@@ -10,6 +10,7 @@
 #include "saccade/inference/dinov2_export.h"
 #include "saccade/inference/resnet_export.h"
 #include "saccade/inference/scene_network.h"
+#include "saccade/inference/siglip_export.h"
 #include "saccade/inference/whisper_export.h"
 #include "saccade/net/download.h"
 
@@ -93,6 +94,7 @@ std::string export_onnx(const Manifest& manifest, std::string_view weights) {
   if (exporter == "dinov2-small") return export_dinov2_small(weights, manifest.input.size.value_or(Size()));
   if (exporter == "resnet18") return export_resnet18(weights);
   if (exporter == "scene") return export_scene_network(weights, manifest.name);
+  if (exporter == "siglip") return export_siglip_pictures(weights);
   if (exporter == "whisper") return export_whisper_encoder(weights);
   if (exporter == "bert-tagger") return export_bert_tagger(weights);
   throw Error("{}: no export is named {}", manifest.name, quote(exporter));
@@ -105,6 +107,8 @@ void install_weights(const Model& model, std::string_view weights, const Context
     files.emplace_back(model.vocabulary_file(), fetch_checked(model, vocabulary_source(model.manifest), context));
   if (source.exporter == "whisper")
     files.emplace_back(model.file.parent_path() / kWhisperDecoderFile, export_whisper_decoder(weights));
+  if (source.exporter == "siglip")
+    files.emplace_back(model.file.parent_path() / kSiglipTextFile, export_siglip_text(weights));
   // This one comes last, since a model that has it counts as installed.
   files.emplace_back(model.file, source.exporter.empty() ? std::string(weights) : export_onnx(model.manifest, weights));
   std::error_code reported_by_the_write;

@@ -5,6 +5,8 @@
 #include "saccade/library/face_index.h"
 #include "saccade/library/index_merger.h"
 #include "saccade/library/ingest.h"
+#include "saccade/library/subject_index.h"
+#include "saccade/library/traits.h"
 #include "saccade/media/endings.h"
 #include "saccade/media/video_reader.h"
 
@@ -54,23 +56,39 @@ Seconds time_to_read(Library& library, std::span<const IngestJob> videos) {
   return kOverDecoding * pixel_seconds * reading_pace(videos) / library.context().threads;
 }
 
-void add_faces(Library& library, std::span<const Path> files, const AddOptions& options, AddReport& report,
-               IndexMerger& merger) {
-  FaceIndex face_index(library, options.face_model);
+/// Has `index` describe and store each of the files that it lacks.
+template <class Index, class Describe>
+void extend_index(Library& library, Index& index, const char* stage, std::span<const Path> files, Describe describe,
+                  AddReport& report, IndexMerger& merger) {
   for (size_t done = 0; done < files.size() && !library.context().stopped(); ++done) {
-    library.context().report({"Finding faces", 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
+    library.context().report({stage, 1.0 * done / files.size(), std::format("{} of {}", done, files.size())});
     const std::optional<Location> location = location_at(library.database(), files[done]);
     if (!location || !location->finished || location->presence() != Presence::kPresent ||
-        face_index.has_stored(location->resource))
+        index.has_stored(location->resource))
       continue;
-    std::optional<FaceTracks> tracks;
+    std::optional<decltype(describe(*location))> found;
     try {
-      tracks = face_index.detect(location->path);
+      found = describe(*location);
     } catch (const Error& error) {
       if (!library.context().stopped()) report.warnings.emplace_back(error.what());
     }
-    if (tracks) face_index.store(location->resource, *tracks);
+    if (found) index.store(location->resource, *found);
     merger.poll();
+  }
+}
+
+void add_contents(Library& library, const ScanResult& found, const AddOptions& options, AddReport& report,
+                  IndexMerger& merger) {
+  complete_traits(library.database(), library.context());
+  if (!found.with_faces.empty() && !library.context().stopped()) {
+    FaceIndex faces(library, options.face_model);
+    const auto detect = [&](const Location& location) { return faces.detect(location.path); };
+    extend_index(library, faces, "Finding faces", found.with_faces, detect, report, merger);
+  }
+  if (!found.with_subjects.empty() && !library.context().stopped()) {
+    SubjectIndexer subjects(library);
+    const auto describe = [&](const Location& location) { return subjects.describe(location); };
+    extend_index(library, subjects, "Describing", found.with_subjects, describe, report, merger);
   }
 }
 
@@ -100,9 +118,7 @@ AddReport add(Library& library, const std::vector<Path>& paths, const AddOptions
   ingest(library, found.jobs, false, options, report, poll);
   if (only_quick) report.pending = std::max<int>(report.pending, count_unfinished(library.database()));
   if (report.pending == 0) report.estimate.reset();
-  if (!found.with_faces.empty() && !only_quick && !library.context().stopped())
-    add_faces(library, found.with_faces, options, report, merger);
-
+  if (!only_quick) add_contents(library, found, options, report, merger);
   note_missing(library, named, report);
   report.failed += report.unknown.size();
   std::ranges::move(merger.finish(), std::back_inserter(report.warnings));

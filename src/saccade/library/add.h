@@ -8,7 +8,7 @@ namespace saccade::library {
 struct AddOptions {
   Tags tags;  ///< For every file that is named, new or not.
   bool panorama = false;
-  bool faces = false;
+  bool faces = false, subjects = false;
   std::string face_model;  ///< Empty for the library's, or the default.
   /// The quick pass only skims each video, and makes it searchable by a few frames.
   enum class QuickPass { kIfLarge, kAlways, kOnly };

@@ -44,6 +44,18 @@ FileLock lock_moves(const Library& library) {
   return {library.folder() / "moves.lock", library.folder().string() + ": files are being moved already"};
 }
 
+bool move_one(store::Database& database, int64_t batch, const Location& file, Moves& moves) {
+  const Path place = place_aside(file);
+  database.run("INSERT INTO moves VALUES (?, ?, ?)", {batch, file.path.native(), place.native()});
+  if (const std::error_code failure = move_file(file.path, place)) {
+    moves.warnings.push_back(std::format("{}: could not be moved: {}", file.path.string(), failure.message()));
+    database.run("DELETE FROM moves WHERE batch = ? AND path = ?", {batch, file.path.native()});
+    return false;
+  }
+  moves.moved.emplace_back(file.path, place);
+  return true;
+}
+
 void bring_back(store::Database& database, int64_t batch, Moves& moves) {
   std::vector<std::pair<Path, Path>> journal;
   database.run("SELECT aside, path FROM moves WHERE batch = ?", {batch},
@@ -85,7 +97,10 @@ Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
       const Entry& file = group.files[index];
       const Path& path = file.location.path;
       const Location& kept = group.verdicts[index].holder.value();
-      if (kept.presence() != Presence::kPresent || file.location.presence() != Presence::kPresent) {
+      const auto& along = group.verdicts[index].along;
+      const auto is_unchanged = [](const std::pair<Path, Path>& pair) { return same_bytes(pair.first, pair.second); };
+      if (!std::ranges::all_of(along, is_unchanged) || kept.presence() != Presence::kPresent ||
+          file.location.presence() != Presence::kPresent) {
         moves.warnings.push_back(
             std::format("{}: was not moved, since it or {} has changed", path.string(), kept.path.string()));
         continue;
@@ -95,14 +110,9 @@ Moves move_aside(Library& library, const std::vector<DuplicateGroup>& groups) {
                                    equivalent(path.parent_path(), kept.path.parent_path(), unknown) &&
                                    path.filename() == kept.path.filename())
         continue;
-      const Path place = place_aside(file.location);
-      database.run("INSERT INTO moves VALUES (?, ?, ?)", {batch, path.native(), place.native()});
-      if (const std::error_code failure = move_file(path, place)) {
-        moves.warnings.push_back(std::format("{}: could not be moved: {}", path.string(), failure.message()));
-        database.run("DELETE FROM moves WHERE batch = ? AND path = ?", {batch, path.native()});
-      } else {
-        moves.moved.emplace_back(path, place);
-      }
+      if (!move_one(database, batch, file.location, moves)) continue;
+      for (const Path& companion : along | std::views::keys)
+        move_one(database, batch, {.path = companion, .home = file.location.home}, moves);
     }
   }
   return moves;

@@ -6,9 +6,11 @@
 
 #include "saccade/base/text.h"
 #include "saccade/library/aside.h"
+#include "saccade/library/bursts.h"
 #include "saccade/library/edges.h"
 #include "saccade/library/keeper.h"
 #include "saccade/library/not_same.h"
+#include "saccade/library/traits.h"
 
 namespace saccade::library {
 namespace {
@@ -42,6 +44,12 @@ std::string put_keeper_first(std::vector<Entry>& files) {
   return reason;
 }
 
+/// A photo, and the moment of video around it that a phone saves under the same name.
+bool is_live_photo(const Location& a, const Location& b) {
+  return (a.duration == 0s) != (b.duration == 0s) &&
+         Path(a.path).replace_extension() == Path(b.path).replace_extension();
+}
+
 class Grouping {
  public:
   Grouping(store::Database& database, const std::vector<int64_t>& resources) : not_same_(database) {
@@ -53,6 +61,7 @@ class Grouping {
         if (lies_aside(entry.location.path)) continue;
         if (cropped) entry.fields["cropped"] = {true};
         ++counts_[entry.presence];
+        if (entry.location.duration == 0s) taken_[entry.location.id] = time_taken(database, entry.location.id);
         if (entry.presence == Presence::kPresent) waiting_[resource].push_back(std::move(entry));
       }
     }
@@ -64,6 +73,7 @@ class Grouping {
     }
     std::ranges::stable_sort(result_.groups, std::greater(), &DuplicateGroup::spare_bytes);
     list_containments();
+    list_bursts();
     for (const auto& [presence, what] :
          {std::pair(Presence::kOffline, "are offline"), {Presence::kChanged, "have changed since they were added"}}) {
       if (counts_[presence] > 0)
@@ -106,10 +116,16 @@ class Grouping {
     std::vector<Entry> near = waiting_near(resource);
     put_keeper_first(near);
     DuplicateGroup group{{near.front()}};
-    std::set<std::string> digests{near.front().location.digest};
+    std::set<std::string> digests{near.front().location.digest}, times{taken_[near.front().location.id]};
     for (Entry& file : waiting_near(near.front().location.resource)) {
       const auto differs = [&](const std::string& digest) { return not_same_.differ(digest, file.location.digest); };
-      if (file.location.id == near.front().location.id || std::ranges::any_of(digests, differs)) continue;
+      const auto other_exposure = [&](const std::string& time) {
+        return are_of_a_burst(time, taken_[file.location.id]);
+      };
+      if (file.location.id == near.front().location.id || std::ranges::any_of(digests, differs) ||
+          std::ranges::any_of(times, other_exposure))
+        continue;
+      times.insert(taken_[file.location.id]);
       digests.insert(file.location.digest);
       group.files.push_back(std::move(file));
     }
@@ -120,6 +136,7 @@ class Grouping {
                     [&](const Entry& entry) { return entry.location.id == file.location.id; });
       grouped_.try_emplace(file.location.resource, keeper, file);
     }
+    if (!taken_[keeper].empty()) photos_.push_back({group.files.front(), taken_[keeper]});
     group.spare_bytes = spare_bytes_of(group.files);
     if (group.files.size() > 1) result_.groups.push_back(std::move(group));
   }
@@ -132,7 +149,7 @@ class Grouping {
         const auto target = grouped_.find(edge.target);
         if (target == grouped_.end()) continue;
         const Grouped& part = target->second;
-        if (part.keeper == whole.keeper ||
+        if (part.keeper == whole.keeper || is_live_photo(whole.file.location, part.file.location) ||
             std::pair(edge.target_cover, edge.target) < std::pair(edge.cover, edge.source) ||
             not_same_.differ(whole.file.location.digest, part.file.location.digest))
           continue;
@@ -145,7 +162,25 @@ class Grouping {
     std::ranges::move(found | std::views::values | std::views::values, std::back_inserter(result_.contains));
   }
 
+  void list_bursts() {
+    const auto alike = [&](const Entry& a, const Entry& b) {
+      return a.location.resource == b.location.resource ||
+             std::ranges::count(edges_.at(a.location.resource), b.location.resource, &Edge::target) > 0;
+    };
+    result_.bursts = find_bursts(std::move(photos_), alike);
+    std::map<int64_t, size_t> burst_of;  // by resource, so that it holds for their copies too
+    for (size_t number = 0; number < result_.bursts.size(); ++number) {
+      for (const Entry& photo : result_.bursts[number]) burst_of[photo.location.resource] = number;
+    }
+    std::erase_if(result_.contains, [&](const Containment& pair) {
+      const auto whole = burst_of.find(pair.whole.location.resource), part = burst_of.find(pair.part.location.resource);
+      return whole != burst_of.end() && part != burst_of.end() && whole->second == part->second;
+    });
+  }
+
   NotSamePairs not_same_;
+  std::map<int64_t, std::string> taken_;  ///< By location.
+  std::vector<DatedPhoto> photos_;        ///< The best of each group, and those in none.
   std::map<int64_t, std::vector<Edge>> edges_;
   std::map<int64_t, std::vector<Entry>> waiting_;  ///< Each resource's files that are in no group yet.
   std::map<Presence, int> counts_;
@@ -167,7 +202,12 @@ int64_t spare_bytes_of(const std::vector<Entry>& files) {
 
 int64_t DuplicateGroup::safe_bytes() const {
   if (verdicts.empty()) return 0;
-  return bytes_freed(files, [&](size_t index) { return verdicts[index].action == Verdict::Action::kSpare; });
+  std::vector<Entry> going;
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (verdicts[index].action == Verdict::Action::kSpare) going.push_back(files[index]);
+    for (const Path& companion : verdicts[index].along | std::views::keys) going.push_back({{.path = companion}});
+  }
+  return bytes_freed(going, [](size_t /*index*/) { return true; });
 }
 
 bool DuplicateGroup::identical() const {

@@ -76,7 +76,7 @@ void DuplicateVerifier::verify(std::span<Hit> hits, bool keep_unreadable) {
   // A thousand screenshots of one program would each be read again for every other.
   constexpr int kMostRefusals = 4;
   int refusals = 0;
-  for (auto& [resource, comparison, turns] : hits) {
+  for (auto& [resource, comparison, turns, location] : hits) {
     if (!comparison.duplicate) continue;
     const std::optional<bool> verdict =
         refusals < kMostRefusals ? agrees(resource.id, comparison.longest(), turns) : false;

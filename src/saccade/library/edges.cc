@@ -12,7 +12,7 @@ TimeSpan extent(const match::Comparison& comparison, match::Side side) {
 }
 
 void write_edges(store::Database& database, int64_t resource, std::span<const Hit> hits) {
-  for (const auto& [other, comparison, turns] : hits) {
+  for (const auto& [other, comparison, turns, location] : hits) {
     // An edited picture has an origin. Two talks on one template have not.
     const bool doubtful = comparison.has("still") || (comparison.has("differs") && other.duration > 0s);
     if (comparison.misleading || doubtful ||

@@ -1,10 +1,13 @@
 #include "saccade/library/face_index.h"
 
+#include <Eigen/Core>
 #include <numeric>
 #include <ranges>
+#include <sstream>
 
 #include "saccade/base/error.h"
 #include "saccade/inference/pull.h"
+#include "saccade/inference/text_embedder.h"
 #include "saccade/library/fields.h"
 #include "saccade/media/video_reader.h"
 
@@ -19,6 +22,24 @@ inference::Model installed(const std::string& name, const Library& library) {
   return model;
 }
 
+inference::Model lenient(inference::Model finder) {
+  constexpr double kDoubtfulScore = 0.5;
+  finder.manifest.confidence = std::min(finder.manifest.confidence, kDoubtfulScore);
+  return finder;
+}
+
+/// What siglip-base makes of any face, in ten-thousandths. Without it, strangers are nearly as alike as one person is.
+const Eigen::VectorXf& mean_face() {
+  static const Eigen::VectorXf kMean = [] {
+    std::istringstream text(
+#include "face_mean.txt.inc"
+    );
+    const std::vector<float> values{std::istream_iterator<float>(text), {}};
+    return (Eigen::Map<const Eigen::VectorXf>(values.data(), std::ssize(values)) / 10'000).eval();
+  }();
+  return kMean;
+}
+
 std::string face_model_of(Library& library, const std::string& otherwise) {
   const std::string name = library.setting(std::format("{}.model", Library::kFaces));
   if (name.empty() && otherwise.empty())
@@ -26,7 +47,8 @@ std::string face_model_of(Library& library, const std::string& otherwise) {
   return name.empty() ? otherwise : name;
 }
 
-void note_face(FaceTracks& tracks, Seconds time, std::vector<float> vector) {
+/// Gives its number.
+size_t note_face(FaceTracks& tracks, Seconds time, std::vector<float> vector) {
   constexpr float kUnchanged = 0.85F;
   constexpr size_t kRemembered = 24;
   for (FaceTracks::Face& face : tracks.faces | std::views::reverse | std::views::take(kRemembered)) {
@@ -34,9 +56,10 @@ void note_face(FaceTracks& tracks, Seconds time, std::vector<float> vector) {
         std::transform_reduce(vector.begin(), vector.end(), face.vector.begin(), 0.F) < kUnchanged)
       continue;
     face.span.end = time;
-    return;
+    return &face - tracks.faces.data();
   }
   tracks.faces.push_back({{time, time}, std::move(vector)});
+  return tracks.faces.size() - 1;
 }
 
 }  // namespace
@@ -45,30 +68,65 @@ FaceIndex::FaceIndex(Library& library) : FaceIndex(library, face_model_of(librar
 
 FaceIndex::FaceIndex(Library& library, const std::string& model)
     : FaceIndex(library,
-                installed(model.empty() ? face_model_of(library, inference::kDefaultEmbedder) : model, library)) {}
+                installed(model.empty() ? face_model_of(library, inference::kDefaultTextEmbedder) : model, library)) {}
 
 FaceIndex::FaceIndex(Library& library, const inference::Model& model)
     : library_(library),
+      siglip_(model.manifest.name == inference::kDefaultTextEmbedder),
+      clear_score_(inference::find_model(inference::kDefaultFaceFinder).manifest.confidence),
       version_(inference::version_of(model)),
-      finder_(installed(inference::kDefaultFaceFinder, library), library.context().threads),
+      finder_(lenient(installed(inference::kDefaultFaceFinder, library)), library.context().threads),
       embedder_(model, library.context().threads) {
   library.settle_model(Library::kFaces, name_to_store(model), version_, embedder_.dimensions());
 }
 
-FaceTracks FaceIndex::detect(const std::string& location) {
+std::vector<float> FaceIndex::describe(const Frame& frame, const inference::Face& face) {
+  constexpr double kWithHair = 5.5;  // by which SigLIP tells people apart better than by the face alone
+  const Size size = embedder_.input_size();
+  if (!siglip_) return embedder_.embed(aligned_face(frame, face, size), size);
+  std::vector<float> vector = embedder_.embed(aligned_face(frame, face, size, kWithHair), size);
+  if (Eigen::Map<Eigen::VectorXf> own(vector.data(), std::ssize(vector)); own.size() == mean_face().size())
+    own = (own - mean_face()).normalized();
+  return vector;
+}
+
+FaceTracks FaceIndex::detect(const std::string& location, bool query) {
+  // Describing takes far longer than finding, so a face that stays in its place is described only now and then.
+  constexpr Seconds kLongestTrusted = 3.5s;
+  constexpr double kSamePlace = 0.6;
   constexpr size_t kMostInFrame = 6;
   constexpr double kSmallestFace = 24;  // pixels
   media::VideoReader reader(location, {.threads = library_.context().threads, .stop = library_.context().stop});
   if (reader.info().live) throw Error("{}: is a live source, which has no end", reader.info().name);
   reader.set_demand({1s / kSampleInterval});
   FaceTracks tracks;
+  struct Seen {
+    Box box;
+    Seconds described{};
+    size_t number = 0;
+  };
+  std::vector<Seen> before;
+  std::optional<std::pair<Frame, inference::Face>> doubtful;
   while (const std::optional<Frame> frame = reader.next()) {
+    std::vector<Seen> now;
     for (const inference::Face& face : finder_.find(*frame) | std::views::take(kMostInFrame)) {
-      const Size size = embedder_.input_size();
-      if (face.box.scale() >= kSmallestFace)
-        note_face(tracks, frame->time, embedder_.embed(aligned_face(*frame, face, size), size));
+      if (face.box.scale() < kSmallestFace) continue;
+      if (face.score < clear_score_) {
+        if (query && (!doubtful || face.score > doubtful->second.score)) doubtful.emplace(*frame, face);
+        continue;
+      }
+      const auto same = std::ranges::find_if(before, [&](const Seen& seen) {
+        return overlap(seen.box, face.box) > kSamePlace && frame->time - seen.described < kLongestTrusted;
+      });
+      now.push_back(same != before.end()
+                        ? *same
+                        : Seen{face.box, frame->time, note_face(tracks, frame->time, describe(*frame, face))});
+      tracks.faces[now.back().number].span.end = frame->time;
     }
+    before = std::move(now);
   }
+  if (tracks.faces.empty() && doubtful)
+    note_face(tracks, doubtful->first.time, describe(doubtful->first, doubtful->second));
   if (library_.context().stopped()) throw Error("{}: interrupted", reader.info().name);
   if (const media::ReadTally tally = reader.tally(); tally.frames > 1) tracks.duration = tally.duration;
   return tracks;
@@ -94,7 +152,7 @@ bool FaceIndex::has_stored(int64_t resource) const {
 
 std::vector<Hit> FaceIndex::find(const FaceTracks& tracks, const std::vector<int64_t>* among) {
   constexpr int kNeighbours = 100;
-  constexpr float kSamePerson = 0.65F;
+  const float same_person = siglip_ ? 0.53F : 0.65F;  // which about one pair of strangers in a thousand reaches
   std::vector<float> vectors;
   for (const FaceTracks::Face& face : tracks.faces)
     vectors.insert(vectors.end(), face.vector.begin(), face.vector.end());
@@ -103,7 +161,7 @@ std::vector<Hit> FaceIndex::find(const FaceTracks& tracks, const std::vector<int
   const auto answers = library_.index_of(Library::kFaces)->search(vectors, kNeighbours, among);
   for (size_t seen = 0; seen < answers.size(); ++seen) {
     for (const index::Neighbour& neighbour : answers[seen]) {
-      if (neighbour.similarity < kSamePerson) break;
+      if (neighbour.similarity < same_person) break;
       library_.database().run(
           "SELECT resource, start_ms, end_ms FROM faces WHERE id = ?", {neighbour.id}, [&](const store::Row& row) {
             match::Comparison& comparison = found

@@ -25,7 +25,8 @@ class FaceIndex {
   FaceIndex(Library& library, const std::string& model);
 
   /// Looks once a second. For any thread. Throws on a stop.
-  FaceTracks detect(const std::string& location);
+  /// Of a `query` with no clear face, a doubtful one is taken.
+  FaceTracks detect(const std::string& location, bool query = false);
   /// Replaces those that the resource had.
   void store(int64_t resource, const FaceTracks& tracks);
   [[nodiscard]] bool has_stored(int64_t resource) const;
@@ -34,8 +35,11 @@ class FaceIndex {
 
  private:
   FaceIndex(Library& library, const inference::Model& model);
+  std::vector<float> describe(const Frame& frame, const inference::Face& face);
 
   Library& library_;
+  bool siglip_;
+  double clear_score_;  ///< Of a face, by the finder's manifest.
   std::string version_;
   inference::FaceFinder finder_;
   inference::Embedder embedder_;

@@ -11,21 +11,22 @@ namespace {
 
 struct Root {
   Path path;
-  bool panorama = false, faces = false;
+  bool panorama = false, faces = false, subjects = false;
 };
 
 /// The deepest come first, so that their own options hold within a folder that was named too.
 std::vector<Root> roots_for(store::Database& database, const std::vector<Path>& paths, const AddOptions& options) {
   std::map<Path, Root, std::greater<>> known, wanted;
-  database.run("SELECT path, panorama, faces FROM roots", {}, [&](const store::Row& row) {
-    known[row.bytes(0)] = {row.bytes(0), row.integer(1) != 0, row.integer(2) != 0};
+  database.run("SELECT path, panorama, faces, subjects FROM roots", {}, [&](const store::Row& row) {
+    known[row.bytes(0)] = {row.bytes(0), row.integer(1) != 0, row.integer(2) != 0, row.integer(3) != 0};
   });
   if (paths.empty()) wanted = known;
   for (const Path& path : paths) {
     Root& root = wanted[path] = {path};
     for (Path above = path; !above.empty(); above = above.has_relative_path() ? above.parent_path() : Path()) {
       if (!known.contains(above)) continue;
-      root = {path, root.panorama || known[above].panorama, root.faces || known[above].faces};
+      root = {path, root.panorama || known[above].panorama, root.faces || known[above].faces,
+              root.subjects || known[above].subjects};
     }
     for (auto below = std::reverse_iterator(known.lower_bound(path));
          below != known.rend() && lies_in(below->first, path); ++below)
@@ -34,7 +35,8 @@ std::vector<Root> roots_for(store::Database& database, const std::vector<Path>& 
   std::vector<Root> roots;
   roots.reserve(wanted.size());
   for (const auto& [path, root] : wanted)
-    roots.push_back({path, root.panorama || options.panorama, root.faces || options.faces});
+    roots.push_back(
+        {path, root.panorama || options.panorama, root.faces || options.faces, root.subjects || options.subjects});
   return roots;
 }
 
@@ -51,9 +53,10 @@ class FolderScanner {
     for (const Root& root : roots) {
       if (!facts_of(root.path)) continue;
       database_.run(
-          "INSERT INTO roots VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET panorama = ?2, faces = ?3 WHERE panorama != "
-          "?2 OR faces != ?3",
-          {root.path.native(), int64_t{root.panorama}, int64_t{root.faces}});
+          "INSERT INTO roots VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET panorama = ?2, faces = ?3, subjects = "
+          "?4 "
+          "WHERE (panorama, faces, subjects) != (?2, ?3, ?4)",
+          {root.path.native(), int64_t{root.panorama}, int64_t{root.faces}, int64_t{root.subjects}});
       for (Path& file : walker.files_in(root.path)) {
         if (!shard || shard->holds(file)) files.emplace_back(std::move(file), &root);
       }
@@ -73,6 +76,7 @@ class FolderScanner {
     const std::optional<FileFacts> facts = facts_of(file);
     const bool unchanged = known && facts && facts->same_version(known->facts);
     if (root.faces) scan_.with_faces.push_back(file);
+    if (root.subjects) scan_.with_subjects.push_back(file);
     if (unchanged && known->finished && (known->panorama || !root.panorama)) {
       ++report_.unchanged;
       if (known->dead || known->sidecar_stamp != Sidecars::of(file).stamp || !options_.tags.empty()) settle(*known);

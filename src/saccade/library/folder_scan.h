@@ -14,7 +14,7 @@ struct IngestJob {
 
 struct ScanResult {
   std::vector<IngestJob> jobs;
-  std::vector<Path> with_faces;  ///< The files in which faces are wanted.
+  std::vector<Path> with_faces, with_subjects;  ///< The files of which those are wanted.
 };
 
 /// Compares the disk with the library. What needs no reading is settled at once, and counted in `report`.

@@ -10,6 +10,7 @@
 #include "saccade/library/edges.h"
 #include "saccade/library/reading.h"
 #include "saccade/library/record_location.h"
+#include "saccade/library/traits.h"
 
 namespace saccade::library {
 namespace {
@@ -19,6 +20,7 @@ struct IngestItem {
   const IngestJob* job = nullptr;
   bool identical = false;  ///< To its twin, so it was not read.
   std::optional<Reading> reading;
+  std::optional<Traits> traits;
   std::string failure;
   std::optional<int64_t> resource;  ///< That it is a further location of.
   Fields fields;
@@ -90,6 +92,9 @@ class Ingester {
                                  .headings = location.panorama ? cube_headings() : std::vector<image::Heading>()};
     item.reading =
         quick_ ? read_skimming(location.path, options, context) : read_whole(location.path, options, context);
+    if (!quick_)
+      item.traits = Traits::of(location.path, item.reading->duration() == 0s,
+                               item.reading->fields.get<bool>("sound") == true, context.stop);
   } catch (const Error& error) {
     item.failure = error.what();
   } catch (const std::exception& error) {
@@ -119,6 +124,7 @@ class Ingester {
       if (twin && twin->digest == job.location.digest && (twin->finished || quick_)) {
         item.resource = twin->resource;
         item.fields = fields_of_content(database_, twin->id);
+        item.traits = read_traits(database_, twin->id);
         return;
       }
       decode(item);
@@ -178,7 +184,9 @@ class Ingester {
       return report_.pending;
     }
     location.resource = *item.resource;
-    if (record_location(database_, location, item.fields, options_.tags, report_.warnings)) return report_.moved;
+    const bool moved = record_location(database_, location, item.fields, options_.tags, report_.warnings);
+    if (item.traits) write_traits(database_, location_at(database_, location.path).value().id, *item.traits);
+    if (moved) return report_.moved;
     if (item.fresh) return report_.added;
     return known && known->finished && known->resource == location.resource && known->digest == location.digest
                ? report_.unchanged

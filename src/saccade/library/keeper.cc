@@ -31,6 +31,7 @@ constexpr std::array kCriteria{
     Criterion{"the most tracks", [](File file) { return 1.0 * file.evidence.side_tracks; }},
     Criterion{"it has colour", [](File file) { return has(file, "colour"); }},
     Criterion{"it has no borders", [](File file) { return lacks(file, "window"); }},
+    Criterion{"the others were made from it", [](File file) { return file.evidence.derived ? 0.0 : 1.0; }},
     Criterion{"it must stay where it is", [](File file) { return file.evidence.held_in_place ? 1.0 : 0.0; }},
     Criterion{"the oldest", [](File file) { return -file.entry->date().count(); }, 2},
     Criterion{"the largest file", log_bytes},

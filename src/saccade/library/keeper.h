@@ -11,6 +11,7 @@ struct KeeperEvidence {
   size_t preference = 0;       ///< See FolderRules.
   bool held_in_place = false;  ///< By protection, a link or a companion.
   bool enlarged = false;       ///< It has less detail than a smaller file of its group.
+  bool derived = false;        ///< It was coded from another of its group, or has a watermark that one lacks.
   int pages = 1;
   int side_tracks = 0;
   int camera_tags = 0;  ///< How many of date, place and camera it states.

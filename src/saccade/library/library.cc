@@ -15,6 +15,8 @@ namespace {
 store::Database open_database(const Path& folder) {
   static constexpr std::array kMigrations{
 #include "schema.sql.inc"
+      ,
+#include "schema_3.sql.inc"
   };
   // SQLite does not wait for another process that is turning a new file over to its write-ahead log.
   const std::unique_ptr<DIR, int (*)(DIR*)> turn(opendir(folder.c_str()), closedir);

@@ -31,8 +31,8 @@ class Library {
   static constexpr const char* kPipelineFolder = "pipelines";
   static constexpr const char* kDatabaseName = "library.db";
 
-  /// The two kinds of vector. Each names its table and its settings.
-  static constexpr const char *kKeyframes = "keyframes", *kFaces = "faces";
+  /// The kinds of vector. Each names its table and its settings.
+  static constexpr const char *kKeyframes = "keyframes", *kFaces = "faces", *kSubjects = "subjects";
   /// The model that makes a kind is settled once. Throws if it was settled otherwise.
   void settle_model(const std::string& kind, const std::string& model, const std::string& version, int dimensions);
   /// Null while no model is settled for the kind.

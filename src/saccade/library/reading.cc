@@ -2,6 +2,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/image/pixel_frame.h"
 #include "saccade/media/frame_at.h"
 #include "saccade/media/skim.h"
 
@@ -41,6 +42,27 @@ void check_promised_length(const std::string& location, const media::Skim& skim,
     check_length(skim.video.name, frame->time);
 }
 
+/// Keeps between four and eight frames, evenly spaced, however long the video turns out to be.
+class SampleKeeper {
+ public:
+  void add(const Frame& frame) {
+    constexpr size_t kMost = 8;
+    constexpr double kArea = 960 * 540;
+    if (!samples.empty() && frame.time < samples.back().time + gap_) return;
+    const Size size = scaled(frame.size, std::min(1.0, std::sqrt(kArea / frame.size.area())));
+    const Image<uint32_t> colour = image::rendered(frame, size);
+    samples.emplace_back(image::frame_of_pixels(pixels_of(colour), size)).time = frame.time;
+    if (samples.size() <= kMost) return;
+    std::erase_if(samples, [index = 0](const Frame&) mutable { return index++ % 2 == 1; });
+    gap_ *= 2;
+  }
+
+  std::vector<Frame> samples;
+
+ private:
+  Seconds gap_ = 0.4s;
+};
+
 }  // namespace
 
 std::vector<image::Heading> cube_headings(int turns) {
@@ -54,7 +76,7 @@ std::vector<image::Heading> cube_headings(int turns) {
 Reading read_whole(const std::string& location, const ReadingOptions& options, const Context& context) {
   constexpr int kFaceSide = 160, kEnoughLines = 128;
   constexpr double kQueryKeyframes = 90;
-  constexpr Seconds kThinnedFrom = 20min;
+  constexpr Seconds kThinnedFrom = 20min, kLongestCloseQuery = 30s;
   media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop});
   const media::VideoInfo& video = reader.info();
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
@@ -67,17 +89,27 @@ Reading read_whole(const std::string& location, const ReadingOptions& options, c
   match::ViewExtractor::Options extraction{.colour = options.colour};
   if (options.query) extraction.longest_stretch = std::clamp<Seconds>(expected / kQueryKeyframes, 0.3s, 3s);
   std::vector<match::ViewExtractor> extractors;
-  std::generate_n(std::back_inserter(extractors), 1 + options.headings.size(),
+  std::generate_n(std::back_inserter(extractors), std::max(1 + options.headings.size(), options.retouchings.size()),
                   [&] { return match::ViewExtractor(extraction); });
   std::optional<image::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
+  SampleKeeper keeper;
+  // A query may be a copy that was sped up, or lie in a part of the picture.
+  const bool closely = options.query && expected <= kLongestCloseQuery;
   for (Seconds time = 0s;;) {
-    reader.set_demand({match::ViewExtractor::kRate / (std::max(time, expected) > kThinnedFrom ? 2 : 1),
-                       (cube ? 2 : 1) * kEnoughLines});
+    const double share_of_rate = closely && time <= kLongestCloseQuery     ? 2.5
+                                 : std::max(time, expected) > kThinnedFrom ? 0.5
+                                                                           : 1;
+    reader.set_demand({share_of_rate * match::ViewExtractor::kRate, (closely || !options.retouchings.empty() ? 4
+                                                                     : cube                                  ? 2
+                                                                                                             : 1) *
+                                                                        kEnoughLines});
     const std::optional<Frame> frame = reader.next();
     if (!frame) break;
     check_length(video.name, time = frame->time);
-    extractors.front().add(*frame);
+    if (options.query && options.retouchings.empty()) keeper.add(*frame);
+    if (options.retouchings.empty()) extractors.front().add(*frame);
+    for (size_t i = 0; i < options.retouchings.size(); ++i) extractors[i].add(options.retouchings[i](*frame));
     for (auto extractor = extractors.begin(); const Frame& face : cube ? cube->project(*frame) : std::vector<Frame>())
       (++extractor)->add(face);
     if (expected > 0s) context.report({"Reading", std::min(1.0, time / expected)});
@@ -85,7 +117,7 @@ Reading read_whole(const std::string& location, const ReadingOptions& options, c
   if (context.stopped()) throw Error("{}: interrupted", video.name);
 
   media::ReadTally tally = reader.tally();
-  Reading reading{.warnings = std::move(tally.warnings)};
+  Reading reading{.warnings = std::move(tally.warnings), .samples = std::move(keeper.samples)};
   for (match::ViewExtractor& extractor : extractors) reading.views.push_back(extractor.finish(tally.duration));
   reading.fields = fields_of(video, reading.views.front());
   if (!reading.warnings.empty()) reading.fields["flawed"] = {true, kReadingVersion};

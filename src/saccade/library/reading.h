@@ -14,6 +14,8 @@ struct ReadingOptions {
   bool query = false;  ///< Its keyframes are the denser, the shorter it is.
   /// Further views to cut from a 360-degree picture.
   std::vector<image::Heading> headings;
+  /// If there are any, the views are of the frames that these make, and there is none of the whole picture.
+  std::vector<std::function<Frame(const Frame&)>> retouchings;
 };
 
 /// The six faces of a cube; with `turns` over 1, also those of cubes turned to angles in between.
@@ -24,6 +26,7 @@ struct Reading {
   std::vector<match::ExtractedView> views;  ///< The whole picture, then one for each heading.
   Fields fields;                            ///< Of this file: its size, codec, clarity and so on.
   std::vector<std::string> warnings;
+  std::vector<Frame> samples;  ///< Only of a query: a few small frames, spread over it.
 
   [[nodiscard]] Seconds duration() const { return views.front().view.duration; }
 };

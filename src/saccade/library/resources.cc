@@ -70,6 +70,14 @@ StoredView read_view(store::Database& database, int64_t id) {
   return stored;
 }
 
+std::pair<match::Keyframe, double> read_landmarks(store::Database& database, int64_t keyframe) {
+  std::pair<match::Keyframe, double> found({}, 1);
+  database.run("SELECT landmarks, aspect FROM keyframes JOIN views ON views.id = view WHERE keyframes.id = ?",
+               {keyframe},
+               [&](const store::Row& row) { found = {{.landmarks = unpack_landmarks(row.bytes(0))}, row.real(1)}; });
+  return found;
+}
+
 int64_t count_unfinished(store::Database& database) {
   return database.integer("SELECT count(*) FROM resources WHERE fingerprint = -1");
 }

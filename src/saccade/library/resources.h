@@ -23,6 +23,8 @@ struct StoredView {
 };
 /// Throws if it is missing or damaged.
 StoredView read_view(store::Database& database, int64_t id);
+/// A stored keyframe with its landmarks alone, and its view's aspect.
+std::pair<match::Keyframe, double> read_landmarks(store::Database& database, int64_t keyframe);
 /// The id of its whole picture's view, or 0.
 int64_t main_view_of(store::Database& database, int64_t resource);
 

@@ -51,11 +51,22 @@ Json match_json(const Match& match) {
 }
 
 Json verdict_json(const Verdict& verdict) {
+  const Relation& relation = verdict.relation;
+  Json moments = Json::array(), along = Json::array();
+  for (const auto& [time, kept_time, what] : relation.moments)
+    moments.push_back({{"time", rounded(time)}, {"kept_time", rounded(kept_time)}, {"what", what}});
+  for (const auto& [companion, equal] : verdict.along) along.push_back(companion.string());
   return {{"action", Verdict::kActionNames[static_cast<size_t>(verdict.action)]},
           {"held_by", verdict.holder ? Json(verdict.holder->path.string()) : Json()},
           {"same_bytes_as", verdict.same_bytes_as.empty() ? Json() : Json(verdict.same_bytes_as.string())},
           {"obstacles", verdict.obstacles},
-          {"differences", verdict.differences}};
+          {"differences", verdict.differences},
+          {"version", relation.version},
+          {"derived", relation.derived},
+          {"lesser", relation.lesser},
+          {"lead", rounded(relation.lead)},
+          {"moments", moments},
+          {"along", along}};
 }
 
 }  // namespace
@@ -115,7 +126,17 @@ Json json_of(const Duplicates& duplicates) {
   Json json{{"groups", Json::array()},
             {"spare_bytes", duplicates.spare_bytes()},
             {"safe_bytes", duplicates.safe_bytes()},
-            {"contains", Json::array()}};
+            {"contains", Json::array()},
+            {"versions", Json::array()},
+            {"bursts", Json::array()}};
+  for (const auto& [file, of, differences] : duplicates.versions)
+    json["versions"].push_back(
+        {{"path", file.location.path.string()}, {"of", of.location.path.string()}, {"differences", differences}});
+  for (const std::vector<Entry>& burst : duplicates.bursts) {
+    Json paths;
+    for (const Entry& photo : burst) paths.push_back(photo.location.path.string());
+    json["bursts"].push_back({{"paths", paths}});
+  }
   for (const DuplicateGroup& group : duplicates.groups) json["groups"].push_back(json_of(group));
   for (const auto& [whole, part, span, cover] : duplicates.contains) {
     json["contains"].push_back({{"path", whole.location.path.string()},

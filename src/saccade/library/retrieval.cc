@@ -16,22 +16,6 @@ struct Candidate {
   double promise = 0;
 };
 
-std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
-                                                             std::span<const match::Keyframe> keyframes,
-                                                             const std::vector<int64_t>* among) {
-  constexpr int kNeighbours = 24;
-  constexpr size_t kBatch = 1024;  // the search's own memory grows with it
-  std::vector<std::vector<index::Neighbour>> answers;
-  for (size_t first = 0; first < keyframes.size(); first += kBatch) {
-    std::vector<float> vectors;
-    for (const match::Keyframe& keyframe : keyframes.subspan(first) | std::views::take(kBatch))
-      vectors.insert(vectors.end(), keyframe.vector.begin(), keyframe.vector.end());
-    std::ranges::move(library.index_of(Library::kKeyframes)->search(vectors, kNeighbours, among),
-                      std::back_inserter(answers));
-  }
-  return answers;
-}
-
 std::vector<Candidate> candidates_for(Library& library, std::span<const match::ExtractedView> query_views,
                                       const RetrievalOptions& options) {
   const float floor = library.descriptor().traits().worth_comparing;
@@ -56,7 +40,8 @@ std::vector<Candidate> candidates_for(Library& library, std::span<const match::E
   return candidates;
 }
 
-std::optional<Hit> verify(Library& library, const match::View& query, const Candidate& candidate, bool scenes) {
+std::optional<Hit> verify(Library& library, const match::View& query, const Candidate& candidate,
+                          const RetrievalOptions& options) {
   const match::Descriptor::Traits& traits = library.descriptor().traits();
   const StoredView stored = read_view(library.database(), candidate.view);
   if (std::ranges::any_of(stored.view.keyframes, [&](const match::Keyframe& keyframe) {
@@ -65,8 +50,8 @@ std::optional<Hit> verify(Library& library, const match::View& query, const Cand
     throw Error("its stored keyframes are damaged");
   std::optional<match::Comparison> comparison = match::compare(
       query, stored.view, match::match_keyframes(query, candidate.keyframes, stored.view, traits.worth_comparing),
-      !stored.resource.finished);
-  if (!comparison && scenes)
+      !stored.resource.finished, options.evidence);
+  if (!comparison && options.scenes)
     comparison = match::compare_scenes(query, stored.view,
                                        match::match_keyframes(query, candidate.keyframes, stored.view, traits.alike),
                                        traits.alike);
@@ -86,6 +71,22 @@ double worth(const Hit& hit) {
 
 }  // namespace
 
+std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
+                                                             std::span<const match::Keyframe> keyframes,
+                                                             const std::vector<int64_t>* among) {
+  constexpr int kNeighbours = 24;
+  constexpr size_t kBatch = 1024;  // the search's own memory grows with it
+  std::vector<std::vector<index::Neighbour>> answers;
+  for (size_t first = 0; first < keyframes.size(); first += kBatch) {
+    std::vector<float> vectors;
+    for (const match::Keyframe& keyframe : keyframes.subspan(first) | std::views::take(kBatch))
+      vectors.insert(vectors.end(), keyframe.vector.begin(), keyframe.vector.end());
+    std::ranges::move(library.index_of(Library::kKeyframes)->search(vectors, kNeighbours, among),
+                      std::back_inserter(answers));
+  }
+  return answers;
+}
+
 std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView> query_views,
                           const RetrievalOptions& options, std::vector<std::string>& warnings) {
   constexpr int kPatience = 8;
@@ -103,7 +104,7 @@ std::vector<Hit> retrieve(Library& library, std::span<const match::ExtractedView
         continue;
       std::optional<Hit> hit;
       try {
-        hit = verify(library, query_views[candidate.query_view].view, candidate, options.scenes);
+        hit = verify(library, query_views[candidate.query_view].view, candidate, options);
       } catch (const Error& error) {
         for (const Location& location : locations_of(database, resource))
           warnings.push_back(std::format("{}: {}; run 'saccade library check'", location.path.string(), error.what()));

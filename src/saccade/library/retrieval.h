@@ -9,7 +9,8 @@ namespace saccade::library {
 struct Hit {
   Resource resource;
   match::Comparison comparison;
-  int turns = 0;  ///< Quarter turns that the query was given, clockwise.
+  int turns = 0;         ///< Quarter turns that the query was given, clockwise.
+  int64_t location = 0;  ///< If only one of the resource's files is meant.
 };
 
 struct RetrievalOptions {
@@ -18,7 +19,13 @@ struct RetrievalOptions {
   const std::vector<int64_t>* among = nullptr;  ///< A sorted list of the only keyframes to consider.
   bool finished_only = false;
   int64_t ignored = 0;  ///< A resource.
+  match::EvidenceOptions evidence;
 };
+
+/// For each keyframe, the stored ones that are most like it.
+std::vector<std::vector<index::Neighbour>> nearest_keyframes(Library& library,
+                                                             std::span<const match::Keyframe> keyframes,
+                                                             const std::vector<int64_t>* among);
 
 /// Looks up the keyframes of the query's described views, and compares the views that they lead to, the most promising
 /// first, until several in a row have come to nothing. Gives one hit for each resource, misleading ones included.

@@ -10,6 +10,7 @@
 #include "saccade/library/differences.h"
 #include "saccade/library/file_walker.h"
 #include "saccade/library/keeper.h"
+#include "saccade/media/endings.h"
 
 namespace saccade::library {
 namespace {
@@ -29,7 +30,33 @@ struct Member {
   Verdict verdict;
   KeeperEvidence evidence;
   const Member* twin = this;  ///< The first member with the same bytes.
+  std::set<Path> companions;
+  bool held_only_by_companions = false;
 };
+
+/// Each of a file's companions with its equal beside `holder`, if all have one. Then the set can move as one.
+std::optional<std::vector<std::pair<Path, Path>>> equal_companions(const Member& member, const Member& holder,
+                                                                   const StopFlag* stop) {
+  std::vector<std::pair<Path, Path>> pairs;
+  for (const Path& companion : member.companions) {
+    const auto is_equal = [&](const Path& other) {
+      if (other.extension() != companion.extension() || member.companions.contains(other) ||
+          !same_bytes(companion, other, stop))
+        return false;
+      ComparedFile own({{.path = companion}}, stop), theirs({{.path = other}}, stop);
+      return theirs.lacks_of(own, true).empty();
+    };
+    const auto equal = std::ranges::find_if(holder.companions, is_equal);
+    if (equal == holder.companions.end()) return std::nullopt;
+    pairs.emplace_back(companion, *equal);
+  }
+  return pairs;
+}
+
+bool is_of_a_version(const std::string& label) {
+  return label.find("subtitles") != std::string::npos || label.find("sound track (") != std::string::npos ||
+         label == "a further sound track";
+}
 
 /// One group's review. Members that cannot be read stay, with the cause.
 class GroupReview {
@@ -90,15 +117,40 @@ class GroupReview {
       return std::tuple(id != chosen, evidence.preference, !evidence.held_in_place, -evidence.items, rank.at(id));
     });
     for (Member* member : order_) {
-      if (member->verdict.obstacles.empty()) attempt(*member, [&] { find_holder(*member); });
+      if (member->verdict.obstacles.size() == (member->held_only_by_companions ? 1 : 0))
+        attempt(*member, [&] { find_holder(*member); });
       if (member->verdict.action != Verdict::Action::kSpare) staying_.push_back(member);
     }
   }
 
+  /// Comparing with the best file may show that it was made from another, which is then the better one.
+  Member& choose_kept(std::string& reason) {
+    constexpr int kMostChanges = 3;
+    for (int changes = 0;; ++changes) {
+      std::vector<KeeperCandidate> ranked = candidates(staying_);
+      reason = choose_keeper(ranked);
+      Member& kept =
+          **std::ranges::find(staying_, ranked.front().entry, [](Member* one) { return &one->file.entry(); });
+      bool learnt = false;
+      const auto learn = [&](bool& fact, bool found, bool value) {
+        learnt = (found && std::exchange(fact, value) != value) || learnt;
+      };
+      for (Member* member : staying_) {
+        if (member == &kept) continue;
+        attempt(*member, [&] {
+          const Differences& found = differences_of(*member, kept);
+          learn(kept.evidence.derived, found.kept_is_derived, true);
+          learn(kept.evidence.enlarged, found.kept_is_enlarged, true);
+          learn(member->evidence.enlarged, found.kept_is_sharpened, false);
+        });
+      }
+      if (!learnt || changes == kMostChanges) return kept;
+    }
+  }
+
   DuplicateGroup result(std::optional<int64_t> chosen) {
-    std::vector<KeeperCandidate> ranked = candidates(chosen ? std::vector{order_.front()} : staying_);
-    DuplicateGroup group{.reason = chosen ? "you chose it" : choose_keeper(ranked)};
-    Member& kept = **std::ranges::find(staying_, ranked.front().entry, [](Member* one) { return &one->file.entry(); });
+    DuplicateGroup group{.reason = "you chose it"};
+    Member& kept = chosen ? *order_.front() : choose_kept(group.reason);
     if (!chosen && staying_.size() == 1) {
       std::vector<KeeperCandidate> all = candidates(order_);
       group.reason = choose_keeper(all);
@@ -139,21 +191,48 @@ class GroupReview {
       const bool twins = member.twin == holder->twin;
       if (!holder->file.lacks_of(member.file, twins).empty() || !(twins || holder->file.has_content_of(member.file)))
         continue;
+      const auto along = equal_companions(member, *holder, library_.context().stop);
+      if (!along) continue;
+      member.verdict.along = *along;
+      member.verdict.obstacles.clear();
       member.verdict.action = Verdict::Action::kSpare;
       member.verdict.holder = holder->file.entry().location;
       return;
     }
   }
 
-  void describe(Member& member, Member& kept) {
-    const bool twins = member.twin == kept.twin;
-    std::vector<std::string>& differences = member.verdict.differences;
-    if (!twins && !kept.file.has_content_of(member.file))
-      differences = content_differences(library_, kept.file, member.file, member.evidence.enlarged);
-    if (const std::set<std::string> lacking = kept.file.lacks_of(member.file, twins); !lacking.empty())
-      differences.push_back("has what the kept file lacks: " + short_list({lacking.begin(), lacking.end()}));
+  const Differences& differences_of(Member& member, Member& kept) {
+    const std::pair pair(member.twin, kept.twin);
+    if (!differences_.contains(pair)) {
+      const bool same = member.twin == kept.twin || kept.file.has_content_of(member.file);
+      differences_.emplace(
+          pair, same ? Differences() : content_differences(library_, kept.file, member.file, member.evidence.enlarged));
+    }
+    return differences_.at(pair);
   }
 
+  void describe(Member& member, Member& kept) {
+    Verdict& verdict = member.verdict;
+    verdict.differences = differences_of(member, kept).phrases;
+    verdict.relation = differences_of(member, kept).relation;
+    const std::set<std::string> lacking = kept.file.lacks_of(member.file, member.twin == kept.twin);
+    if (!lacking.empty())
+      verdict.differences.push_back("has what the kept file lacks: " + short_list({lacking.begin(), lacking.end()}));
+    // A language that only one of them states is no other language.
+    const auto states_language = [](const media::InventoryItem& item) {
+      return item.label.starts_with("sound track (");
+    };
+    const auto makes_a_version = [&](const std::string& label) {
+      return is_of_a_version(label) &&
+             (!label.starts_with("sound track (") || std::ranges::any_of(kept.file.inventory().items, states_language));
+    };
+    verdict.relation.version = verdict.relation.version || std::ranges::any_of(lacking, makes_a_version);
+    // Every encoder writes its own of these.
+    verdict.relation.lesser = verdict.relation.lesser && verdict.obstacles.empty() &&
+                              lacking.size() == lacking.count("colour tags") + lacking.count("shape of pixels");
+  }
+
+  std::map<std::pair<const Member*, const Member*>, Differences> differences_;  ///< By their twins.
   Library& library_;
   std::vector<Member*> order_, staying_;
 };
@@ -177,7 +256,17 @@ void Reviewer::review(DuplicateGroup& group, std::optional<int64_t> chosen) {
     if (linked_.contains(path)) obstacles.emplace_back("a link leads to it");
     GroupReview::attempt(member, [&] {
       std::vector<std::string> names;
-      for (const Path& companion : companions_.companions_of(path, paths)) names.push_back(companion.filename());
+      member.companions = companions_.companions_of(path, paths);
+      for (const Path& companion : member.companions) names.push_back(companion.filename());
+      // A Live Photo, or a raw photo with its JPEG: files of one name, which nothing else needs.
+      const auto is_namesake = [&](const Path& companion) {
+        std::set<Path> theirs = companions_.companions_of(companion, {});
+        std::erase_if(theirs, [&](const Path& other) { return other == path || member.companions.contains(other); });
+        return companion.stem() == path.stem() && theirs.empty() && !linked_.contains(companion) &&
+               !is_symlink(companion);
+      };
+      member.held_only_by_companions = obstacles.empty() && !names.empty() && media::looks_like_picture(path) &&
+                                       std::ranges::all_of(member.companions, is_namesake);
       if (!names.empty()) obstacles.push_back("belongs with " + short_list(names));
       member.evidence.items = std::ssize(member.file.attributes());
     });
@@ -190,24 +279,82 @@ void Reviewer::review(DuplicateGroup& group, std::optional<int64_t> chosen) {
   group = review.result(chosen);
 }
 
-void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked) {
+void Reviewer::review_apart(DuplicateGroup group, Duplicates& result) {
+  while (group.files.size() > 1) {
+    review(group);
+    if (library_.context().stopped()) return;
+    // A version takes its own spares with it.
+    std::set<int64_t> versions;
+    for (size_t i = 0; i < group.files.size(); ++i) {
+      if (!group.verdicts[i].relation.version) continue;
+      versions.insert(group.files[i].location.id);
+      result.versions.push_back({group.files[i], group.files.front(), group.verdicts[i].differences});
+    }
+    DuplicateGroup same{.reason = group.reason}, others;
+    for (size_t i = 0; i < group.files.size(); ++i) {
+      const Verdict& verdict = group.verdicts[i];
+      const bool apart = versions.contains(verdict.holder ? verdict.holder->id : group.files[i].location.id);
+      (apart ? others : same).files.push_back(group.files[i]);
+      if (!apart) same.verdicts.push_back(verdict);
+    }
+    same.spare_bytes = spare_bytes_of(same.files);
+    if (same.files.size() > 1) result.groups.push_back(std::move(same));
+    group = std::move(others);
+  }
+}
+
+void review_all(Library& library, Duplicates& duplicates, const std::set<Path>& linked) {
+  const std::vector<DuplicateGroup> groups = std::exchange(duplicates.groups, {});
+  if (groups.empty()) return;
+  std::vector<Duplicates> results(groups.size());
   const size_t threads = std::min<size_t>(library.context().threads, groups.size());
   std::atomic<size_t> next = 0, done = 0;
   in_parallel(threads, static_cast<int>(threads), [&](size_t /*worker*/) {
     Library own(library.folder(), library.context());
     Reviewer reviewer(own, linked);
     for (size_t index = next++; index < groups.size() && !own.context().stopped(); index = next++) {
-      reviewer.review(groups[index]);
-      if (own.context().stopped()) groups[index].verdicts.clear();
+      reviewer.review_apart(groups[index], results[index]);
       own.context().report({"Comparing", 1.0 * ++done / groups.size()});
     }
     return 0;
   });
+  std::set<Path> listed;
+  for (Duplicates& result : results) {
+    std::ranges::move(result.groups, std::back_inserter(duplicates.groups));
+    for (Version& version : result.versions) {
+      if (listed.insert(version.file.location.path).second) duplicates.versions.push_back(std::move(version));
+    }
+  }
+  // A Live Photo's video that moves with its photo needs no review of its own.
+  std::set<Path> along;
+  for (const DuplicateGroup& group : duplicates.groups) {
+    for (const Verdict& verdict : group.verdicts)
+      std::ranges::copy(verdict.along | std::views::keys, std::inserter(along, along.end()));
+  }
+  std::erase_if(duplicates.groups, [&](const DuplicateGroup& group) {
+    return std::ranges::count_if(group.files, [&](const Entry& file) { return !along.contains(file.location.path); }) ==
+           1;
+  });
+}
+
+void accept_lesser(DuplicateGroup& group) {
+  for (Verdict& verdict : group.verdicts) {
+    if (!verdict.relation.lesser) continue;
+    verdict.action = Verdict::Action::kSpare;
+    verdict.holder = group.files.front().location;
+  }
+  // What a lesser copy stood in for is as much in the kept file.
+  for (Verdict& verdict : group.verdicts) {
+    for (size_t i = 0; i < group.files.size() && verdict.holder; ++i) {
+      if (group.verdicts[i].relation.lesser && verdict.holder->id == group.files[i].location.id)
+        verdict.holder = group.files.front().location;
+    }
+  }
 }
 
 void accept_differences(DuplicateGroup& group) {
   for (Verdict& verdict : group.verdicts | std::views::drop(1)) {
-    if (!verdict.obstacles.empty()) continue;
+    if (!verdict.obstacles.empty() || !verdict.along.empty() || verdict.relation.version) continue;
     verdict.action = Verdict::Action::kSpare;
     verdict.holder = group.files.front().location;
   }

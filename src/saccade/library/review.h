@@ -16,6 +16,8 @@ class Reviewer {
 
   /// Keeps `chosen`, a location's id, or else the best file, and puts that first.
   void review(DuplicateGroup& group, std::optional<int64_t> chosen = std::nullopt);
+  /// Adds to `result` the reviewed groups that are left when its versions are told apart, and those versions.
+  void review_apart(DuplicateGroup group, Duplicates& result);
 
  private:
   Library& library_;
@@ -24,10 +26,14 @@ class Reviewer {
   CompanionFinder companions_;
 };
 
-/// Reviews them on all the library's threads. Those that a stop leaves out have no verdicts.
-void review_all(Library& library, std::span<DuplicateGroup> groups, const std::set<Path>& linked);
+/// Reviews the groups on all the library's threads, and tells their versions apart. A stop leaves some out.
+void review_all(Library& library, Duplicates& duplicates, const std::set<Path>& linked);
 
-/// For a group whose differences a person has seen: all but the first become spares, unless they must stay.
+/// The lesser copies of a reviewed group become spares.
+void accept_lesser(DuplicateGroup& group);
+
+/// For a group whose differences a person has seen: all but the first become spares, unless they must stay or are
+/// versions.
 void accept_differences(DuplicateGroup& group);
 
 /// What the symbolic links in the library's folders lead to. It walks all of those.

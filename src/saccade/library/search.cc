@@ -5,7 +5,10 @@
 #include "saccade/library/duplicate_verifier.h"
 #include "saccade/library/face_index.h"
 #include "saccade/library/features.h"
+#include "saccade/library/hard_copies.h"
 #include "saccade/library/reading.h"
+#include "saccade/library/subject_index.h"
+#include "saccade/library/traits.h"
 
 namespace saccade::library {
 namespace {
@@ -24,14 +27,19 @@ std::optional<std::vector<int64_t>> rows_of(store::Database& database, const Eli
 }
 
 /// The locations that meet all but the query, each with how well. Nothing if nothing else is asked.
-Eligible find_eligible(store::Database& database, const SearchOptions& options) {
+Eligible find_eligible(store::Database& database, const SearchOptions& options,
+                       const std::map<int64_t, Snippet>& showing) {
   Eligible common = options.likeness;
   const auto narrow = [&](Scores scores) {
     std::erase_if(scores, [&](const auto& scored) { return common && !common->contains(scored.first); });
     for (auto& [location, score] : scores) score *= common ? common->at(location) : 1;
     common = std::move(scores);
   };
-  if (!options.text.empty()) narrow(locations_saying(database, options.text));
+  if (!options.text.empty()) {
+    Scores scores = locations_saying(database, options.text);
+    for (const auto& [location, snippet] : showing) scores[location] = std::max(scores[location], snippet.score);
+    narrow(std::move(scores));
+  }
   if (!options.tags.empty()) narrow(tag_confidences(database, options.tags));
   return common;
 }
@@ -74,9 +82,17 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
                              "SELECT keyframes.id FROM locations JOIN views USING (resource) JOIN keyframes ON view = "
                              "views.id WHERE locations.id = ?");
   const bool similar = options.mode == Mode::kSimilar;
-  std::vector<Hit> hits = retrieve_any_way_up(
-      library, reading.views, {2 * options.limit + 10, similar, among ? &*among : nullptr}, results.warnings);
+  constexpr double kMostSpeed = 4.1;
+  const RetrievalOptions retrieval{.enough = 2 * options.limit + 10,
+                                   .scenes = similar,
+                                   .among = among ? &*among : nullptr,
+                                   .evidence = {.max_speed = kMostSpeed}};
+  std::vector<Hit> hits = retrieve_any_way_up(library, reading.views, retrieval, results.warnings);
   DuplicateVerifier(library.database(), query, reading.views.front()).verify(hits, true);
+  const auto is_misleading = [](const Hit& hit) { return hit.comparison.misleading; };
+  std::error_code is_a_url;  // a pipe cannot be read twice
+  if (options.mode == Mode::kCopy && std::ranges::all_of(hits, is_misleading) && !is_other(Path(query), is_a_url))
+    hits = retrieve_hard_copies(library, query, reading.samples, retrieval, results.warnings);
   // Where the recording itself is found, others of the scene are no answer.
   const auto is_recording = [](const Hit& hit) {
     return !hit.comparison.has("still") && !hit.comparison.misleading && hit.comparison.query_cover > 0.5;
@@ -89,14 +105,45 @@ std::vector<Hit> find_footage(Library& library, const std::string& query, const 
   return hits;
 }
 
+/// Files of one resource may differ in their sound, so each hit is of one location.
+std::vector<Hit> find_sound(Library& library, const std::string& query, const Eligible& eligible,
+                            SearchResults& results) {
+  store::Database& database = library.database();
+  const match::SoundPrint print = sound_print_of(query, false, library.context().stop);
+  if (print.empty()) throw Error("{}: has no sound to search by", without_secrets(query));
+  results.query_duration = print.size() * match::kSoundPrintStep;
+  const match::SoundMatcher matcher(print);
+  std::vector<Hit> hits;
+  for_each_sound(database, [&](int64_t id, const match::SoundPrint& stored) {
+    if ((eligible && !eligible->contains(id)) || library.context().stopped()) return;
+    match::Comparison comparison{.flags = {"sound"}};
+    Seconds shared{};
+    for (const auto& [in_query, in_file, similarity] : matcher.find_in(stored)) {
+      comparison.segments.push_back({in_query, in_file});
+      comparison.similarity = std::max(comparison.similarity, similarity);
+      shared += in_query.length();
+    }
+    comparison.query_cover = shared / results.query_duration;
+    comparison.candidate_cover = std::min(1.0, shared / (stored.size() * match::kSoundPrintStep));
+    if (const std::optional<Location> location = shared > 0s ? location_numbered(database, id) : std::nullopt)
+      hits.push_back({.resource = {location->resource, true}, .comparison = std::move(comparison), .location = id});
+  });
+  if (const int64_t unheard =
+          database.integer("SELECT count(*) FROM locations WHERE NOT dead AND id NOT IN (SELECT location FROM traits)"))
+    results.warnings.push_back(
+        std::format("{} of the files have not been listened to yet; 'saccade add' does that", unheard));
+  return hits;
+}
+
 std::vector<Hit> find_hits(Library& library, const std::string& query, const SearchOptions& options,
                            const Eligible& eligible, SearchResults& results) {
   if (query.empty()) return whole_resources(library.database(), eligible.value(), options.limit, results);
+  if (options.mode == Mode::kSound) return find_sound(library, query, eligible, results);
   if (options.mode != Mode::kPeople) return find_footage(library, query, options, eligible, results);
   const auto among = rows_of(library.database(), eligible,
                              "SELECT faces.id FROM locations JOIN faces USING (resource) WHERE locations.id = ?");
   FaceIndex face_index(library);
-  const FaceTracks seen = face_index.detect(query);
+  const FaceTracks seen = face_index.detect(query, true);
   results.query_duration = seen.duration;
   if (seen.faces.empty()) results.warnings.emplace_back("no face was found in the query");
   return face_index.find(seen, among ? &*among : nullptr);
@@ -150,7 +197,11 @@ void warn_of_features(store::Database& database, const SearchOptions& options, S
     if (const size_t colon = tag.find(':'); colon != std::string::npos && !signatures.contains(tag.substr(0, colon)))
       results.warnings.push_back(std::format("no pipeline {} is published", quote(tag.substr(0, colon))));
   }
-  if (!options.text.empty() && database.integer("SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string')") == 0)
+  if (options.text.empty()) return;
+  if (database.integer("SELECT EXISTS (SELECT 1 FROM subjects)") == 0)
+    results.warnings.emplace_back("to find what pictures show, first run 'saccade add LIBRARY --subjects'");
+  if (database.integer(
+          "SELECT EXISTS (SELECT 1 FROM features WHERE type = 'string' UNION ALL SELECT 1 FROM subjects)") == 0)
     results.warnings.emplace_back("no text has been read or heard yet; publish the pipeline 'text' or 'speech'");
 }
 
@@ -160,7 +211,9 @@ SearchResults search(Library& library, const std::string& query, const SearchOpt
   store::Database& database = library.database();
   SearchOptions options = asked;
   options.tags = as_spelt_in(database, asked.tags);
-  const Eligible eligible = find_eligible(database, options);
+  const std::map<int64_t, Snippet> showing =
+      options.text.empty() ? std::map<int64_t, Snippet>() : locations_showing(library, options.text);
+  const Eligible eligible = find_eligible(database, options, showing);
   if (query.empty() && !eligible) throw UsageError("name a video or picture to search for, a tag or some text");
   SearchResults results;
   const std::vector<Hit> hits = find_hits(library, query, options, eligible, results);
@@ -169,10 +222,10 @@ SearchResults search(Library& library, const std::string& query, const SearchOpt
 
   database.in_snapshot([&] {
     const NotSamePairs not_same(database);
-    for (const auto& [resource, comparison, turns] : hits) {
+    for (const auto& [resource, comparison, turns, only] : hits) {
       std::vector<Entry> entries = entries_of(database, resource.id);
       std::erase_if(entries, [&](const Entry& entry) {
-        return (eligible && !eligible->contains(entry.location.id)) ||
+        return (only != 0 && entry.location.id != only) || (eligible && !eligible->contains(entry.location.id)) ||
                (digest != entry.location.digest && not_same.differ(digest, entry.location.digest));
       });
       std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.presence, entry.date()); });
@@ -183,6 +236,7 @@ SearchResults search(Library& library, const std::string& query, const SearchOpt
         match.aggregate = aggregate(database, entry, not_same, extent(comparison, match::Side::kCandidate),
                                     options.aggregation ? 10 : 0);
         match.snippets = snippets_of(database, entry.location.id, options.text, options.tags);
+        if (showing.contains(entry.location.id)) match.snippets.push_back(showing.at(entry.location.id));
         if (query.empty()) match.comparison.similarity = std::clamp(eligible->at(entry.location.id), 0.0, 1.0);
         if (query.empty() && !match.snippets.empty())
           match.comparison.segments.front().candidate = match.snippets.front().span;

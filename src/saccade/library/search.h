@@ -6,15 +6,15 @@
 namespace saccade::library {
 
 /// The configurations of the video layer.
-enum class Mode { kCopy, kDuplicate, kSimilar, kPeople, kPanorama };
-inline constexpr std::array kModeNames{"copy", "duplicate", "similar", "people", "360"};
+enum class Mode { kCopy, kDuplicate, kSimilar, kPeople, kPanorama, kSound };
+inline constexpr std::array kModeNames{"copy", "duplicate", "similar", "people", "360", "sound"};
 
 struct SearchOptions {
   Mode mode = Mode::kCopy;
   Tags tags;  ///< A match must have them all.
   size_t limit = 20;
   bool aggregation = true;
-  std::string text;  ///< A match's features must have all its words.
+  std::string text;  ///< A match must show it, or its features must have all its words.
   /// In place of a query: the locations that are like it by some feature, and how much.
   std::optional<std::map<int64_t, double>> likeness;
 };

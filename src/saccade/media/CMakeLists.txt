@@ -1,2 +1,2 @@
 saccade_module(media USES base image PRIVATE PkgConfig::FFmpeg DCMTK::dcmdata DCMTK::dcmimage DCMTK::dcmjpeg DCMTK::dcmjpls
-  OpenSSL::SSL Tiff)
+  LittleCms OpenSSL::SSL Tiff WebP WebPDemux)

@@ -38,13 +38,6 @@ AVColorSpace matrix_of(const Frame& frame) {
   return frame.colour.matrix == ColourSpace::Matrix::kBt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
 }
 
-void add_side_data(AVStream& stream, AVPacketSideDataType type, const void* bytes, size_t size) {
-  AVCodecParameters& coding = *stream.codecpar;
-  AVPacketSideData* data = av_packet_side_data_new(&coding.coded_side_data, &coding.nb_coded_side_data, type, size, 0);
-  if (data == nullptr) throw std::bad_alloc();
-  std::memcpy(data->data, bytes, size);
-}
-
 }  // namespace
 
 ClipPictures::ClipPictures(const Frame& first, const AVStream& source, std::string name)
@@ -70,6 +63,10 @@ ClipPictures::ClipPictures(const Frame& first, const AVStream& source, std::stri
   if (depth <= 8 && layout.nb_components >= 3 && layout.log2_chroma_w + layout.log2_chroma_h < 2)
     losses_.insert("have less detail in colour, being 4:2:0");
   if ((layout.flags & AV_PIX_FMT_FLAG_ALPHA) != 0) losses_.insert("are white where it is transparent");
+}
+
+bool ClipPictures::needs_av1(const AVStream& source) {
+  return source.codecpar->format < 0 || layout_of(source.codecpar->format).comp[0].depth > 8;
 }
 
 CodecPtr ClipPictures::make_encoder(double rate) const {
@@ -103,13 +100,13 @@ void ClipPictures::describe(AVStream& stream) const {
        {AV_FRAME_DATA_STEREO3D, AV_PKT_DATA_STEREO3D}}};
   for (const auto& [in_frame, in_stream] : kKept) {
     if (const AVFrameSideData* data = av_frame_get_side_data(&decoded_picture(first_), in_frame))
-      add_side_data(stream, in_stream, data->data, data->size);
+      add_side_data(*stream.codecpar, in_stream, data->data, data->size);
   }
   if (first_.orientation == Orientation{}) return;
   const auto [xx, xy, yx, yy] = first_.orientation;
   const auto fixed = [](double value) { return static_cast<int32_t>(std::lround(value * 65536)); };
   const std::array<int32_t, 9> matrix{fixed(xx), fixed(xy), 0, fixed(yx), fixed(yy), 0, 0, 0, int32_t{1} << 30U};
-  add_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, matrix.data(), sizeof matrix);
+  add_side_data(*stream.codecpar, AV_PKT_DATA_DISPLAYMATRIX, matrix.data(), sizeof matrix);
 }
 
 FramePtr ClipPictures::convert(const Frame& frame) {

@@ -13,6 +13,7 @@ class ClipPictures {
   /// `first` is from a VideoReader, like the frames to come.
   ClipPictures(const Frame& first, const AVStream& source, std::string name);
 
+  static bool needs_av1(const AVStream& source);
   /// Not yet open.
   [[nodiscard]] CodecPtr make_encoder(double rate) const;
   /// States the rotation, the HDR levels and the like in the container.

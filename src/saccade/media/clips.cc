@@ -7,6 +7,7 @@ extern "C" {
 
 #include "saccade/base/text.h"
 #include "saccade/media/clip_pictures.h"
+#include "saccade/media/copied_pictures.h"
 #include "saccade/media/copied_tracks.h"
 #include "saccade/media/demuxer.h"
 #include "saccade/media/video_file.h"
@@ -77,38 +78,49 @@ std::string timecode_after(const std::string& stated, AVRational rate, Seconds t
 
 class ClipWriter::State {
  public:
-  State(const std::string& source, const VideoInfo& video) : video_(video), copied_(source, video.origin) {}
-
-  [[nodiscard]] bool matroska() const { return copied_.need_matroska(); }
-
-  void begin(const Path& path, TimeSpan span, const Frame& first) {
-    span_ = span;
-    if (!pictures_) pictures_.emplace(first, copied_.pictures(), video_.name);
-    file_.emplace(path, pictures_->make_encoder(video_.header_rate), matroska());
-    AVFormatContext& container = file_->container();
-    container.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // for spherical and stereoscopic video in MP4
-    copy_tags(copied_.source().metadata, container.metadata);
-    describe_pictures(*container.streams[0]);
-
-    if (span.start <= 0s && video_.has_sound && video_.origin - video_.file_start > kLeastSoundLead)
-      losses_.insert("lack the sound before its first picture");
-    copied_.read({span.start - kPreroll, span.start});
-    written_.assign(copied_.tracks().size(), 0);
-    for (CopiedTracks::Track& track : copied_.tracks()) begin_track(track);
-    for (const AVStream* stream : std::span(copied_.source().streams, copied_.source().nb_streams)) {
-      if (stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT) add_stream(*stream, *stream->codecpar);
+  State(const std::string& source, const VideoInfo& video, const ReaderOptions& options, std::span<const Clip> clips,
+        bool recode)
+      : video_(video), stop_(options.stop), copied_(source, video.origin) {
+    if (!recode) own_pictures_ = CopiedPictures::of(source, video, clips, stop_);
+    std::optional<Container> chosen =
+        own_pictures_ ? copied_.container_among(own_pictures_->containers()) : std::nullopt;
+    if (!chosen) {
+      own_pictures_.reset();
+      reader_.emplace(source, options);
+      if (!recode) losses_.insert("were coded anew, since its pictures cannot be copied into them");
+      std::set offered{Container::kMp4, Container::kMatroska};
+      if (!ClipPictures::needs_av1(copied_.pictures())) offered.insert(Container::kQuickTime);
+      chosen = copied_.container_among(offered);
     }
-    file_->start();
+    copied_.prepare_for(container_ = chosen.value());
   }
 
-  void write(const Frame& frame, Seconds duration) {
-    file_->write(*pictures_->convert(frame), frame.time - span_.start, duration);
-    copy_until(std::min(frame.time + duration, span_.end));
-  }
+  [[nodiscard]] Container container() const { return container_; }
 
-  void finish() {
+  void write(const Path& path, const Clip& clip, const std::function<void(Seconds)>& reached) {
+    span_ = clip.span;
+    const auto advance = [&](Seconds time) {
+      if (stop_ != nullptr && stop_->requested()) throw Error("{}: interrupted", video_.name);
+      copy_until(std::clamp(time, span_.start, span_.end));
+      reached(time);
+    };
+    constexpr Seconds kRounding = 1.2ms;  // of stamps, by Matroska
+    std::optional<Seconds> hidden_from;
+    if (own_pictures_) {
+      file_.emplace(path, *own_pictures_->coding(), video_.header_rate, container_);
+      begin();
+      own_pictures_->copy(span_, [&](AVPacket& packet) {
+        const Seconds time = span_.start + Ticks(packet.dts);
+        if (Ticks(packet.pts) > span_.length() - kRounding)
+          hidden_from = std::min<Seconds>(hidden_from.value_or(span_.length()), Ticks(packet.pts));
+        file_->write(packet);
+        advance(time);
+      });
+    } else {
+      recode(path, clip, advance);
+    }
     copy_until(span_.end);
-    file_->finish();
+    file_->finish(hidden_from);
     file_.reset();
   }
 
@@ -123,8 +135,44 @@ class ClipWriter::State {
   }
 
  private:
+  void recode(const Path& path, const Clip& clip, const std::function<void(Seconds)>& advance) {
+    const int64_t last = clip.first_frame + clip.frames - 1;
+    for (int64_t done = -1; done < last;) {
+      const std::optional<Frame> frame = reader_->next();
+      if (!frame && stop_ != nullptr && stop_->requested()) throw Error("{}: interrupted", video_.name);
+      if (!frame) throw Error("{}: gave other frames when it was read again", video_.name);
+      done = frame->index;
+      if (done < clip.first_frame) continue;
+      if (!pictures_) pictures_.emplace(*frame, copied_.pictures(), video_.name);
+      if (!file_) {
+        file_.emplace(path, pictures_->make_encoder(video_.header_rate), container_);
+        pictures_->describe(*file_->container().streams[0]);
+        begin();
+      }
+      const Seconds duration = done < last ? frame->duration : span_.end - frame->time;
+      file_->write(*pictures_->convert(*frame), frame->time - span_.start, duration);
+      advance(frame->time + duration);
+    }
+  }
+
+  void begin() {
+    AVFormatContext& container = file_->container();
+    container.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // for spherical and stereoscopic video in MP4
+    copy_tags(copied_.source().metadata, container.metadata);
+    describe_pictures(*container.streams[0]);
+
+    if (span_.start <= 0s && video_.has_sound && video_.origin - video_.file_start > kLeastSoundLead)
+      losses_.insert("lack the sound before its first picture");
+    copied_.read({span_.start - kPreroll, span_.start});
+    written_.assign(copied_.tracks().size(), 0);
+    for (CopiedTracks::Track& track : copied_.tracks()) begin_track(track);
+    for (const AVStream* stream : std::span(copied_.source().streams, copied_.source().nb_streams)) {
+      if (stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT) add_stream(*stream, *stream->codecpar);
+    }
+    file_->start();
+  }
+
   void describe_pictures(AVStream& stream) {
-    pictures_->describe(stream);
     copy_tags(copied_.pictures().metadata, stream.metadata);
     av_dict_set(&stream.metadata, "stereo_mode", nullptr, 0);  // which the side data states
     av_dict_set(&stream.metadata, "alpha_mode", nullptr, 0);
@@ -153,7 +201,7 @@ class ClipWriter::State {
     const std::deque<PacketPtr>& packets = track.packets;
     const bool compressed = track.is_sound() && pcm_sample_bytes(*track.coding) == 0;
     const int64_t start = microseconds_of(span_.start);
-    drop_before(start, track, matroska());
+    drop_before(start, track, container_ == Container::kMatroska);
 
     AVStream& stream = add_stream(*track.stream, *track.coding);
     stream.time_base = {1, track.is_sound() ? track.coding->sample_rate : 1000};
@@ -203,7 +251,11 @@ class ClipWriter::State {
   }
 
   VideoInfo video_;
+  const StopFlag* stop_;
   CopiedTracks copied_;
+  Container container_ = Container::kMp4;
+  std::unique_ptr<CopiedPictures> own_pictures_;
+  std::optional<VideoReader> reader_;  ///< This and the next are for pictures that are coded anew.
   std::optional<ClipPictures> pictures_;
   std::optional<VideoFile> file_;
   TimeSpan span_;
@@ -211,14 +263,19 @@ class ClipWriter::State {
   std::set<std::string> losses_;
 };
 
-ClipWriter::ClipWriter(const std::string& source, const VideoInfo& video)
-    : state_(std::make_unique<State>(source, video)) {}
+ClipWriter::ClipWriter(const std::string& source, const VideoInfo& video, const ReaderOptions& options,
+                       std::span<const Clip> clips, bool recode)
+    : state_(std::make_unique<State>(source, video, options, clips, recode)) {}
 ClipWriter::~ClipWriter() = default;
 
-std::string ClipWriter::ending() const { return state_->matroska() ? ".mkv" : ".mp4"; }
-void ClipWriter::begin(const Path& path, TimeSpan span, const Frame& first) { state_->begin(path, span, first); }
-void ClipWriter::write(const Frame& frame, Seconds duration) { state_->write(frame, duration); }
-void ClipWriter::finish() { state_->finish(); }
+std::string ClipWriter::ending() const {
+  return std::array{".mp4", ".mov", ".mkv"}[static_cast<size_t>(state_->container())];
+}
+
+void ClipWriter::write(const Path& path, const Clip& clip, const std::function<void(Seconds)>& reached) {
+  state_->write(path, clip, reached);
+}
+
 std::vector<std::string> ClipWriter::warnings() const { return state_->warnings(); }
 
 }  // namespace saccade::media

@@ -26,6 +26,13 @@ bool is_common_in_mp4(const CopiedTracks::Track& track) {
   return std::ranges::count(kCommon, track.coding->codec_id) > 0;
 }
 
+bool is_common_in_quicktime(const CopiedTracks::Track& track) {
+  constexpr std::array kPcm{AV_CODEC_ID_PCM_S16LE, AV_CODEC_ID_PCM_S16BE, AV_CODEC_ID_PCM_S24LE, AV_CODEC_ID_PCM_S24BE,
+                            AV_CODEC_ID_PCM_S32LE, AV_CODEC_ID_PCM_S32BE, AV_CODEC_ID_PCM_F32LE};
+  const AVCodecID codec = track.coding->codec_id;
+  return std::ranges::count(kPcm, codec) > 0 || (is_common_in_mp4(track) && codec != AV_CODEC_ID_OPUS);
+}
+
 bool is_timecode_track(const AVStream& stream) { return stream.codecpar->codec_tag == MKTAG('t', 'm', 'c', 'd'); }
 
 /// Replaces the packet's data with its samples, interleaved. False if it has none.
@@ -107,16 +114,26 @@ CopiedTracks::CopiedTracks(const std::string& file, Seconds origin) {
     stream->discard = AVDISCARD_ALL;
     if (stream->index == picture_index_ || is_timecode_track(*stream)) continue;
     if (coding.codec_type == AVMEDIA_TYPE_ATTACHMENT) {
-      matroska_ = true;
+      attachments_ = true;
     } else {
       const char* type = av_get_media_type_string(coding.codec_type);
       losses_.insert(std::format("lack its stream {} ({}, {})", stream->index, type != nullptr ? type : "unknown",
                                  avcodec_get_name(coding.codec_id)));
     }
   }
-  matroska_ = matroska_ || !std::ranges::all_of(tracks_, is_common_in_mp4);
+}
+
+std::optional<Container> CopiedTracks::container_among(const std::set<Container>& offered) const {
+  for (const Container container : offered) {
+    const auto fits = container == Container::kMp4 ? is_common_in_mp4 : is_common_in_quicktime;
+    if (container == Container::kMatroska || (!attachments_ && std::ranges::all_of(tracks_, fits))) return container;
+  }
+  return std::nullopt;
+}
+
+void CopiedTracks::prepare_for(Container container) {
   for (const Track& track : tracks_) {
-    if (!matroska_ || track.coding->codec_id != AV_CODEC_ID_MOV_TEXT) continue;
+    if (container != Container::kMatroska || track.coding->codec_id != AV_CODEC_ID_MOV_TEXT) continue;
     track.coding->codec_id = AV_CODEC_ID_SUBRIP;
     track.coding->extradata_size = 0;
     losses_.insert("have its subtitles as plain text, without their styles");

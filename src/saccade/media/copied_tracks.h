@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "saccade/base/time.h"
-#include "saccade/media/ffmpeg.h"
+#include "saccade/media/video_file.h"
 
 namespace saccade::media {
 
@@ -16,7 +16,7 @@ class CopiedTracks {
  public:
   struct Track {
     const AVStream* stream = nullptr;
-    std::unique_ptr<AVCodecParameters, FreeWith<avcodec_parameters_free>> coding;  ///< Of `packets`.
+    CodingPtr coding;               ///< Of `packets`.
     std::deque<PacketPtr> packets;  ///< In order, and stamped in microseconds. The caller drops those it is done with.
     CodecPtr decoder;               ///< For sound that becomes PCM.
     Seconds latest = Seconds::min();
@@ -31,8 +31,10 @@ class CopiedTracks {
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] const AVFormatContext& source() const { return *input_; }
   [[nodiscard]] const AVStream& pictures() const { return *input_->streams[picture_index_]; }
-  /// Whether a track does not go in MP4.
-  [[nodiscard]] bool need_matroska() const { return matroska_; }
+  /// The first of those offered that holds all the tracks. Matroska always does.
+  [[nodiscard]] std::optional<Container> container_among(const std::set<Container>& offered) const;
+  /// Once, before reading.
+  void prepare_for(Container container);
   /// What is left out or changed, each as the end of a sentence that begins "its clips".
   [[nodiscard]] const std::set<std::string>& losses() const { return losses_; }
 
@@ -56,7 +58,7 @@ class CopiedTracks {
   InputPtr input_;
   int picture_index_ = 0;
   std::vector<Track> tracks_;
-  bool matroska_ = false;
+  bool attachments_ = false;
   std::set<std::string> losses_;
   std::vector<Run> runs_;
   size_t run_ = 0;

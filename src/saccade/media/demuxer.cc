@@ -122,6 +122,7 @@ void Demuxer::open(const std::string& location, std::optional<double> rate, cons
     }
   }
   if (status >= 0 && !camera_ && !fs::is_regular_file(file)) read_through(open_picture_source(*input_, name_, rate));
+  if (status >= 0 && !camera_ && !pictures_) read_through(open_tile_source(input_, name_));
   if (status >= 0) return;
   if (status == AVERROR(EINVAL) && !source.format.empty())
     throw Error("{}: cannot give {}; {}", name_, source.format, kListFormatsHint);
@@ -214,11 +215,6 @@ void Demuxer::choose_stream() {
   }
   if (stream_ == nullptr) throw Error("{}: has no video{}", name_, cover ? ", only cover art" : "");
   stream_->discard = AVDISCARD_DEFAULT;
-  for (const AVStreamGroup* group : std::span(input_->stream_groups, input_->nb_stream_groups)) {
-    if (group->type == AV_STREAM_GROUP_PARAMS_TILE_GRID && group->nb_streams > 1) {
-      throw Error("{}: is a tiled HEIF or AVIF image, which cannot be read; save it as JPEG or PNG", name_);
-    }
-  }
 }
 
 std::optional<Demuxer::Packet> Demuxer::read() {

@@ -49,7 +49,7 @@ std::string encode_image(std::span<const Pixel> pixels, Size size, AVPixelFormat
 }  // namespace
 
 struct VideoWriter::State {
-  State(const Path& path, CodecPtr encoder, bool matroska) : file(path, std::move(encoder), matroska) {}
+  State(const Path& path, CodecPtr encoder, Container container) : file(path, std::move(encoder), container) {}
 
   template <class Pixel>
   void write(std::span<const Pixel> pixels, Seconds time, Seconds duration) {
@@ -72,7 +72,7 @@ VideoWriter::VideoWriter(const Path& path, Size size, double rate, const std::op
   encoder->color_trc = AVCOL_TRC_BT709;
   encoder->color_range = exact ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
   if (exact) encoder->level = 3;  // with slices, which decode side by side
-  state_ = std::make_unique<State>(path, std::move(encoder), exact);
+  state_ = std::make_unique<State>(path, std::move(encoder), exact ? Container::kMatroska : Container::kMp4);
   state_->scaler->flags = SWS_BILINEAR;
   state_->file.start();
 }

@@ -57,6 +57,12 @@ FramePtr decode_picture(AVCodecID format, std::span<const std::byte> bytes, Size
   return picture;
 }
 
+void add_side_data(AVCodecParameters& coding, AVPacketSideDataType type, const void* bytes, size_t size) {
+  AVPacketSideData* data = av_packet_side_data_new(&coding.coded_side_data, &coding.nb_coded_side_data, type, size, 0);
+  if (data == nullptr) throw std::bad_alloc();
+  std::copy_n(static_cast<const uint8_t*>(bytes), size, data->data);
+}
+
 bool is_picture_track(const AVStream& stream) {
   const AVCodecID codec = stream.codecpar->codec_id;
   // FFmpeg would draw a text file as a terminal shows it.

@@ -32,6 +32,7 @@ struct CloseOutput {
 };
 
 using CodecPtr = std::unique_ptr<AVCodecContext, FreeWith<avcodec_free_context>>;
+using CodingPtr = std::unique_ptr<AVCodecParameters, FreeWith<avcodec_parameters_free>>;
 using FramePtr = std::unique_ptr<AVFrame, FreeWith<av_frame_free>>;
 using InputPtr = std::unique_ptr<AVFormatContext, FreeWith<avformat_close_input>>;
 using OutputPtr = std::unique_ptr<AVFormatContext, CloseOutput>;
@@ -47,6 +48,8 @@ void check(int status, const std::string& name);
 
 /// A picture that is coded on its own. Throws if it is damaged, or has many more pixels than `largest`.
 FramePtr decode_picture(AVCodecID format, std::span<const std::byte> bytes, Size largest, const std::string& name);
+
+void add_side_data(AVCodecParameters& coding, AVPacketSideDataType type, const void* bytes, size_t size);
 
 inline bool is_keyframe(const AVPacket& packet) { return (packet.flags & AV_PKT_FLAG_KEY) != 0; }
 

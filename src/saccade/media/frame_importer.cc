@@ -8,6 +8,8 @@ extern "C" {
 #include <cstring>
 #include <utility>
 
+#include "saccade/media/colour_profile.h"
+
 namespace saccade::media {
 namespace {
 
@@ -119,6 +121,8 @@ Frame FrameImporter::import(const AVFrame& picture) {
     if (frame.orientation.swaps_sides()) std::swap(size_->width, size_->height);
   }
   frame.size = *size_;
+  if (frame.colour.transfer == ColourSpace::Transfer::kStandard && !frame.colour.wide_gamut)
+    frame.profile = colour_profile_of(picture);
   frame.pixels = std::move(source);
   return frame;
 }

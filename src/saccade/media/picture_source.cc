@@ -26,12 +26,13 @@ bool has_tiff_mark(std::string_view start) {
                              [&](std::string_view mark) { return start.starts_with(mark); });
 }
 
-bool is_tiff(const Path& file) {
+/// Empty unless it is a regular file.
+std::string start_of(const Path& file) {
   std::error_code is_a_url;
-  if (!std::filesystem::is_regular_file(file, is_a_url)) return false;
-  std::string start(4, ' ');
+  if (!std::filesystem::is_regular_file(file, is_a_url)) return "";
+  std::string start(kMarksLength, ' ');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return has_tiff_mark(start);
+  return start;
 }
 
 /// A copy of a stream in a file that has no name, so that nothing is left behind.
@@ -57,6 +58,7 @@ class Spooled final : public PictureSource {
     layout_ = source_->layout();
   }
 
+  void describe_colours(AVCodecParameters& coding) const override { source_->describe_colours(coding); }
   int read(AVPacket& packet, std::atomic<int>& complaints) override { return source_->read(packet, complaints); }
   bool seek(int64_t stamp, bool backward) override { return source_->seek(stamp, backward); }
 
@@ -85,6 +87,7 @@ InputPtr PictureSource::describe() const {
   coding.width = layout_.size.width;
   coding.height = layout_.size.height;
   if (layout_.timed) coding.framerate = stream.avg_frame_rate;
+  describe_colours(coding);
   return input;
 }
 
@@ -97,12 +100,17 @@ void PictureSource::allocate(AVPacket& packet, Seconds time, Seconds duration) c
   packet.flags = AV_PKT_FLAG_KEY;
 }
 
-bool needs_picture_source(const Path& file) { return is_dicom(file) || is_tiff(file); }
+bool needs_picture_source(const Path& file) {
+  const std::string start = start_of(file);
+  return is_dicom(file) || has_tiff_mark(start) || has_animated_webp_mark(start);
+}
 
 std::unique_ptr<PictureSource> open_picture_source(const Path& file, const std::string& name,
                                                    std::optional<double> rate) {
   if (is_dicom(file)) return open_dicom_source(file, name, rate);  // which may begin as a TIFF does
-  return is_tiff(file) ? open_tiff_source(file, name) : nullptr;
+  const std::string start = start_of(file);
+  if (has_animated_webp_mark(start)) return open_webp_source(file, name);
+  return has_tiff_mark(start) ? open_tiff_source(file, name) : nullptr;
 }
 
 std::unique_ptr<PictureSource> open_picture_source(AVFormatContext& input, const std::string& name,
@@ -115,7 +123,7 @@ std::unique_ptr<PictureSource> open_picture_source(AVFormatContext& input, const
   std::string start(kMarksLength, ' ');
   const int length = avio_read(stream, reinterpret_cast<unsigned char*>(start.data()), kMarksLength);
   if (length > 0) check(static_cast<int>(avio_seek(stream, 0, SEEK_SET)), name);
-  if (!has_tiff_mark(start) && !start.ends_with("DICM")) return nullptr;
+  if (!has_tiff_mark(start) && !has_animated_webp_mark(start) && !start.ends_with("DICM")) return nullptr;
   return std::make_unique<Spooled>(*stream, name, rate);
 }
 

@@ -9,8 +9,8 @@
 
 namespace saccade::media {
 
-/// A file that FFmpeg would misread, DICOM or TIFF, decoded by its format's own library. It stands in for FFmpeg's
-/// demuxer and gives packets of raw pixels, so every command reads it as it reads any video.
+/// A file that FFmpeg would misread: DICOM, TIFF, animated WebP or a tiled picture. It stands in for FFmpeg's demuxer
+/// and gives packets of raw pixels, so every command reads it as it reads any video.
 class PictureSource {
  public:
   virtual ~PictureSource() = default;
@@ -30,6 +30,8 @@ class PictureSource {
   /// A context with the one stream, of which FFmpeg must not be asked to read anything.
   [[nodiscard]] InputPtr describe() const;
 
+  /// Adds colour tags, a profile or a turn to that stream.
+  virtual void describe_colours(AVCodecParameters& /*coding*/) const {}
   /// As av_read_frame, with stamps in microseconds. What is damaged adds to `complaints`.
   virtual int read(AVPacket& packet, std::atomic<int>& complaints) = 0;
   /// To the frame that is shown at `stamp`, or if not `backward`, to the first that starts no earlier.
@@ -53,6 +55,10 @@ std::unique_ptr<PictureSource> open_picture_source(AVFormatContext& input, const
                                                    std::optional<double> rate);
 
 std::unique_ptr<PictureSource> open_dicom_source(const Path& file, const std::string& name, std::optional<double> rate);
+bool has_animated_webp_mark(std::string_view start);
+std::unique_ptr<PictureSource> open_webp_source(const Path& file, const std::string& name);
+/// Takes over `input`, which has just been opened, if its main picture is a grid of tiles. Otherwise null.
+std::unique_ptr<PictureSource> open_tile_source(InputPtr& input, const std::string& name);
 /// Its first page.
 std::unique_ptr<PictureSource> open_tiff_source(const Path& file, const std::string& name);
 

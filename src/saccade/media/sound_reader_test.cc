@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "saccade/media/loudness.h"
 #include "saccade/testing/fixtures.h"
 
 namespace saccade::media {
@@ -34,14 +33,12 @@ TEST_F(SoundReaderTest, GivesTheSameSamplesInPiecesOfAnySize) {
   for (std::vector<float> piece; !(piece = reader.read(777)).empty();)
     joined.insert(joined.end(), piece.begin(), piece.end());
   EXPECT_EQ(joined, whole);
-  EXPECT_THAT(loudness_of(file, 1min),
-              ::testing::AllOf(::testing::SizeIs(10), ::testing::Each(::testing::FloatNear(0.088, 0.002))));
 }
 
 TEST_F(SoundReaderTest, CountsFromTheFirstPicture) {
   const Path late = testing::ffmpeg(pictures_ + "-itsoffset 1.5 -f lavfi -i sine=d=1 -c:a flac", scratch_ / "late.mkv");
   EXPECT_NEAR(first_sound(all_of(late)), 1.5, 0.01);
-  EXPECT_EQ(loudness_of(late, 1min).size(), 10U);
+  EXPECT_NEAR(seconds_of(SoundReader(late, kRate, SoundReader::Timing::kAsStored).read(size_t{9} * kRate)), 1, 0.01);
   const Path early = testing::ffmpeg(
       "-itsoffset 1" + pictures_ + "-f lavfi -i sine=d=3 -c:a flac -fps_mode passthrough", scratch_ / "early.mkv");
   SoundReader reader(early, kRate);

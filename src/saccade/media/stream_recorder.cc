@@ -20,13 +20,13 @@ constexpr Seconds kLongestPause = 5s;      // within a segment
 
 }  // namespace
 
-using CodingPtr = std::shared_ptr<const AVCodecParameters>;
+using SharedCoding = std::shared_ptr<const AVCodecParameters>;
 
 struct HeldPacket {
   PacketPtr data;
-  CodingPtr coding;    ///< Another for each connection.
-  Seconds time{};      ///< As well as was known when it came.
-  int64_t number = 0;  ///< One more than that of the packet before, unless there is a break.
+  SharedCoding coding;  ///< Another for each connection.
+  Seconds time{};       ///< As well as was known when it came.
+  int64_t number = 0;   ///< One more than that of the packet before, unless there is a break.
 };
 
 class SegmentWriter {
@@ -124,7 +124,7 @@ struct StreamRecorder::State {
   Mode mode = Mode::kOff;
   Seconds reach{};
   std::vector<TimeSpan> wanted;
-  CodingPtr coding;  ///< Null for a stream that cannot be recorded.
+  SharedCoding coding;  ///< Null for a stream that cannot be recorded.
   std::string problem, pause_cause;
   Seconds paused_until{};
   std::optional<Seconds> origin;  ///< From stamps to Unix time.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "saccade/media/edit_list.h"
+
 namespace saccade::media {
 namespace {
 
@@ -31,22 +33,38 @@ CodecPtr make_video_encoder(const AVCodec* codec, Size size, AVPixelFormat forma
   return encoder;
 }
 
-VideoFile::VideoFile(const Path& path, CodecPtr encoder, bool matroska)
+VideoFile::VideoFile(const Path& path, CodecPtr encoder, Container container)
     : file_(path), name_(path.string()), encoder_(std::move(encoder)) {
   check(avcodec_open2(encoder_.get(), encoder_->codec, nullptr), name_);
+  AVStream& stream = open(container);
+  stream.time_base = kTimeBase;
+  check(avcodec_parameters_from_context(stream.codecpar, encoder_.get()), name_);
+}
+
+VideoFile::VideoFile(const Path& path, const AVCodecParameters& coding, double rate, Container container)
+    : file_(path), name_(path.string()) {
+  AVStream& stream = open(container);
+  // A frame lasts a whole number of these.
+  const int frames = av_d2q(rate, 120'000).num;
+  stream.time_base = {1, frames * std::max(1, kTimeBase.den / frames)};
+  stream.sample_aspect_ratio = coding.sample_aspect_ratio;
+  check(avcodec_parameters_copy(stream.codecpar, &coding), name_);
+}
+
+AVStream& VideoFile::open(Container container) {
+  constexpr std::array kFormats{"mp4", "mov", "matroska"};
   const std::string url = "file:" + file_.draft().string();
   AVFormatContext* output = nullptr;
-  check(avformat_alloc_output_context2(&output, nullptr, matroska ? "matroska" : "mp4", url.c_str()), name_);
+  check(avformat_alloc_output_context2(&output, nullptr, kFormats[static_cast<size_t>(container)], url.c_str()), name_);
   output_.reset(output);
-  AVStream* stream = avformat_new_stream(output, nullptr);
-  stream->time_base = kTimeBase;
-  check(avcodec_parameters_from_context(stream->codecpar, encoder_.get()), name_);
+  return *avformat_new_stream(output, nullptr);
 }
 
 void VideoFile::start() {
   check(avio_open(&output_->pb, output_->url, AVIO_FLAG_WRITE), name_);
   AVDictionary* options = nullptr;
   av_dict_set(&options, "movflags", "+faststart", 0);
+  av_dict_set_int(&options, "movie_timescale", kTimeBase.den, 0);  // the unit of where a clip starts and ends
   const int status = avformat_write_header(output_.get(), &options);
   av_dict_free(&options);
   check(status, name_);
@@ -63,10 +81,11 @@ void VideoFile::write(AVPacket& packet) {
   check(av_interleaved_write_frame(output_.get(), &packet), name_);
 }
 
-void VideoFile::finish() {
-  encode(nullptr);
+void VideoFile::finish(std::optional<Seconds> end) {
+  if (encoder_) encode(nullptr);
   check(av_write_trailer(output_.get()), name_);
   check(avio_closep(&output_->pb), name_);
+  if (end) end_first_track(file_.draft(), std::llround(end->count() * kTimeBase.den));
   file_.commit();
 }
 

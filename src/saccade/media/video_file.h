@@ -12,11 +12,16 @@ CodecPtr make_encoder(const AVCodec* codec, Size size, AVPixelFormat format);
 /// The same for a video, with a bit rate that suits its size and rate. Footage is for keeping, and gets more bits.
 CodecPtr make_video_encoder(const AVCodec* codec, Size size, AVPixelFormat format, double rate, bool footage);
 
-/// An MP4 or Matroska file whose first stream is encoded here. It appears on finish().
+/// The most widely opened comes first.
+enum class Container { kMp4, kQuickTime, kMatroska };
+
+/// A file whose first stream has pictures. It appears on finish().
 class VideoFile {
  public:
   /// Opens the encoder.
-  VideoFile(const Path& path, CodecPtr encoder, bool matroska);
+  VideoFile(const Path& path, CodecPtr encoder, Container container);
+  /// For pictures that are coded already.
+  VideoFile(const Path& path, const AVCodecParameters& coding, double rate, Container container);
 
   /// For adding streams and tags, until start().
   [[nodiscard]] AVFormatContext& container() { return *output_; }
@@ -25,11 +30,13 @@ class VideoFile {
   void start();
 
   void write(AVFrame& picture, Seconds time, Seconds duration);
-  /// Of another stream, stamped in microseconds.
+  /// Stamped in microseconds.
   void write(AVPacket& packet);
-  void finish();
+  /// Pictures from `end` on are hidden, which only MP4 and QuickTime can do.
+  void finish(std::optional<Seconds> end = {});
 
  private:
+  AVStream& open(Container container);
   void encode(const AVFrame* picture);
 
   AtomicFile file_;

@@ -4,6 +4,7 @@
 #define CPPHTTPLIB_KEEPALIVE_TIMEOUT_CHECK_INTERVAL_USECOND 200000
 #include <httplib.h>
 
+#include <fstream>
 #include <future>
 
 #include "saccade/base/error.h"
@@ -67,6 +68,15 @@ void deliver(Response response, const httplib::Request& asked, httplib::Response
                       (!asked.has_header("If-Range") || asked.get_header_value("If-Range") == response.headers["ETag"]);
   if (!ranged) answered.status = response.status;  // left unset, httplib gives 200 or 206
   for (const auto& [name, value] : response.headers) answered.set_header(name, value);
+  if (!response.file.empty()) {
+    const auto file = std::make_shared<std::ifstream>(response.file, std::ios::binary | std::ios::ate);
+    const auto send = [file](size_t offset, size_t length, httplib::DataSink& sink) {
+      std::string piece(std::min<size_t>(length, 256 << 10), 0);
+      file->seekg(static_cast<std::streamoff>(offset)).read(piece.data(), std::ssize(piece));
+      return file->good() && sink.write(piece.data(), piece.size());
+    };
+    return answered.set_content_provider(std::max<std::streamoff>(file->tellg(), 0), response.type, send);
+  }
   if (!response.pieces) return answered.set_content(std::move(response.body), response.type);
   answered.set_chunked_content_provider(
       response.type, [pieces = std::move(response.pieces)](size_t /*offset*/, httplib::DataSink& sink) {

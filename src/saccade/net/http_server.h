@@ -36,6 +36,7 @@ struct Response {
   std::map<std::string, std::string> headers;
   /// Instead of a body: called for piece after piece, until it gives none or the client is gone.
   std::function<std::optional<std::string>()> pieces;
+  Path file;  ///< Instead of either: read as it is sent, in whatever ranges are asked for.
 };
 
 /// Lets clients ask for ranges of its body.

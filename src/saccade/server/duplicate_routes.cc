@@ -79,9 +79,18 @@ net::Response moves_response(const char* key, const std::function<library::Moves
 
 net::Response get_duplicates(const net::Request& request, library::Library& library) {
   const library::Duplicates all = find_duplicates(library);
+  constexpr size_t kMostBursts = 200;
+  Json bursts = Json::array();
+  for (const std::vector<library::Entry>& burst :
+       std::span(all.bursts).first(std::min(all.bursts.size(), kMostBursts))) {
+    Json files;
+    for (const library::Entry& photo : burst) files.push_back(json_of(photo));
+    bursts.push_back({{"files", std::move(files)}});
+  }
   return json_response({{"total", all.groups.size()},
                         {"spare_bytes", all.spare_bytes()},
                         {"groups", json_of(library::Duplicates{.groups = page_of(all.groups, request)}).at("groups")},
+                        {"bursts", bursts},
                         {"warnings", all.warnings}});
 }
 
@@ -102,7 +111,7 @@ net::Response get_review(const net::Request& request, library::Library& library)
 net::Response get_duplicates_csv(const net::Request& /*request*/, library::Library& library) {
   net::Response response = csv_download("duplicates");
   library::Duplicates duplicates = find_duplicates(library);
-  review_all(library, duplicates.groups, linked_files(library));
+  review_all(library, duplicates, linked_files(library));
   response.body = csv_of(duplicates);
   return response;
 }

@@ -3,6 +3,7 @@
 #include "saccade/library/results.h"
 #include "saccade/server/duplicate_routes.h"
 #include "saccade/server/exchange.h"
+#include "saccade/server/library_video.h"
 #include "saccade/server/search_queue.h"
 #include "saccade/server/served_library.h"
 #include "saccade/server/thumbnail.h"
@@ -22,7 +23,7 @@ net::Response get_library_summary(library::Library library) {
 struct LibraryApi::State {
   StopFlag stop;
   SearchQueue searches{stop};
-  std::mutex drawing, reviewing, comparing;
+  std::mutex drawing, previewing, reviewing, comparing;
 };
 
 LibraryApi::LibraryApi() : state_(std::make_unique<State>()) {}
@@ -50,6 +51,8 @@ net::Response LibraryApi::route(const net::Request& request, const Settings& set
   if (asked == "GET /api/library/search" || asked == "POST /api/library/search")
     return state_->searches.answer(request, *folder);
   if (asked == "GET /api/library/thumbnail.jpg") return in_turn(state_->drawing, get_thumbnail);
+  if (asked == "GET /api/library/video") return in_turn(state_->drawing, get_library_video);
+  if (asked == "GET /api/library/preview.mp4") return in_turn(state_->previewing, get_library_preview);
   if (asked == "GET /api/library/duplicates") return in_turn(state_->reviewing, get_duplicates);
   if (asked == "GET /api/library/review") return in_turn(state_->comparing, get_review);
   if (asked == "GET /api/library/duplicates.csv") return in_turn(state_->reviewing, get_duplicates_csv);

@@ -337,6 +337,23 @@ paths:
       responses:
         "200": {description: A picture, content: {image/jpeg: {}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/library/video:
+    get:
+      summary: One of the library's videos, as it is. Ranges are served.
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: integer}}
+      responses:
+        "200": {description: The file, content: {video/mp4: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/library/preview.mp4:
+    get:
+      summary: Ten seconds of a video, small and without sound, in a coding that browsers play
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: integer}}
+        - {name: time, in: query, description: Seconds into the video, schema: {type: number, default: 0}}
+      responses:
+        "200": {description: A video, content: {video/mp4: {}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/library/duplicates:
     get:
       summary: Groups of duplicates, the most space to gain first

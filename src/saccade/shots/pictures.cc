@@ -83,21 +83,15 @@ std::string write_keyframes(const ShotList& list, const Rereading& source, const
   return page.text();
 }
 
-std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name) {
-  media::VideoReader reader(source.location, source.options);
-  media::ClipWriter writer(source.location, list.video);
-  for (size_t number = 0; const Shot& shot : list.shots) {
-    const Path file = name(++number, writer.ending());
-    for (int64_t done = -1; done + 1 < shot.end_frame;) {
-      const std::optional<Frame> frame = reader.next();
-      if (!frame) fail_rereading(list, source);
-      done = frame->index;
-      if (done < shot.start_frame) continue;
-      if (done == shot.start_frame) writer.begin(file, shot.span, *frame);
-      writer.write(*frame, done + 1 < shot.end_frame ? frame->duration : shot.span.end - frame->time);
-      source.context.report(Progress::at("Writing", frame->time, list.shots.back().span.end));
-    }
-    writer.finish();
+std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name,
+                                     bool recode) {
+  std::vector<media::Clip> clips;
+  clips.reserve(list.shots.size());
+  for (const Shot& shot : list.shots) clips.push_back({shot.span, shot.start_frame, shot.end_frame - shot.start_frame});
+  media::ClipWriter writer(source.location, list.video, source.options, clips, recode);
+  for (size_t number = 0; const media::Clip& clip : clips) {
+    writer.write(name(++number, writer.ending()), clip,
+                 [&](Seconds time) { source.context.report(Progress::at("Writing", time, clips.back().span.end)); });
   }
   return writer.warnings();
 }

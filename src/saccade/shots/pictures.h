@@ -22,6 +22,6 @@ using ShotNamer = std::function<Path(size_t number, const std::string& ending)>;
 std::string write_keyframes(const ShotList& list, const Rereading& source, const ShotNamer& name, bool storyboard);
 
 /// Gives warnings of what they lack.
-std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name);
+std::vector<std::string> write_clips(const ShotList& list, const Rereading& source, const ShotNamer& name, bool recode);
 
 }  // namespace saccade::shots

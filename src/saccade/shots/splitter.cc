@@ -129,6 +129,8 @@ ShotList split(const std::string& location, const SplitOptions& options, const C
     throw Error("{}: no frame begins between --start and the end", video.name);
   }
   list.shots = splitter->finish();
+  if (options.skip_blank) std::erase_if(list.shots, [](const Shot& shot) { return shot.blank; });
+  if (list.shots.empty()) throw Error("{}: all of it is blank", video.name);
   list.steady = splitter->steady();
   return list;
 }

@@ -21,6 +21,7 @@ struct SplitOptions {
   int bins = 32;
   std::optional<Length> shortest;  ///< Without it, only boundaries within a fifth of a second are merged.
   bool middle_keyframe = false;
+  bool skip_blank = false;  ///< Throws if no other shot is left.
   TimeSpan range{0s, Seconds::max()};
   image::Device device = image::Device::kAuto;
   media::ReaderOptions reading;  ///< Its threads and stop flag are taken from the context.

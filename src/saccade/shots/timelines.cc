@@ -46,12 +46,13 @@ std::string edl(const ShotList& list) {
   std::string text =
       std::format("TITLE: {}\r\nFCM: {}DROP FRAME\r\n", file.stem().string(), timebase.drops_frames() ? "" : "NON-");
   const int64_t source = timebase.first_frame();
-  const int64_t record = -timebase.frames_in(list.shots.front().span.start);
+  int64_t record = 0;
   for (size_t number = 0; const Event& event : events_of(list, timebase)) {
     text += std::format("\r\n{:03}  AX       {:<5} C        {} {} {} {}\r\n* FROM CLIP NAME: {}\r\n", ++number,
                         list.video.has_sound ? "AA/V" : "V", timebase.text(source + event.in),
-                        timebase.text(source + event.out), timebase.text(record + event.in),
-                        timebase.text(record + event.out), file.filename().string());
+                        timebase.text(source + event.out), timebase.text(record),
+                        timebase.text(record + event.out - event.in), file.filename().string());
+    record += event.out - event.in;
   }
   return text;
 }

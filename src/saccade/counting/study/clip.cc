@@ -6,6 +6,7 @@
 #include <map>
 
 #include "saccade/base/error.h"
+#include "saccade/base/temporary_folder.h"
 #include "saccade/counting/site_overlay.h"
 #include "saccade/media/encoder.h"
 
@@ -27,25 +28,6 @@ std::optional<Box> box_in(const ClipTrack& track, Seconds time) {
   const tracking::Observation& before = *std::prev(after);
   return lerp(before.box, after->box, (time - before.at.time) / (after->at.time - before.at.time));
 }
-
-/// A private folder that goes with this object.
-class TemporaryFolder {
- public:
-  TemporaryFolder() : name_(std::filesystem::temp_directory_path() / "saccade-XXXXXX") {
-    if (mkdtemp(name_.data()) == nullptr) throw Error("{}: {}", name_, std::strerror(errno));
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(name_, ignored);
-  }
-
-  Path operator/(const char* file) const { return Path(name_) / file; }
-
- private:
-  std::string name_;
-};
 
 }  // namespace
 

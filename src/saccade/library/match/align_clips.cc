@@ -107,7 +107,7 @@ class ClipAligner {
   [[nodiscard]] std::vector<SegmentHypothesis> hypotheses_under(Overlay overlay, TimeSpan window,
                                                                 std::span<const TimeSpan> stretches) const {
     if (!overlay.usable()) return {};
-    std::vector<TimeLine> lines = find_time_lines(overlay, query_, window, candidate_, stretches);
+    std::vector<TimeLine> lines = find_time_lines(overlay, query_, window, candidate_, stretches, options_.max_speed);
     // In footage that repeats itself, the plainest line may not be among the best few.
     if (window.start == 0s && !lines.empty()) lines.insert(lines.begin(), TimeLine());
     std::vector<SegmentHypothesis> hypotheses;

@@ -95,14 +95,25 @@ DetailImage DetailImage::of(const Frame& frame, const Box& window) {
   return {image::luma_of(image::rendered(frame, size)), window};
 }
 
-bool agree_in_detail(const DetailImage& query, const DetailImage& candidate, const Warp& warp, AllowedEdits allowed) {
+std::optional<AlignedDetail> align_detail(const DetailImage& query, const DetailImage& candidate, const Warp& warp) {
   const std::array<ThumbnailPair, 1> pair{};
   Warp fitted = out_of(query.window).after(warp).after(out_of(candidate.window).inverse());
   for (const double scale : {0.2, 0.5})
     fitted = refine(view_of(query.picture, scale), view_of(candidate.picture, scale), fitted, pair).warp;
   const View seen = view_of(query.picture, 1), stored = view_of(candidate.picture, 1);
   Overlay overlay(seen, stored, fitted);
-  if (!overlay.usable()) return false;
+  if (!overlay.usable()) return std::nullopt;
+  return AlignedDetail{overlay.query(0).grey, overlay.candidate(0).grey, fitted};
+}
+
+Image<float> detail_difference(const Image<float>& first, const Image<float>& second) {
+  return difference_in_detail(toned_like(first, second), second);
+}
+
+bool agree_in_detail(const DetailImage& query, const DetailImage& candidate, const Warp& warp, AllowedEdits allowed) {
+  const std::optional<AlignedDetail> aligned = align_detail(query, candidate, warp);
+  if (!aligned) return false;
+  const auto& [first, second, fitted] = *aligned;
   if (allowed == AllowedEdits::kPicture && (shows_more_than(candidate.picture, fitted.overlap()) ||
                                             shows_more_than(query.picture, fitted.inverse().overlap())))
     return false;
@@ -110,12 +121,9 @@ bool agree_in_detail(const DetailImage& query, const DetailImage& candidate, con
   if (allowed == AllowedEdits::kVideo || !is_drawn(query.picture) || !is_drawn(candidate.picture))
     excused = {{0, 0, 0.33, 0.2}, {0.67, 0, 1, 0.2}, {0, 0.8, 0.33, 1}, {0.67, 0.8, 1, 1}};
   if (allowed == AllowedEdits::kVideo) excused.push_back({0, 0.75, 1, 1});
-  const Image<float>& first = overlay.query(0).grey;
-  const Image<float>& second = overlay.candidate(0).grey;
   // Either may have lost its highlights.
-  constexpr float kMost = 1.4F;
-  return greatest(difference_in_detail(toned_like(first, second), second), excused) <= kMost ||
-         greatest(difference_in_detail(first, toned_like(second, first)), excused) <= kMost;
+  return greatest(detail_difference(first, second), excused) <= kNoticeableDifference ||
+         greatest(detail_difference(second, first), excused) <= kNoticeableDifference;
 }
 
 }  // namespace saccade::match

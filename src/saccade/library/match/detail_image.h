@@ -15,6 +15,19 @@ struct DetailImage {
   [[nodiscard]] DetailImage turned() const { return {image::turned(picture), image::turned(window)}; }
 };
 
+/// The part that two pictures share, on one grid.
+struct AlignedDetail {
+  Image<float> query, candidate;
+  Warp warp;  ///< Between the whole pictures.
+};
+/// Nothing if they share too little. `warp` is roughly that between their thumbnails.
+std::optional<AlignedDetail> align_detail(const DetailImage& query, const DetailImage& candidate, const Warp& warp);
+
+/// For each pixel, how much they differ, with brightness and contrast made alike. Over kNoticeableDifference, noise or
+/// compression does not explain it.
+Image<float> detail_difference(const Image<float>& first, const Image<float>& second);
+inline constexpr float kNoticeableDifference = 1.4F;
+
 /// What may differ: a photo's corners, where watermarks lie; in a video, also what is cropped, and the subtitles'
 /// place.
 enum class AllowedEdits { kPicture, kVideo };

@@ -54,6 +54,7 @@ std::vector<Motion> motion_by_frame(Overlay& overlay, std::span<const ThumbnailP
   }
   Image<float> covered = differing(seen, stored, options.covered_agreement, options);
   if (overlay.cover().size() > 0) covered = covered.max(overlay.cover());
+  const double other_middle = centre_share(overlay.hidden().size() > 0 ? covered * (1 - overlay.hidden()) : covered);
   const Image<float> seen_background = background_of(seen), stored_background = background_of(stored);
   const float gain = std::clamp(stored_contrast / seen_contrast, 1 / options.max_gain, options.max_gain);
   std::vector<Motion> frames;
@@ -62,7 +63,7 @@ std::vector<Motion> motion_by_frame(Overlay& overlay, std::span<const ThumbnailP
                        b = foreground(stored[i]->grey, stored_background, options);
     frames.push_back({(a.square() * (1 - covered)).sum(), (b.square() * (1 - covered)).sum(),
                       (a * b * (1 - covered)).sum(), std::max(a.square().sum(), b.square().sum()), covered.mean(),
-                      centre_share(covered), 1});
+                      other_middle, 1});
     Motion& frame = frames.back();
     frame.alike_frames =
         frame.shared > options.clear_energy && frame.agreement() > options.alike_frame_agreement ? 1 : 0;

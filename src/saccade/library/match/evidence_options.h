@@ -5,6 +5,8 @@ namespace saccade::match {
 /// The tuned numbers by which a copy is told from another recording of the same scene. Levels are grey levels, lengths
 /// are pixels of an overlay's grid, an energy is a sum of squared levels, and an agreement is a correlation.
 struct EvidenceOptions {
+  double max_speed = 2.05;  ///< The most that one video may be faster than the other.
+
   // The foreground is what differs from the mean of a run of frames.
   float noise_level = 2;  ///< Taken off every difference.
   float max_level = 14;   ///< Differences are clipped here, so that one bright thing does not drown all else.

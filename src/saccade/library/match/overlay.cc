@@ -47,6 +47,10 @@ Overlay::Overlay(const View& query, const View& candidate, const Warp& warp, dou
   grid_ = scaled({static_cast<int>(std::lround(width)), static_cast<int>(std::lround(height))}, detail);
   const Point step{shared.width() / grid_.width, shared.height() / grid_.height};
   grid_to_candidate_ = {Point{shared.left, shared.top} + step / 2, {step.x, 0}, {0, step.y}};
+  if (query.hidden.size() == 0) return;
+  constexpr float kPartly = 80;
+  cover_ = (on_grid(query.hidden, warp.after(grid_to_candidate_)).grey > kPartly).cast<float>();
+  hidden_ = cover_;
 }
 
 GridImage Overlay::on_grid(const Image<uint8_t>& picture, const Warp& from_grid) const {
@@ -65,6 +69,7 @@ GridImage Overlay::on_grid(const Image<uint8_t>& picture, const Warp& from_grid)
 
 void Overlay::leave_out(Image<float> cover) {
   cover_ = std::move(cover);
+  if (hidden_.size() > 0) cover_ = cover_.max(hidden_);
   query_cache_.clear();
   candidate_cache_.clear();
 }
@@ -147,7 +152,7 @@ Fit fit_keyframes(const View& query, const Keyframe& seen, const View& candidate
   const auto try_warp = [&](const Warp& warp) {
     best = std::ranges::max(best, fit_as_it_is(query, candidate, warp, pair), {}, &Fit::similarity);
   };
-  if (const auto warp = warp_by_landmarks(seen, query.aspect, stored, candidate.aspect)) try_warp(*warp);
+  if (const auto fit = warp_by_landmarks(seen, query.aspect, stored, candidate.aspect)) try_warp(fit->warp);
   for (const double factor : {1.0, 1.2, 1 / 1.2}) {
     if (best.similarity >= kConvincing) break;
     for (const bool mirrored : {false, true}) try_warp(Warp::zoom(factor, mirrored));

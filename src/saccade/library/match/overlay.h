@@ -47,6 +47,8 @@ class Overlay {
   /// From now on, leaves out the pixels of the grid where `cover` is 1.
   void leave_out(Image<float> cover);
   [[nodiscard]] const Image<float>& cover() const { return cover_; }
+  /// The part of that which the query's own graphics hide. Either may be empty.
+  [[nodiscard]] const Image<float>& hidden() const { return hidden_; }
 
   const GridImage& query(int index);
   const GridImage& candidate(int index);
@@ -64,7 +66,7 @@ class Overlay {
   Warp warp_;
   Warp grid_to_candidate_;
   Size grid_;
-  Image<float> cover_;
+  Image<float> cover_, hidden_;
   std::unordered_map<int, GridImage> query_cache_, candidate_cache_;
 };
 

@@ -80,7 +80,7 @@ class SegmentGrower {
     float most = -1;
     for (const int nudges : {0, -1, 1, -2, 2}) {
       TimeLine tried = line;
-      tried.query += nudges * kNudge;
+      tried.query += nudges * kNudge / std::max(1.0, line.speed);
       const std::vector<ThumbnailPair> pairs = pairs_on(tried, from, direction);
       float mean = 0;
       for (const ThumbnailPair pair : pairs) mean += overlay_.similarity(pair) / pairs.size();

@@ -6,7 +6,6 @@ namespace saccade::match {
 namespace {
 
 constexpr Seconds kTick = 1s / 48.0;
-constexpr double kFastest = 2.05;
 
 struct RatedLine {
   TimeLine line;
@@ -79,16 +78,21 @@ class SimilarityGrid {
 }  // namespace
 
 std::vector<TimeLine> find_time_lines(Overlay& overlay, const View& query, TimeSpan window, const View& candidate,
-                                      std::span<const TimeSpan> stretches) {
+                                      std::span<const TimeSpan> stretches, double max_speed) {
   constexpr double kSpeedStep = 1.0378;  // its sixth power is 1.25
+  // A line along only a frame or two of the candidate would fit anywhere.
+  constexpr double kSlightlySlower = 0.75;
+  constexpr Seconds kShortestReach = 1.4s;
   constexpr size_t kMostLines = 3;
   constexpr float kLeastShareOfBest = 0.6F;
-  const int steps = static_cast<int>(std::log(kFastest) / std::log(kSpeedStep));
+  const int steps = static_cast<int>(std::log(max_speed) / std::log(kSpeedStep));
   std::vector<RatedLine> rated;
   for (const TimeSpan stretch : stretches) {
     const SimilarityGrid grid(overlay, query, window, candidate, stretch);
-    for (int step = -steps; step <= steps && !grid.hopeless(); ++step)
-      grid.rate_lines(std::pow(kSpeedStep, step), rated);
+    for (int step = -steps; step <= steps && !grid.hopeless(); ++step) {
+      const double speed = std::pow(kSpeedStep, step);
+      if (speed > kSlightlySlower || length(window) * speed >= kShortestReach) grid.rate_lines(speed, rated);
+    }
   }
   std::ranges::stable_sort(rated, std::greater(), &RatedLine::merit);
 

@@ -16,9 +16,9 @@ struct TimeLine {
 /// From this similarity on, two frames agree.
 inline constexpr float kAgreeing = 0.5F;
 
-/// The few best ways to lay `window` of the query along `stretches` of the candidate, at half to twice the speed.
+/// The few best ways to lay `window` of the query along `stretches` of the candidate, up to `max_speed` either way.
 /// The best at the same speed is among them. Each line's moment is the one in which the two agree best.
 std::vector<TimeLine> find_time_lines(Overlay& overlay, const View& query, TimeSpan window, const View& candidate,
-                                      std::span<const TimeSpan> stretches);
+                                      std::span<const TimeSpan> stretches, double max_speed);
 
 }  // namespace saccade::match

@@ -26,6 +26,9 @@ struct View {
   ThumbnailSequence thumbnails;
   std::vector<Keyframe> keyframes;  ///< In order. Each is among the thumbnails.
 
+  /// Only for a query: empty, or 255 where graphics hide the picture and else 0.
+  Image<uint8_t> hidden;
+
   [[nodiscard]] bool is_picture() const { return thumbnails.count() == 1; }
 };
 

@@ -92,8 +92,8 @@ double distance(const Warp& a, const Warp& b) {
   return most;
 }
 
-std::optional<Warp> warp_by_landmarks(const Keyframe& query, double query_aspect, const Keyframe& candidate,
-                                      double candidate_aspect) {
+std::optional<LandmarkFit> warp_by_landmarks(const Keyframe& query, double query_aspect, const Keyframe& candidate,
+                                             double candidate_aspect) {
   constexpr size_t kFewestLinks = 4;
   const auto agreed = [&](bool mirrored) {
     return consensus(link_landmarks(query, query_aspect, candidate, candidate_aspect, mirrored));
@@ -119,7 +119,7 @@ std::optional<Warp> warp_by_landmarks(const Keyframe& query, double query_aspect
     return {to.real() / std::sqrt(query_aspect) + 0.5, to.imag() * std::sqrt(query_aspect) + 0.5};
   };
   const Point origin = in_query({0, 0});
-  return Warp{origin, in_query({1, 0}) - origin, in_query({0, 1}) - origin};
+  return LandmarkFit{{origin, in_query({1, 0}) - origin, in_query({0, 1}) - origin}, static_cast<int>(links.size())};
 }
 
 }  // namespace saccade::match

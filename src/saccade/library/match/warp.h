@@ -28,8 +28,13 @@ struct Warp {
 /// The most that two warps differ by, at the candidate's corners.
 double distance(const Warp& a, const Warp& b);
 
+struct LandmarkFit {
+  Warp warp;
+  int landmarks = 0;  ///< That agree on it.
+};
+
 /// The shift, zoom, slight turn and mirroring on which enough of two keyframes' landmarks agree.
-std::optional<Warp> warp_by_landmarks(const Keyframe& query, double query_aspect, const Keyframe& candidate,
-                                      double candidate_aspect);
+std::optional<LandmarkFit> warp_by_landmarks(const Keyframe& query, double query_aspect, const Keyframe& candidate,
+                                             double candidate_aspect);
 
 }  // namespace saccade::match

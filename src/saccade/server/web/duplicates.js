@@ -5,7 +5,7 @@ import { button, fill, h, icon, notice } from "./dom.js";
 import { fileName, wrappable } from "./files.js";
 import { bytes, capital, plural } from "./format.js";
 import { ask } from "./forms.js";
-import { groupCard, safePlan } from "./groups.js";
+import { burstCard, groupCard, lesserPlan, safePlan } from "./groups.js";
 import { paged } from "./paged.js";
 
 /** @type {(summary: object, signal: AbortSignal) => import("./dom.js").Child} */
@@ -86,17 +86,20 @@ export function duplicatesView(summary, signal) {
     return reviews.get(key);
   }
 
-  function render({ total, spare_bytes: spare, groups }) {
-    const [plans, moveAll] = [new Map(), h("span")];
+  function render({ total, spare_bytes: spare, groups, bursts }) {
+    const [reviewed, moveAll] = [new Map(), h("span")];
     const card = (group) => groupCard(group, {
       moveAside, separate,
       async review(chosen) {
         const found = await review(group, chosen);
-        plans.set(group, safePlan(found));
-        const safe = [...plans.values()].filter((plan) => plan.move.length > 0);
-        const count = safe.flatMap((plan) => plan.move).length;
-        fill(moveAll,
-          count > 0 && button(`Move ${plural(count, "proved spare")} aside`, () => moveAside(safe), "primary"));
+        reviewed.set(group, found);
+        const offer = (planFor, noun, nouns, look) => {
+          const plans = [...reviewed.values()].map(planFor).filter((plan) => plan.move.length > 0);
+          const count = plans.flatMap((plan) => plan.move).length;
+          return count > 0 && button(`Move ${count} ${count === 1 ? noun : nouns} aside`, () => moveAside(plans), look);
+        };
+        fill(moveAll, offer(lesserPlan, "lesser copy", "lesser copies"), " ",
+          offer(safePlan, "proved spare", "proved spares", "primary"));
         return found;
       },
     });
@@ -110,6 +113,7 @@ export function duplicatesView(summary, signal) {
           groups.length > 1 && moveAll)),
       total ? h("div.groups", {}, groups.map(card))
         : h("div.empty", {}, icon("check"), h("p", {}, "No duplicates.")),
+      bursts.length > 0 && h("div.groups", {}, bursts.map(burstCard)),
     ];
   }
 

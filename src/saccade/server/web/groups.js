@@ -3,6 +3,7 @@
 import { button, fill, h } from "./dom.js";
 import { dotted, fileName, measures, naming, thumbnail } from "./files.js";
 import { bytes, capital, day, plural } from "./format.js";
+import { showSideBySide } from "./side_by_side.js";
 
 /** What moving files of a group aside would do. `reviewed` is the user's word that their differences do not matter.
  * @typedef {{keep: object, move: object[], gain: number, reviewed: boolean}} Plan */
@@ -11,9 +12,15 @@ import { bytes, capital, day, plural } from "./format.js";
 export const safePlan = ({ files, safe_bytes: gain }) =>
   ({ keep: files[0], move: files.filter((file) => file.action === "spare"), gain, reviewed: false });
 
+/** Only the lesser copies. @type {(review: object) => Plan} */
+export function lesserPlan({ files: [keep, ...others] }) {
+  const move = others.filter((file) => file.lesser);
+  return { keep, move, gain: move.reduce((sum, file) => sum + file.bytes, 0), reviewed: true };
+}
+
 /** All that nothing holds in place. @type {(review: object) => Plan} */
 function wholePlan({ files: [keep, ...others], spare_bytes: spare }) {
-  const move = others.filter((file) => file.obstacles.length === 0);
+  const move = others.filter((file) => file.obstacles.length === 0 && !file.version);
   const staying = others.filter((file) => !move.includes(file)).reduce((sum, file) => sum + file.bytes, 0);
   return { keep, move, gain: Math.max(0, spare - staying), reviewed: move.some((file) => file.differences.length > 0) };
 }
@@ -24,13 +31,17 @@ function verdict(file, review) {
   if (file === kept) return h("p.advice", {}, h("b", {}, "To keep. "), capital(review.reason));
   const named = (path) => (path === kept.path ? "the kept file" : fileName({ path }));
   const reasons = [...file.obstacles, ...file.differences];
+  const heading = (file.version && "Another version. ") || (file.obstacles.length > 0 ? "Stays. " : "Differs. ");
   return [
     file.same_bytes_as
       && h("p.advice", {}, h("b", {}, "Identical. "), `The same bytes as ${named(file.same_bytes_as)}`),
     !file.same_bytes_as && file.held_by
       && h("p.advice", {}, h("b", {}, "Spare. "), `All of it is in ${named(file.held_by)}`),
-    reasons.length > 0 && h("p.advice.differs", {}, h("b", {}, file.obstacles.length > 0 ? "Stays. " : "Differs. "),
-      capital(reasons.join("; "))),
+    file.along.length > 0 && h("p.advice", {}, `Moves with ${file.along.map((path) => fileName({ path })).join(", ")}`),
+    file.derived.length > 0 && h("p.advice", {}, h("b", {}, file.lesser ? "Lesser copy. " : "Copy. "),
+      capital(file.derived.join(", "))),
+    reasons.length > 0 && h("p.advice.differs", {}, h("b", {}, heading), capital(reasons.join("; "))),
+    file.differences.length > 0 && h("p.advice", {}, button("Side by side", () => showSideBySide(kept, file))),
   ];
 }
 
@@ -82,3 +93,8 @@ export function groupCard(group, actions) {
     h("div.row", {}, h("div", {}, h("h2", {}, plural(copies.length, "file")), status), controls),
     h("div.copies", {}, copies.map((copy) => copy.element)));
 }
+
+/** One line, which opens to show its photos. @type {(burst: {files: object[]}) => HTMLElement} */
+export const burstCard = ({ files }) => h("details.card.burst", {},
+  h("summary", {}, `A burst of ${plural(files.length, "photo")}: ${fileName(files[0])} to ${fileName(files.at(-1))}`),
+  h("div.copies", {}, files.map((file) => h("div.copy", {}, thumbnail(file), h("small", {}, fileName(file))))));

@@ -8,7 +8,7 @@ import { findings } from "./matches.js";
 
 const MODES = {
   copy: "Any shared footage", duplicate: "Whole copies only", similar: "The same scene too", people: "The same faces",
-  360: "With a 360° file",
+  360: "With a 360° file", sound: "The same sound",
 };
 const LIMIT = 50;
 
@@ -56,7 +56,7 @@ export function searchView(summary, signal) {
   const chosen = h("div.row.query");
   const zone = h("div.drop", {}, chosen, choose, picker);
   const mode = select({ onchange: search },
-    ["copy", "duplicate", "similar", summary.faces > 0 && "people", "360"].filter(Boolean)
+    ["copy", "duplicate", "similar", summary.faces > 0 && "people", "sound", "360"].filter(Boolean)
       .map((name) => [name, MODES[name]]));
   const tags = input({ type: "search", list: "known-tags", placeholder: "Any", onchange: search });
   const words = input({ type: "search", placeholder: "Any", onchange: search });
@@ -138,7 +138,7 @@ export function searchView(summary, signal) {
   return [
     h("section.card.asking", {}, zone,
       h("div.options", {}, field("Find", mode),
-        field("Text", words, "Words that pipelines have read or heard."),
+        field("Text", words, "What pictures show, or words that pipelines have read or heard."),
         field("Tags", tags, "With commas between. Text and tags also work without a file."),
         h("datalist", { id: "known-tags" }, Object.keys(summary.tags).map((value) => h("option", { value }))))),
     h("div.row.outcome", {}, status, waiting), results,
