@@ -1,4 +1,4 @@
-"""What `dupes --move-aside --lesser` would move, among copies of unseen footage and edits that could pass for originals."""
+"""What `dupes --move-aside --lesser` would move, among copies and edits that could pass for originals."""
 
 from collections import Counter
 from pathlib import Path

@@ -42,6 +42,18 @@ void check_promised_length(const std::string& location, const media::Skim& skim,
     check_length(skim.video.name, frame->time);
 }
 
+media::Demand demand_for(const ReadingOptions& options, Seconds length) {
+  constexpr int kEnoughLines = 128;
+  // A short query may be a copy that was sped up, or lie in a small part of the picture.
+  constexpr Seconds kLongestCloseQuery = 30s, kLongestDenseQuery = 20min;
+  constexpr double kCloseRate = 30, kQueryRate = 12;
+  if (options.query && length <= kLongestCloseQuery) return {kCloseRate, 4 * kEnoughLines};
+  return {options.query && length <= kLongestDenseQuery ? kQueryRate : match::ViewExtractor::kRate,
+          kEnoughLines * (!options.retouchings.empty() ? 4
+                          : !options.headings.empty()  ? 2
+                                                       : 1)};
+}
+
 /// Keeps between four and eight frames, evenly spaced, however long the video turns out to be.
 class SampleKeeper {
  public:
@@ -74,10 +86,9 @@ std::vector<image::Heading> cube_headings(int turns) {
 }
 
 Reading read_whole(const std::string& location, const ReadingOptions& options, const Context& context) {
-  constexpr int kFaceSide = 160, kEnoughLines = 128;
+  constexpr int kFaceSide = 160;
   constexpr double kQueryKeyframes = 90;
-  constexpr Seconds kThinnedFrom = 20min, kLongestCloseQuery = 30s;
-  media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop});
+  media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop, .rough = !options.query});
   const media::VideoInfo& video = reader.info();
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
   Seconds expected = video.header_duration.value_or(0s);
@@ -94,16 +105,8 @@ Reading read_whole(const std::string& location, const ReadingOptions& options, c
   std::optional<image::CubeFaces> cube;
   if (!options.headings.empty()) cube.emplace(options.headings, kFaceSide);
   SampleKeeper keeper;
-  // A query may be a copy that was sped up, or lie in a part of the picture.
-  const bool closely = options.query && expected <= kLongestCloseQuery;
   for (Seconds time = 0s;;) {
-    const double share_of_rate = closely && time <= kLongestCloseQuery     ? 2.5
-                                 : std::max(time, expected) > kThinnedFrom ? 0.5
-                                                                           : 1;
-    reader.set_demand({share_of_rate * match::ViewExtractor::kRate, (closely || !options.retouchings.empty() ? 4
-                                                                     : cube                                  ? 2
-                                                                                                             : 1) *
-                                                                        kEnoughLines});
+    reader.set_demand(demand_for(options, std::max(time, expected)));
     const std::optional<Frame> frame = reader.next();
     if (!frame) break;
     check_length(video.name, time = frame->time);

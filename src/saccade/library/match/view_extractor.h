@@ -37,8 +37,8 @@ struct ExtractedView {
 /// most entropy.
 class ViewExtractor {
  public:
-  /// The frames a second that it should be given.
-  static constexpr double kRate = 12;
+  /// The frames a second that it needs.
+  static constexpr double kRate = 6;
 
   struct Options {
     Seconds longest_stretch = 8s;
