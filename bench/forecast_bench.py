@@ -91,6 +91,22 @@ def bench_latency(trials: dict[str, list[Record]], figures: dict[str, float]) ->
     figures["fps"] = FRAMES / statistics.mean(run["seconds"] for run in trials["all cores"])
 
 
+def bench_deadlines(figures: dict[str, float]) -> None:
+    trials: dict[str, list[Record]] = defaultdict(list)
+    for run in lab("deadlines", "--frames", FRAMES, "--seeds", *SEEDS[:4]):
+        trials[run["trial"]].append(run)
+    rows, missed = [["at 30 frames a second", "deadline ms", "missed", "CPU ms a frame", "second job, Mrows/s"]], {}
+    for name, runs in trials.items():
+        missed[name] = statistics.mean(late > run["deadline"] for run in runs for late in column(run, "latency"))
+        other = sum(run["other_rows"] for run in runs) / sum(run["seconds"] for run in runs) / 1e6
+        deadline = 1e3 * statistics.mean(run["deadline"] for run in runs)
+        rows.append(
+            [name, f"{deadline:.1f}", f"{missed[name]:.1%}", f"{1e3 * mean_of(runs, 'cpu'):.1f}", f"{other:.1f}"]
+        )
+    print_table(rows)
+    figures["missed_deadlines_vs_static"] = missed["managed"] / missed["static, one core"]
+
+
 def bench_enhancement(runs: list[Record], figures: dict[str, float]) -> None:
     rows = [["sequence", "frames with markers", "within a pixel", "over 5 off", "CNR of a frame", "enhanced"]]
     for run in runs:
@@ -150,6 +166,7 @@ def main() -> None:
     figures: dict[str, float] = {}
     bench_forecasts(trials, figures)
     bench_latency(trials, figures)
+    bench_deadlines(figures)
     bench_enhancement(trials["one core"], figures)
     bench_bandwidth(figures)
     report(region_table(), figures)

@@ -38,7 +38,8 @@ def work_in(run: dict[str, Any]) -> float:
 
 def bench_workers(library: Path, figures: dict[str, float]) -> None:
     runs = {
-        "adaptive": run_copy(library, "adaptive", "--threads", WORKERS),
+        "adaptive": run_copy(library, "adaptive", "--threads", WORKERS, "--allocation", "adaptive"),
+        "one shared queue": run_copy(library, "shared", "--threads", WORKERS, "--allocation", "shared"),
         "fixed quotas": run_copy(library, "fixed", "--threads", WORKERS, "--allocation", "fixed"),
         "one worker": run_copy(library, "alone", "--threads", 1),
     }
@@ -55,9 +56,11 @@ def bench_workers(library: Path, figures: dict[str, float]) -> None:
             ]
         )
     print_table(rows)
-    adaptive, fixed, alone = runs.values()
+    adaptive, shared, fixed, alone = runs.values()
     figures["real_throughput_vs_ideal"] = adaptive["share"]
     figures["real_throughput_vs_fixed_quota"] = fixed["wall"] / adaptive["wall"]
+    figures["throughput_vs_shared_queue"] = shared["wall"] / adaptive["wall"]
+    figures["work"] = work_in(adaptive)
     figures["speedup_over_one_worker"] = alone["wall"] / adaptive["wall"]
 
     users = {step["name"]: step["pipelines"] for step in ask("pipeline", "show", library)["steps"]}
@@ -76,6 +79,21 @@ def bench_workers(library: Path, figures: dict[str, float]) -> None:
     figures["shared_runs_per_item"] = max(
         step["per_file"] for step in adaptive["steps"] if len(users[step["name"]]) > 1
     )
+
+
+def tags_in(library: Path) -> set[tuple[object, ...]]:
+    with contextlib.closing(sqlite3.connect(library / "library.db")) as database:
+        return set(database.execute("SELECT location, name, tag FROM tags"))
+
+
+def bench_gate(library: Path, figures: dict[str, float]) -> None:
+    """Beside the same pipelines with every frame looked at."""
+    ungated = shutil.copytree(library, library.with_name("every frame"))
+    for name in set(PIPELINES) - {"speech"}:
+        ask("pipeline", "publish", ungated, name, "--no-run", "--set", "sampler.gate=off")
+    figures["gate_saving"] = 1 - figures.pop("work") / work_in(run_copy(ungated, "ungated", "--threads", WORKERS))
+    wanted = tags_in(library.with_name("ungated"))
+    figures["tags_kept"] = len(tags_in(library.with_name("adaptive")) & wanted) / len(wanted)
 
 
 def unaccented(text: str) -> str:
@@ -122,6 +140,7 @@ def main() -> None:
         ask("add", library, clips[0].path.parent)
         ask("pipeline", "publish", library, *PIPELINES, "--no-run")
         bench_workers(library, figures)
+        bench_gate(library, figures)
         bench_cities(library.with_name("adaptive"), clips, figures)
         bench_cluster(Path(scratch), costs_in(library.with_name("alone")), figures)
     figures["throughput_vs_ideal"] = min(figures["real_throughput_vs_ideal"], figures["simulated_throughput_vs_ideal"])

@@ -64,6 +64,31 @@ void compare(const Request& request, bool paced) {
   }
 }
 
+/// The paper's conditions: 30 frames a second, a second job, and a deadline that the dearest frames miss on one core.
+void hold_deadlines(const Request& request) {
+  constexpr Seconds kPeriod = 1.0s / 30;
+  constexpr double kShareInTime = 0.85;  // of the frames, on one core with nothing else to do
+  forecast::Machine machine = forecast::Machine::detect();
+  machine.bytes_per_second = forecast::measure_bandwidth(machine.last_cache, cores());
+  forecast::Forecaster forecaster = enhance::built_in_forecaster();
+  for (const uint32_t seed : request.seeds) {
+    const Scene scene(seed, request.frames);
+    const output::Json alone = Trial{.period = kPeriod, .plain_kernels = true}.run(scene, forecaster);
+    std::vector<double> latencies;
+    for (const output::Json& frame : alone["frames"]) latencies.push_back(frame["latency"]);
+    const Seconds deadline(forecast::quantile(latencies, kShareInTime));
+    for (const auto& [name, most, fewest] : {std::tuple("static, one core", 1, false),
+                                             {"static, all cores", cores(), false},
+                                             {"managed", cores(), true}}) {
+      const graph::ManagerOptions manager{
+          .cores = most, .fewest_cores = fewest, .delay = true, .budget = deadline, .machine = machine};
+      output::Json result = Trial{manager, kPeriod, Trial::SecondJob::kOnFreeCores, true}.run(scene, forecaster);
+      result.update({{"trial", name}, {"deadline", deadline.count()}});
+      std::cout << output::json_line(result);
+    }
+  }
+}
+
 /// The paper's Fig. 6: the time of ridge detection, with its smoothing, by the size of its region.
 void time_regions() {
   const Scene scene(1, 40);
@@ -159,6 +184,7 @@ int main(int argc, char** argv) try {
   app.add_flag("--busy", busy);
   app.add_subcommand("train")->callback([&] { train(request); });
   app.add_subcommand("compare")->callback([&] { compare(request, paced); });
+  app.add_subcommand("deadlines")->callback([&] { hold_deadlines(request); });
   app.add_subcommand("regions")->callback(time_regions);
   app.add_subcommand("dump")->callback([&] { dump(request, markers, busy); });
   app.add_subcommand("replay")->callback([&] { replay(request); });

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include "saccade/base/cpu_limit.h"
 #include "saccade/base/parallel.h"
 #include "saccade/media/dicom_reader.h"
 
@@ -103,10 +104,12 @@ enhance::EnhancerOptions Scene::options() const {
 }
 
 Json Trial::run(const Scene& scene, forecast::Forecaster& forecaster) const {
-  enhance::Enhancer enhancer(scene.options(), [&, next = size_t{0}]() mutable {
+  enhance::EnhancerOptions options = scene.options();
+  if (plain_kernels) options.kernels = enhance::plain_xray_kernels();
+  enhance::Enhancer enhancer(options, [&, next = size_t{0}]() mutable {
     return next < scene.frames.size() ? std::optional(enhance::FrameItem{scene.frames[next++]}) : std::nullopt;
   });
-  OtherWork other(second_job == SecondJob::kNone ? 0 : manager.cores);
+  OtherWork other(second_job == SecondJob::kNone ? 0 : std::min(usable_cpus(), 2));
   std::vector<graph::ItemCost> costs;
   costs.reserve(scene.frames.size());
   Json result;

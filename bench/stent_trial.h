@@ -24,6 +24,8 @@ struct Trial {
   Seconds period{};  ///< Between frames. With none, each comes when the one before is done.
   enum class SecondJob { kNone, kOnFreeCores, kBetweenReservations } second_job = SecondJob::kNone;
 
+  bool plain_kernels = false;  ///< With no vector instructions, as on a slower machine.
+
   /// Lists of each frame's costs, and how well the markers and the stent were found.
   output::Json run(const Scene& scene, forecast::Forecaster& forecaster) const;
 };

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import struct
 import subprocess
 
@@ -193,3 +194,62 @@ def test_forecasts_are_saved_and_used_again(saccade, save, tmp_path):
     assert saved["version"] == 1 and saved["steps"]["zoom"]["seconds"] > 0
     (tmp_path / "f.json").write_text(json.dumps(saved | {"version": 9}))
     assert "f.json: it is of version" in saccade.run("enhance", "run.dcm", "--forecast", "f.json", status=1)
+
+
+def test_a_folder_of_frames_is_one_run(saccade, save, ffmpeg, tmp_path):
+    (tmp_path / "run").mkdir()
+    for number, pixels in enumerate(PIXELS):
+        image = dicom(
+            pixels, SeriesInstanceUID="1.2.3", InstanceNumber=number + 1, ContentTime=f"120000.{20 * number:03}"
+        )
+        del image.FrameTime
+        save(image, f"run/IM{number * 7 % 16}")
+    (tmp_path / "run/notes.txt").write_text("no image")
+    saccade.ask("enhance", save(dicom(PIXELS)), "-o", "whole.png")
+    for _ in range(2):  # the second time, its own result lies among the frames
+        result = saccade.ask("enhance", "run", "-o", "parts.png", "-o", "run/stent.dcm")
+        assert (result["frames"], result["markers"][-1]["time"], result["warnings"]) == (16, pytest.approx(0.3), [])
+    assert (samples(ffmpeg, "parts.png") == samples(ffmpeg, "whole.png")).all()
+    save(dicom(PIXELS[0]), "run/other")
+    assert "holds 2 series" in saccade.run("enhance", "run", status=1)
+
+
+def test_reads_a_palette(saccade, save):
+    image = dicom(255 - sequence(white=230).astype(np.uint8), bits=8, photometric="PALETTE COLOR")
+    for colour in ("Red", "Green", "Blue"):
+        image.add_new(f"{colour}PaletteColorLookupTableDescriptor", "US", [256, 0, 16])
+        image.add_new(
+            f"{colour}PaletteColorLookupTableData", "OW", (257 * np.arange(255, -1, -1)).astype("<u2").tobytes()
+        )
+    result = saccade.ask("enhance", save(image))
+    assert (result["polarity"], result["marker_frames"]) == ("dark", 16)
+
+
+@pytest.mark.parametrize(
+    ("name", "coding", "syntax"),
+    [("a.m2v", ["mpeg2video", "-q:v", 2], "MPEG2MPML"), ("a.mp4", ["libopenh264", "-b:v", "8M"], "MPEG4HP41")],
+)
+def test_reads_video_inside_dicom(saccade, save, ffmpeg, tmp_path, name, coding, syntax):
+    shallow = sequence(white=230).astype(np.uint8)
+    shallow.tofile(tmp_path / "frames")
+    video = ffmpeg("-f", "rawvideo", "-pix_fmt", "gray", "-s", "256x256", "-i", "frames", "-c:v", *coding, name)
+    image = dicom(
+        shallow, bits=8, SamplesPerPixel=3, PhotometricInterpretation="YBR_PARTIAL_420", PlanarConfiguration=0
+    )
+    image.PixelData = encapsulate([video.read_bytes()], 3, has_bot=False)
+    image.file_meta.TransferSyntaxUID = getattr(pydicom.uid, syntax)
+    result = saccade.ask("enhance", save(image))
+    assert (result["marker_frames"], result["warnings"], saccade.ask("probe", "run.dcm")["frames"]) == (16, [], 16)
+    assert worst_error(result) < 1
+
+
+def test_rejected_spots_are_shown_and_can_be_named(saccade, save, tmp_path):
+    save(dicom(sequence(wire=False, dots=[(40, 40), (101, 74)])))
+    saccade.run("enhance", "run.dcm", "--report", "r.html", status=1)
+    page = (tmp_path / "r.html").read_text()
+    start = re.search(r"--start (\S+)", page)[1]
+    places = [np.array(place, float) for place in re.findall(r"(0\.\d{3}),(0\.\d{3})", page[page.index("Why it") :])]
+    chosen = [min(places, key=lambda place: np.linalg.norm(256 * place - marker)) for marker in markers_at(2, 256)]
+    result = saccade.ask("enhance", "run.dcm", "--start", start, "--markers", ",".join(map(str, np.ravel(chosen))))
+    assert (result["marker_frames"], result["warnings"]) == (14, [])
+    assert worst_error(result) < 0.5

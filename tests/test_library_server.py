@@ -341,21 +341,20 @@ def test_the_page_reviews_duplicates_on_a_phone(served, visit, videos):
 
 @pytest.mark.parametrize("coding", [["libvpx-vp9", "-deadline", "realtime"], ["mpeg4", "-q:v", 3]])
 def test_the_page_plays_two_copies_in_step_from_where_they_differ(collection, serve, visit, ffmpeg, coding):
-    patch = "drawbox=50:40:40:30:white:fill:enable='between(t,5,6.6)'"
+    patch = "drawbox=50:40:40:30:white:fill:enable='between(t,6.2,7.2)'"
     for name, edit in (("kept.mp4", "null"), ("other.mp4", f"{patch},scale=128:96")):
         collection.videos.mkdir(exist_ok=True)
         ffmpeg("-y", "-i", collection.query(1, edit, shots=4), "-c:v", *coding, f"videos/{name}")
     collection.add()
     page = visit(serve(None, "--library", "library"), "library/duplicates")
     button(page, "Side by side").click()
-    expect(page.get_by_role("group", name="Where they differ")).to_contain_text("0:06")
-    expect(page.locator("dialog output")).to_have_text("0:06")
+    expect(page.get_by_role("group", name="Where they differ")).to_contain_text("0:07")
+    expect(page.locator("dialog output")).to_have_text("0:07")
     button(page, "Play").click()
-    expect(page.locator("dialog output")).to_have_text("0:08")
+    expect(page.locator("dialog output")).to_have_text("0:09")
     button(page, "Pause").click()
     kept, other = page.locator("video").evaluate_all(
         "videos => videos.map(each => [each.currentTime, each.videoWidth])"
     )
     assert kept[0] == pytest.approx(other[0], abs=0.5)
     assert kept[1] > 0 and other[1] > 0
-    page.screenshot(path="/tmp/w/sbs.png")

@@ -238,3 +238,31 @@ def test_a_killed_run_loses_no_finished_feature_and_repeats_none(collection, sac
     for name in ("clarity", "layout"):
         assert report["pipelines"]["features"][name]["made"] == files - made.get(name, 0)
     assert json.loads(saccade.run("library", "check", "library", "--json"))["ok"]
+
+
+@pytest.mark.parametrize("gate", ["on", "off"])
+def test_a_brief_caption_in_a_long_video_is_read(collection, ffmpeg, gate):
+    collection.videos.mkdir()
+    caption = "drawtext=text=Harbour Street:x=40:y=130:fontsize=24:fontcolor=white:enable='between(t,71.2,73)'"
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        f"color=0x405060:s=320x180:r=3:d=120,drawbox=10:10:80:60:gray:fill,{caption}",
+        "videos/long.mp4",
+    )
+    collection.add()
+    pipeline(collection, "publish", "text", "--set", "sampler.most=10", "--set", f"sampler.gate={gate}")
+    [match] = collection.search("--text", "harbour street")["matches"]
+    assert match["start"] == pytest.approx(72, abs=1)
+
+
+def test_counting_is_an_operator(saccade, road, tmp_path):
+    (tmp_path / "traffic.yaml").write_text("steps:\n  count: {line: '0,0.5,1,0.5'}\n")
+    saccade.run("add", "library", road)
+    [file] = saccade.ask("pipeline", "try", "library", "traffic.yaml")["files"]
+    assert (
+        file["value"]
+        == saccade.ask("count", road, "--line", "0,0.5,1,0.5", "--classes", "vehicle")["lines"][0]["total"]
+        > 0
+    )

@@ -114,7 +114,7 @@ struct ShotsArguments {
 struct EnhanceArguments {
   InputArguments input;
   std::vector<std::string> pictures;
-  std::string marker_distance, marker_size, pixel_size;
+  std::string marker_distance, marker_size, pixel_size, markers;
   std::string polarity = "auto";
   bool no_checks = false;
   std::string start, end;

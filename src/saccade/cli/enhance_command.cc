@@ -6,6 +6,7 @@
 #include "saccade/enhance/enhance_report.h"
 #include "saccade/enhance/picture_files.h"
 #include "saccade/forecast/forecast_file.h"
+#include "saccade/media/dicom_series.h"
 
 namespace saccade::cli {
 namespace {
@@ -31,6 +32,15 @@ std::optional<double> required_quantity(const std::string& text, std::string_vie
   throw UsageError("{} is not a number such as {}{}", quote(text), example, unit);
 }
 
+std::optional<std::array<UnitPoint, 2>> marker_places(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  std::vector<double> shares;
+  for (const std::string_view part : split(text, ",")) shares.push_back(to_number(part).value_or(-1));
+  if (shares.size() != 4 || std::ranges::min(shares) < 0 || std::ranges::max(shares) > 1)
+    throw UsageError("--markers: {} is not four numbers from 0 to 1, such as 0.4,0.45,0.6,0.55", quote(text));
+  return std::array{UnitPoint{shares[0], shares[1]}, UnitPoint{shares[2], shares[3]}};
+}
+
 enhance::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   enhance::EnhanceOptions options;
   options.range = parse_range(arguments.start, arguments.end);
@@ -39,6 +49,7 @@ enhance::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
   options.sizes.marker_diameter = marker_length(arguments.marker_size);
   if (arguments.polarity != "auto") options.bright_metal = arguments.polarity == "bright";
   options.strict = !arguments.no_checks;
+  options.given_markers = marker_places(arguments.markers);
   options.side = arguments.size;
   if (arguments.window) options.memory = *arguments.window;
   const int threads = all_threads_for(arguments.input);
@@ -54,6 +65,10 @@ enhance::EnhanceOptions enhance_options(const EnhanceArguments& arguments) {
 void claim_enhance_outputs(const EnhanceArguments& arguments, const std::vector<Path>& pictures) {
   using enum FileKind;
   add_inputs({arguments.input.video});
+  if (std::error_code is_a_url; std::filesystem::is_directory(arguments.input.video, is_a_url)) {
+    const std::vector<Path> frames = media::DicomSeries::in(arguments.input.video).files;
+    add_inputs({frames.begin(), frames.end()});
+  }
   // Saving to the forecast that is read is the way to bring it up to date.
   if (!same_file(arguments.forecast, arguments.save_forecast)) add_inputs({arguments.forecast});
   const auto naming = arguments.pictures.empty() ? Output::Naming::kSaccade : Output::Naming::kUser;

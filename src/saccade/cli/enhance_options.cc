@@ -12,6 +12,8 @@ void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json) {
   constexpr const char* kMarkers = "The balloon's markers";
   add(kMarkers, "--marker-distance", arguments.marker_distance, "LENGTH",
       "The distance between the two markers, such as 18mm or 100px [6 to 50 mm]");
+  add(kMarkers, "--markers", arguments.markers, "X1,Y1,X2,Y2",
+      "Where the two are in the first frame that is used, from 0 to 1 [they are found]");
   add(kMarkers, "--marker-size", arguments.marker_size, "LENGTH", "The width of a marker, such as 1mm or 6px [1mm]");
   add(kMarkers, "--pixel-size", arguments.pixel_size, "MM",
       "A pixel's size at the heart [from the file, or as for a view 180 mm wide]");
@@ -34,7 +36,8 @@ void add_enhance(CLI::App& app, EnhanceArguments& arguments, bool& json) {
   add(kFiles, "--save-forecast", arguments.save_forecast, "FILE.json",
       "The models of CPU time that this run learnt, for --forecast");
   add_input(command, arguments.input);
-  command.get_option("VIDEO")->description("A multi-frame DICOM file, a video, a URL or a V4L2 device");
+  command.get_option("VIDEO")->description(
+      "A DICOM file, a folder with one for each frame, a video, a URL or a V4L2 device");
   command.get_option("--threads")->description("The most threads to use [one for each core]");
   command.add_flag("--live", arguments.live, "Treat a file as a camera: play it in real time, with constant latency")
       ->group("Speed");

@@ -153,7 +153,8 @@ struct PipelineGrammar {
     library(run);
     run.add_flag("--retry", arguments.retry, "Also try again the files on which a step failed")->group("What");
     adder(run)("Speed", "--allocation", arguments.allocation, "",
-               "How workers are divided among the steps; fixed is a baseline for comparison [adaptive]")
+               "How workers are divided among the steps; shared is one queue for all, and fixed a baseline for "
+               "comparison [adaptive]")
         ->transform(one_of({pipeline::kAllocationNames.begin(), pipeline::kAllocationNames.end()}));
     replicas(run);
 

@@ -32,7 +32,8 @@ class LockedLibrary {
   /// Brings the features up to date, unless --no-run was given.
   void finish(Result result, bool json) {
     pipeline::UpdateOptions options{
-        arguments_.allocation == "fixed" ? pipeline::Allocation::kFixed : pipeline::Allocation::kAdaptive,
+        static_cast<pipeline::Allocation>(std::ranges::find(pipeline::kAllocationNames, arguments_.allocation) -
+                                          pipeline::kAllocationNames.begin()),
         arguments_.retry};
     std::vector<std::string> faults;
     if (pods_) {

@@ -44,7 +44,7 @@ void add_warnings(Enhancement& result, const EnhanceOptions& options, Seconds en
   const auto warn = [&](const std::string& text) { result.warnings.push_back(result.video.name + ": " + text); };
   const int64_t integrated = result.integrated_frames();
   const Seconds unseen = end - result.observations.back().time;
-  if (!options.strict && 2 * result.diagnostics.unchecked_frames > integrated)
+  if (!options.strict && !options.given_markers && 2 * result.diagnostics.unchecked_frames > integrated)
     warn("the two spots stand still or have no wire between them, so they may not be markers");
   if (result.diagnostics.rival_distance)
     warn(std::format("two spots {:.0f} pixels apart could be the markers too; if they are, give --marker-distance",
@@ -69,6 +69,17 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                      .sizes = sizes_for(sequence, options.sizes),
                      .bright_metal = bright_metal,
                      .live = options.live || video.live};
+  std::optional<MarkerPair> given;
+  MarkerOptions markers = options.markers;
+  if (const auto& points = options.given_markers) {
+    const Point half_a_pixel{0.5, 0.5};
+    given = {{(*points)[0].in(video.size) - half_a_pixel}, {(*points)[1].in(video.size) - half_a_pixel}};
+    if (!result.sizes.marker_distance) result.sizes.marker_distance = Length{given->distance(), true};
+    markers.pairs.min_height_likeness = markers.pairs.min_area_likeness = 0;
+    markers.tracker.min_strength = markers.tracker.min_resumed_strength;
+    markers.tracker.min_isolation = markers.tracker.min_area_likeness = 0;
+    result.markers_given = true;
+  }
   result.geometry = MarkerGeometry::of(result.sizes, video.size, video.header_rate);
   if (result.geometry.nearest >= result.geometry.farthest)
     throw Error("{}: markers {:.0f} pixels wide cannot be told apart at that distance; check the sizes", video.name,
@@ -81,19 +92,23 @@ Enhancement enhance_as(Sequence& sequence, bool bright_metal, const EnhanceOptio
                    kGrain * kGrain;
   PictureFiles files(options.pictures, side, video.header_rate);
 
-  Enhancer enhancer({video.size, result.geometry, bright_metal, options.strict, side, options.memory, options.markers},
-                    [&]() -> std::optional<FrameItem> {
-                      std::optional<Frame> frame = sequence.next();
-                      while (frame && frame->time < options.range.start) frame = sequence.next();
-                      if (!frame || frame->time >= options.range.end) return std::nullopt;
-                      return FrameItem{*std::move(frame)};
-                    });
+  Enhancer enhancer(
+      {video.size, result.geometry, bright_metal, options.strict && !given, side, options.memory, markers, given},
+      [&]() -> std::optional<FrameItem> {
+        std::optional<Frame> frame = sequence.next();
+        while (frame && frame->time < options.range.start) frame = sequence.next();
+        if (!frame || frame->time >= options.range.end) return std::nullopt;
+        return FrameItem{*std::move(frame)};
+      });
   graph::Graph<FrameItem>::Hooks hooks;
   if (options.live && !video.live) hooks.await = pacer(context.stop);
   Seconds end{};
   hooks.receive = [&, shown = false](const FrameItem& item, const graph::ItemCost& cost) mutable {
     result.costs.add(cost, enhancer.graph().layout());
     end = item.frame.time;
+    // The tube takes a few frames to reach its dose.
+    if (constexpr int64_t kSettled = 3; result.frames() <= kSettled && !item.in_region)
+      result.candidates = {item.frame, item.blobs};
     shown = shown || item.registered;
     if (shown) files.add(enhancer.picture(), item.frame);
     context.report(Progress::at("Enhancing", item.frame.time, video.header_duration));
@@ -125,7 +140,8 @@ Enhancement enhance(const std::string& location, const EnhanceOptions& options, 
   const bool bright = options.bright_metal.value_or(sequence.dicom() != nullptr && sequence.dicom()->info().inverted);
   Enhancement result = enhance_as(sequence, bright, options, forecaster, context);
   std::error_code is_a_url;
-  if (result.integrated_frames() > 0 || result.live || !std::filesystem::is_regular_file(location, is_a_url))
+  if (result.integrated_frames() > 0 || result.live || !std::filesystem::exists(location, is_a_url) ||
+      std::filesystem::is_other(location, is_a_url))
     return result;
   for (const auto& [inverse, larger] : {std::pair(true, false), {false, true}, {true, true}}) {
     EnhanceOptions changed = options;

@@ -13,12 +13,20 @@ struct EnhanceOptions {
   Sizes sizes;                       ///< A pixel size here overrides the file's.
   std::optional<bool> bright_metal;  ///< None: as the file says, or else the other way.
   bool strict = true;
+  /// Where a user has seen the markers in the first frame. They are then taken without the usual checks.
+  std::optional<std::array<UnitPoint, 2>> given_markers;
   MarkerOptions markers;    ///< For benchmarks.
   std::optional<int> side;  ///< None: the frame's, up to 1024.
   float memory = EnhancerOptions().memory;
   bool live = false;  ///< Keep the latency flat, and play a file at its own pace.
   std::optional<Seconds> budget;
   std::vector<Path> pictures;
+};
+
+/// An early frame, and the spots in it that were held to be possible markers, the clearest first.
+struct CandidateFrame {
+  Frame frame;
+  std::vector<Blob> blobs;
 };
 
 struct Enhancement {
@@ -29,6 +37,8 @@ struct Enhancement {
   std::vector<MarkerObservation> observations;
   TrackerDiagnostics diagnostics;
   MarkerGeometry geometry;
+  CandidateFrame candidates;
+  bool markers_given = false;
   Image<uint16_t> picture;  ///< Blank, and not written, if no frame was integrated.
   CostLog costs;
   forecast::Machine machine;

@@ -3,6 +3,8 @@
 #include "saccade/base/printable.h"
 #include "saccade/enhance/picture_files.h"
 #include "saccade/forecast/statistics.h"
+#include "saccade/image/pixel_frame.h"
+#include "saccade/output/canvas.h"
 #include "saccade/output/chart.h"
 #include "saccade/output/html.h"
 #include "saccade/output/table.h"
@@ -65,6 +67,45 @@ std::string jpeg_for_page(const Image<uint16_t>& picture) {
   return media::fine_jpeg_of(pixels, size_of(picture));
 }
 
+/// The frame, stretched over the levels that it uses.
+Frame shown_in_grey(const Frame& frame) {
+  const Image<float> levels = plane_view<uint16_t>(frame.planes[0]).cast<float>();
+  std::vector<double> all(levels.data(), levels.data() + levels.size());
+  const double black = forecast::quantile(all, 0.001), white = forecast::quantile(all, 0.999);
+  const Image<uint32_t> grey =
+      ((levels - black) * (255 / std::max(white - black, 1.0))).max(0).min(255).cast<uint32_t>() * 0x010101U;
+  return image::frame_of_pixels(pixels_of(grey), frame.size);
+}
+
+void add_candidates(output::HtmlPage& page, const Enhancement& result) {
+  constexpr size_t kMostShown = 20;
+  const Frame& frame = result.candidates.frame;
+  std::vector<Blob> blobs = result.candidates.blobs;
+  std::ranges::stable_sort(blobs, std::greater(), &Blob::strength);
+  blobs.resize(std::min(blobs.size(), kMostShown));
+  output::Canvas canvas(fit_within(frame.size, {1024, 1024}));
+  canvas.show(shown_in_grey(frame));
+  const double zoom = 1.0 * canvas.size().width / frame.size.width, side = 3 * zoom * result.geometry.ring();
+  const TrackerOptions limits;
+  std::vector<output::Row> rows{{"Spot", "Place", "Why it was no marker"}};
+  for (const Blob& blob : blobs) {
+    const Point centre = blob.centre + Point{0.5, 0.5};
+    const Box box = Box::around(centre * zoom, side, side);
+    const std::string number = std::to_string(rows.size());
+    canvas.outline(output::corners_of(box), output::palette(0), 1.5);
+    canvas.label(number, {box.left, box.top}, {0, 1}, output::palette(0));
+    rows.push_back({number, std::format("{:.3f},{:.3f}", centre.x / frame.size.width, centre.y / frame.size.height),
+                    blob.strength < limits.min_strength     ? "it is faint"
+                    : blob.isolation < limits.min_isolation ? "it is part of something larger"
+                                                            : "no like spot moves with it on a wire"});
+  }
+  page.add_picture(media::fine_jpeg_of(canvas.pixels(), canvas.size()), "A frame, with the spots that were rejected");
+  page.add_preformatted(output::text_table(rows));
+  page.add_paragraph(
+      std::format("If two of these are the markers, give their places: --start {:.3f} --markers X1,Y1,X2,Y2",
+                  std::max(0.0, frame.time.count() - 0.001)));
+}
+
 }  // namespace
 
 Json enhancement_json(const Enhancement& result) {
@@ -125,12 +166,14 @@ std::string why_no_markers(const Enhancement& result) {
                               (result.live ? "Live, only one --polarity is tried. " : "");
   if (const int needed = TrackerOptions().frames_to_confirm; result.frames() < needed)
     return finding + std::format("It takes at least {} frames", needed);
+  if (result.markers_given)
+    return finding + "No two spots stay near the given places; check them, --start and --marker-size";
   if (result.diagnostics.near_miss)
     return finding +
            "Two like spots stand still, or have no guide wire between them; if they are the markers, give --no-checks";
   return finding + std::format(
                        "They were sought {:.0f} pixels wide and {:.0f} to {:.0f} apart; if yours differ, give "
-                       "--marker-size, --marker-distance or --pixel-size",
+                       "--marker-size, --marker-distance or --pixel-size. --report shows the spots that were rejected",
                        result.geometry.diameter, result.geometry.nearest, result.geometry.farthest);
 }
 
@@ -141,6 +184,7 @@ std::string enhancement_page(const Enhancement& result, const forecast::Forecast
   for (const std::string& warning : result.warnings) page.add_warning(warning);
   page.add_preformatted(enhancement_summary(result));
   if (result.integrated_frames() > 0) page.add_picture(jpeg_for_page(result.picture), "The enhanced stent");
+  if (result.integrated_frames() == 0) add_candidates(page, result);
 
   constexpr size_t kMostPoints = 1200;
   const std::vector<Entry>& frames = result.costs.frames;

@@ -127,8 +127,29 @@ class SelectPairs final : public FeatureStage {
     return {.reads = {&FrameItem::blobs}, .writes = {&FrameItem::pairs}, .varies_with = kInRegion};
   }
   void process(FrameItem& item) override {
-    item.pairs = select_pairs(item.blobs, options.geometry, state.tracker.markers(), options.markers.pairs);
+    const std::optional<MarkerPair>& known = state.tracker.markers();
+    if (known || !options.given) {
+      item.pairs = select_pairs(item.blobs, options.geometry, known, options.markers.pairs);
+      return;
+    }
+    // Until they are confirmed, only the blobs nearest to where they were last seen will do.
+    MarkerPair& last = last_ ? *last_ : last_.emplace(*options.given);
+    const double reach = seen_ ? options.geometry.longest_step : 2.0 * options.geometry.ring();
+    const auto off = [&](const MarkerPair& pair) { return steps_between(last, pair.facing(last)).second; };
+    std::vector<Blob> near;
+    std::ranges::copy_if(item.blobs, std::back_inserter(near), [&](const Blob& blob) {
+      return std::min(length(blob.centre - last.first.centre), length(blob.centre - last.second.centre)) <= reach;
+    });
+    const std::vector<MarkerPair> pairs = select_pairs(near, options.geometry, last, options.markers.pairs);
+    if (pairs.empty()) return;
+    item.pairs = {seen_ ? pairs.front() : std::ranges::min(pairs, {}, off)};
+    last = item.pairs.front().facing(last);
+    seen_ = true;
   }
+
+ private:
+  std::optional<MarkerPair> last_;  ///< Of the given markers.
+  bool seen_ = false;
 };
 
 class Register final : public FeatureStage {

@@ -41,6 +41,7 @@ struct EnhancerOptions {
   int side = 1024;     ///< Of the picture; a multiple of the grain.
   float memory = 1e6;  ///< In frames.
   MarkerOptions markers;
+  std::optional<MarkerPair> given;  ///< Where the markers are in the first frame, if a user has said.
   XrayKernels kernels = vector_xray_kernels();
 };
 

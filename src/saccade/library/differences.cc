@@ -179,7 +179,7 @@ class DifferenceFinder {
   /// Coding and scaling only lose detail, so a source has all that its copy has, and the copy not all of the source's.
   void judge_descent(const match::Edits& edits, bool enlarged) {
     // Over the upper bounds, the one that seems to be the source was sharpened.
-    constexpr double kLeastHeld = 0.9, kMostHeld = 1.05, kMostHeldWhenShrunk = 1.1;
+    constexpr double kLeastHeld = 0.9, kMostHeld = 1.05, kMostHeldWhenShrunk = 1.1, kMostHeldWhenEnlarged = 1.17;
     constexpr double kOneWay = 0.02, kSameSize = 0.04, kLeastEnlargement = 0.33;  // the last two are logarithms
     const auto [held, kept_held] = edits.at_smaller_size;
     const match::Edits::Detail& large = edits.at_larger_size;
@@ -191,8 +191,9 @@ class DifferenceFinder {
     constexpr double kLossByGrowth = 0.36, kLeastExplained = 0.72, kMargin = 0.04, kAlikeWhenSmall = 0.88;
     const double explained =
         large.own_held * large.other_held - std::max(kLeastExplained, 1 - kLossByGrowth * std::abs(growth));
-    const bool only_enlarged =
-        std::abs(growth) >= kLeastEnlargement && explained >= 0 && (growth > 0 ? lead : -lead) > kOneWay;
+    const bool only_enlarged = std::abs(growth) >= kLeastEnlargement && explained >= 0 &&
+                               std::max(held, kept_held) <= kMostHeldWhenEnlarged &&
+                               (growth > 0 ? lead : -lead) > kOneWay;
     found_.kept_is_enlarged = only_enlarged && growth < 0;
     found_.kept_is_sharpened = growth > 0 && held * kept_held >= kAlikeWhenSmall && explained < -kMargin;
     if (!marked && same_size && kept_held >= kLeastHeld && kept_held <= kMostHeld && lead < -kOneWay)

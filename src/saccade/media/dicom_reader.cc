@@ -10,10 +10,13 @@
 #include <dcmtk/dcmimgle/dcmimage.h>
 
 #include "saccade/base/error.h"
+#include "saccade/base/temporary_folder.h"
 #include "saccade/base/text.h"
-#include "saccade/image/image.h"
+#include "saccade/image/image_ops.h"
+#include "saccade/image/pixel_frame.h"
 #include "saccade/media/dicom_file.h"
 #include "saccade/media/jpeg2000.h"
+#include "saccade/media/video_reader.h"
 
 namespace saccade::media {
 namespace {
@@ -98,7 +101,14 @@ struct DicomReader::State {
     channels = whole(DCM_SamplesPerPixel, 1);
     planar = whole(DCM_PlanarConfiguration, 0) != 0;
     colour = keep_colour && (channels == 3 || shown == "PALETTE COLOR");
+    mixed = shown == "PALETTE COLOR" ||
+            (std::string_view(shown.c_str()).ends_with("422") && DcmXfer(data.getOriginalXfer()).usesNativeFormat());
+    if (is_video()) {
+      open_video();
+      return;
+    }
     check_format(shown.c_str());
+    if (mixed && !colour) info.bits = 16;
     // DCMTK decodes nothing of a cut file, which has fewer fragments than frames. The first holds only offsets.
     if (const DcmPixelSequence* sequence = fragments();
         sequence != nullptr && static_cast<int64_t>(sequence->card()) <= info.frames)
@@ -112,9 +122,7 @@ struct DicomReader::State {
     if ((allocated != 8 && allocated != 16) || info.bits < 1 || lowest_bit < 0 || lowest_bit + info.bits > allocated)
       throw Error("{}: has {} bits in {}, and only 8 to 16 can be read", name, info.bits, allocated);
     const DcmXfer syntax(data.getOriginalXfer());
-    const bool needs_mixing = shown == "PALETTE COLOR" || (shown.ends_with("422") && syntax.usesNativeFormat());
-    if ((channels != 1 && channels != 3) || (needs_mixing && !colour))
-      throw Error("{}: its colours, {}, cannot be read as grey", name, quote(shown));
+    if (channels != 1 && channels != 3) throw Error("{}: its colours, {}, cannot be read", name, quote(shown));
     if (!syntax.usesNativeFormat() && !is_jpeg2000() &&
         !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit))
       throw Error("{}: is compressed as {}, which cannot be read", name, syntax.getXferName());
@@ -122,6 +130,44 @@ struct DicomReader::State {
 
   [[nodiscard]] bool is_jpeg2000() const {
     return data.getOriginalXfer() == EXS_JPEG2000LosslessOnly || data.getOriginalXfer() == EXS_JPEG2000;
+  }
+
+  /// MPEG-2, H.264 or HEVC (PS3.5, section 8.2.5 onward).
+  [[nodiscard]] bool is_video() const {
+    return std::string_view(DcmXfer(data.getOriginalXfer()).getXferID()).starts_with("1.2.840.10008.1.2.4.10");
+  }
+
+  /// Its fragments are one video file, cut anywhere.
+  void open_video() {
+    constexpr Uint32 kPieceBytes = 1 << 20;
+    const Path copy = scratch.emplace() / "video";
+    std::ofstream stream(copy, std::ios::binary);
+    DcmPixelSequence* const sequence = fragments();
+    DcmPixelItem* item = nullptr;
+    for (Uint32 number = 1; sequence != nullptr && sequence->getItem(item, number).good(); ++number) {
+      for (Uint32 at = 0; at < item->getLength(); at += kPieceBytes) {
+        std::string piece(std::min(kPieceBytes, item->getLength() - at), 0);
+        if (item->getPartialValue(piece.data(), at, piece.size(), &cache).bad()) break;
+        stream << piece;
+      }
+    }
+    if (!stream.flush()) throw Error("{}: there is no room for its temporary file; set TMPDIR", name);
+    try {
+      video = std::make_unique<VideoReader>(copy.string());
+    } catch (const Error&) {
+      throw Error("{}: the video in it is damaged", name);
+    }
+    info.bits = 16;
+    info.size = video->info().size;
+    if (!info.frame_time) info.frame_time = 1s / video->info().header_rate;
+  }
+
+  std::optional<Frame> decode_video() {
+    const std::optional<Frame> frame = video->next();
+    if (!frame) return std::nullopt;
+    const Image<uint32_t> shown = image::rendered(*frame, info.size);
+    return colour ? image::frame_of_pixels(pixels_of(shown), info.size)
+                  : frame_of((257 * image::luma_of(shown).cast<uint16_t>()).eval());
   }
 
   /// Null unless it is compressed.
@@ -182,6 +228,12 @@ struct DicomReader::State {
     } else if (rendered && rendered->processNextFrames(1) == 0) {
       rendered.reset();
     }
+    if (!colour) {
+      Image<uint16_t> planes(3 * info.size.height, info.size.width);
+      if (!rendered || rendered->getOutputData(planes.data(), 2 * planes.size(), 16, 0, /*planar=*/1) == 0)
+        return std::nullopt;
+      return frame_of(Image<uint16_t>(planes.middleRows(info.size.height, info.size.height)));  // green stands for all
+    }
     std::vector<uint8_t> planes(3 * info.size.area());
     if (!rendered || rendered->getOutputData(planes.data(), planes.size(), 8, 0, /*planar=*/1) == 0)
       return std::nullopt;
@@ -189,7 +241,8 @@ struct DicomReader::State {
   }
 
   std::optional<Frame> frame(int64_t index) {
-    if (colour) return decode_colour(index);
+    if (video) return decode_video();
+    if (colour || mixed) return decode_colour(index);
     std::optional<Image<uint16_t>> picture = decode(index);
     return picture ? std::optional(frame_of(std::move(*picture))) : std::nullopt;
   }
@@ -203,6 +256,9 @@ struct DicomReader::State {
   DicomInfo info;
   int allocated = 0, lowest_bit = 0, channels = 1;
   bool is_signed = false, planar = false, colour = false;
+  bool mixed = false;  ///< Even its grey must be worked out from its colours.
+  std::optional<TemporaryFolder> scratch;
+  std::unique_ptr<VideoReader> video;
   std::unique_ptr<DicomImage> rendered;
   Uint32 fragment = 0;
   std::vector<uint16_t> stored;

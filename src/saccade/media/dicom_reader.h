@@ -24,7 +24,7 @@ struct DicomInfo {
   bool at_patient = false;  ///< `pixel_mm` allows for the beam's magnification.
 };
 
-/// The frames of a DICOM image, uncompressed or in JPEG, JPEG-LS, JPEG 2000 or RLE, read one at a time.
+/// The frames of a DICOM image, uncompressed or in JPEG, JPEG-LS, JPEG 2000, RLE or MPEG, read one at a time.
 /// Each is grey, unsigned and 16 bits wide, with the values that were stored.
 class DicomReader {
  public:

@@ -1,2 +1,2 @@
-saccade_module(operators USES base image media inference match signs)
+saccade_module(operators USES base image media inference events sampling counting match signs)
 saccade_embed(saccade_operators cities.txt)

@@ -3,10 +3,10 @@
 namespace saccade::operators {
 
 const std::vector<Kind>& kinds() {
-  static const std::vector<Kind> kAll{sampler_kind(), class_kind(), clarity_kind(),  layout_kind(),
-                                      objects_kind(), faces_kind(), classify_kind(), embed_kind(),
-                                      ocr_kind(),     logo_kind(),  speech_kind(),   entities_kind(),
-                                      select_kind(),  merge_kind(), any_kind(),      threshold_kind()};
+  static const std::vector<Kind> kAll{sampler_kind(), class_kind(),    clarity_kind(),  layout_kind(), objects_kind(),
+                                      faces_kind(),   count_kind(),    classify_kind(), embed_kind(),  ocr_kind(),
+                                      logo_kind(),    speech_kind(),   entities_kind(), select_kind(), merge_kind(),
+                                      any_kind(),     threshold_kind()};
   return kAll;
 }
 

@@ -15,6 +15,7 @@ Kind clarity_kind();
 Kind layout_kind();
 Kind objects_kind();
 Kind faces_kind();
+Kind count_kind();
 Kind classify_kind();
 Kind embed_kind();
 Kind ocr_kind();

@@ -129,7 +129,7 @@ Kind class_kind() {
       constexpr int kLines = 256;
       constexpr double kSureOfPerson = 0.5;
       const SampledFrames& sample = input.sampled_frames();
-      const std::vector<Frame> frames = sample.spread(settings.whole("frames"));
+      const std::vector<Frame> frames = sample.gated(Change::kLasting).spread(settings.whole("frames"));
       ClassScores mean{};
       for (const Frame& frame : frames) {
         std::vector<double> people;

@@ -44,20 +44,23 @@ Kind objects_kind() {
     return [=](const Input& input) -> Value {
       constexpr size_t kManyFrames = 8;
       constexpr double kSure = 0.75;
-      const std::vector<Frame> frames = input.sampled_frames().spread(settings.whole("frames"));
       Mentions found;
-      std::map<std::string, std::set<int64_t>> seen_in;
-      for (const Frame& frame : frames) {
-        if (context.stopped()) break;
-        for (const auto& [label, score, area] :
-             detector.find(frame, settings.whole("lines"), settings.number("confidence"))) {
-          found.push_back({label, "", score, span_of(frame)});
-          seen_in[label].insert(frame.index);
+      input.sampled_frames().for_each_stretch([&](const SampledFrames& stretch) {
+        Mentions here;
+        std::map<std::string, std::set<int64_t>> seen_in;
+        const std::vector<Frame> frames = stretch.gated(Change::kPassing).spread(settings.whole("frames"));
+        for (const Frame& frame : frames) {
+          if (context.stopped()) break;
+          for (const auto& [label, score, area] :
+               detector.find(frame, settings.whole("lines"), settings.number("confidence"))) {
+            here.push_back({label, "", score, span_of(frame)});
+            seen_in[label].insert(frame.index);
+          }
         }
-      }
-      // Among many frames, a single doubtful detection is mostly a mistake.
-      std::erase_if(found, [&](const Mention& one) {
-        return frames.size() >= kManyFrames && seen_in[one.text].size() == 1 && one.score < kSure;
+        // Among many frames, a single doubtful detection is mostly a mistake.
+        std::ranges::copy_if(here, std::back_inserter(found), [&](const Mention& one) {
+          return frames.size() < kManyFrames || seen_in[one.text].size() > 1 || one.score >= kSure;
+        });
       });
       return joined(std::move(found));
     };
@@ -71,7 +74,7 @@ Kind objects_kind() {
           {model_parameter(inference::kGeneralDetector),
            {"classes", kWords, "", "the only ones to look for"},
            least_score_parameter("confidence", 0.5),
-           frames_parameter(24),
+           frames_parameter(150),
            {"lines", kWhole, "360", "on the shorter side of the model's input", 64, 2160, {}, {"192", "256", "480"}},
            precision_parameter()},
       .make = make};
@@ -83,7 +86,7 @@ Kind faces_kind() {
                                                           picture_options_in(settings));
     return [=](const Input& input) -> Value {
       ptrdiff_t most = 0;
-      for (const Frame& frame : input.sampled_frames().spread(settings.whole("frames"))) {
+      for (const Frame& frame : input.sampled_frames().gated(Change::kPassing).spread(settings.whole("frames"))) {
         if (context.stopped()) break;
         most = std::max(most, std::ranges::count_if(finder->find(frame), [&](const inference::Face& face) {
                           return face.score >= settings.number("confidence");

@@ -47,7 +47,8 @@ struct Settings : std::map<std::string, std::vector<std::string>> {
 struct Input {
   Path file;
   std::vector<std::shared_ptr<const Value>> values;
-  Seconds longest = Seconds::max();  ///< Of the file's sound to listen to.
+  Seconds longest = Seconds::max();               ///< Of the file's sound to listen to.
+  std::shared_ptr<const std::string> thumbnails;  ///< As the library stores them. Null if they are not at hand.
 
   /// The one among the values.
   [[nodiscard]] const SampledFrames& sampled_frames() const;

@@ -1,6 +1,7 @@
 #include <ranges>
 
 #include "saccade/library/operators/catalogue.h"
+#include "saccade/library/operators/change_gate.h"
 #include "saccade/library/operators/pixels.h"
 #include "saccade/media/endings.h"
 #include "saccade/media/skim.h"
@@ -12,6 +13,7 @@ struct Sampling {
   Seconds every;
   size_t most;
   int lines;
+  bool gate;
   const StopFlag* stop;
 
   [[nodiscard]] Value operator()(const Input& input) const {
@@ -30,9 +32,34 @@ struct Sampling {
       sample.frames = decoded(reader, end);
       end = reader.tally().duration;
     }
+    finish(sample, end, input);
+    if (end > (most + 1) * every)
+      sample.read_through = [*this, input](const SampledFrames::Visitor& visit) { read_through(input, visit); };
+    return sample;
+  }
+
+  void finish(SampledFrames& sample, Seconds end, const Input& input) const {
     for (Frame& frame : std::views::reverse(sample.frames))
       frame.duration = std::max<Seconds>(0s, std::exchange(end, frame.time) - frame.time);
-    return sample;
+    if (gate && input.thumbnails)
+      sample.changes = changes_at(sample.frames, match::ThumbnailSequence::decode(*input.thumbnails));
+  }
+
+  void read_through(const Input& input, const SampledFrames::Visitor& visit) const {
+    constexpr size_t kMostHeld = 60;
+    media::VideoReader reader(input.file, {.stop = stop});
+    reader.set_demand({1s / every, lines});
+    SampledFrames stretch{.size = reader.info().size};
+    const auto hand_over = [&](Seconds end) {
+      finish(stretch, end, input);
+      visit(stretch);
+      stretch.frames.clear();
+    };
+    while (std::optional<Frame> frame = reader.next()) {
+      if (stretch.frames.size() == std::min(most, kMostHeld)) hand_over(frame->time);
+      stretch.frames.push_back(shrunk(std::move(*frame), lines));
+    }
+    if (!stretch.frames.empty()) hand_over(reader.tally().duration);
   }
 
   /// None unless the samples lie so far apart that keyframes will do, and they cover the video.
@@ -79,11 +106,19 @@ Kind sampler_kind() {
           .purpose = "Decodes frames at even steps",
           .gives = Type::kFrames,
           .parameters = {{"every", kDuration, "1", "seconds from frame to frame", 0.01, 3600, {}, {"0.5", "2", "4"}},
-                         {"most", kWhole, "150", "frames; a longer video gets longer steps", 1, 5000},
+                         {"most", kWhole, "150", "frames to hold; a longer video is read again for what may be brief",
+                          1, 5000},
+                         {"gate",
+                          kChoice,
+                          "on",
+                          "whether operators skip the frames in which nothing has changed",
+                          0,
+                          0,
+                          {"on", "off"}},
                          {"lines", kWhole, "720", "the most on a frame's shorter side", 64, 2160, {}, {"360", "540"}}},
           .make = [](const Settings& settings, const Context& context, const InferenceClient&) -> Work {
             return Sampling{Seconds(settings.number("every")), static_cast<size_t>(settings.whole("most")),
-                            settings.whole("lines"), context.stop};
+                            settings.whole("lines"), settings.text("gate") == "on", context.stop};
           }};
 }
 

@@ -25,12 +25,16 @@ Kind ocr_kind() {
     return [context, of_videos = reader_for(lines),
             of_pictures = reader_for(std::min(3 * lines, 2160))](const Input& input) -> Value {
       const SampledFrames& sample = input.sampled_frames();
-      const auto writings = (sample.is_picture() ? of_pictures : of_videos)->read(sample.frames, context.stop);
       Mentions text;
-      for (size_t index = 0; index < writings.size(); ++index) {
-        for (const signs::RecognisedText& line : writings[index])
-          text.push_back({line.text, "written", line.score, span_of(sample.frames[index])});
-      }
+      sample.for_each_stretch([&](const SampledFrames& stretch) {
+        const auto unchanged = [&](size_t frame) { return !stretch.changed(frame, Change::kLasting); };
+        const auto writings =
+            (sample.is_picture() ? of_pictures : of_videos)->read(stretch.frames, context.stop, unchanged);
+        for (size_t index = 0; index < writings.size(); ++index) {
+          for (const signs::RecognisedText& line : writings[index])
+            text.push_back({line.text, "written", line.score, span_of(stretch.frames[index])});
+        }
+      });
       return joined(std::move(text));
     };
   };
@@ -55,7 +59,7 @@ Kind logo_kind() {
     return [=](const Input& input) -> Value {
       constexpr size_t kShortestName = 3;
       Mentions logos;
-      for (const Frame& frame : input.sampled_frames().spread(settings.whole("frames"))) {
+      for (const Frame& frame : input.sampled_frames().gated(Change::kLasting).spread(settings.whole("frames"))) {
         if (context.stopped()) break;
         for (const signs::LogoSighting& seen : finder->find(frame))
           logos.push_back({pictures[seen.logo].stem(), "", seen.score, span_of(frame)});

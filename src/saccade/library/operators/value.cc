@@ -13,6 +13,15 @@ std::vector<Frame> SampledFrames::spread(size_t most) const {
   return chosen;
 }
 
+SampledFrames SampledFrames::gated(Change least) const {
+  SampledFrames kept{.size = size};
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (kept.frames.empty() || changed(i, least)) kept.frames.push_back(frames[i]);
+    kept.frames.back().duration = span_of(frames[i]).end - kept.frames.back().time;
+  }
+  return kept;
+}
+
 Mentions joined(Mentions mentions) {
   std::ranges::stable_sort(mentions, {}, [](const Mention& mention) { return mention.span.start; });
   Mentions all;

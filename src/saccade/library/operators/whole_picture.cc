@@ -13,7 +13,7 @@ Kind classify_kind() {
                                                               picture_options_in(settings));
     return [=](const Input& input) -> Value {
       Mentions labels;
-      for (const Frame& frame : input.sampled_frames().spread(settings.whole("frames"))) {
+      for (const Frame& frame : input.sampled_frames().gated(Change::kPassing).spread(settings.whole("frames"))) {
         if (context.stopped()) break;
         const std::vector<float> scores = classifier->classify(frame);
         std::vector<size_t> best(scores.size());

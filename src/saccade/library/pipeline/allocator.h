@@ -11,9 +11,10 @@ namespace saccade::pipeline {
 
 enum class Allocation {
   kAdaptive,
-  kFixed,  ///< Quotas in proportion to the expected costs, whatever happens. It is Mixer's baseline.
+  kFixed,   ///< Quotas in proportion to the expected costs, whatever happens. It is Mixer's baseline.
+  kShared,  ///< No shares: a free worker takes the next step of the file that has been in longest.
 };
-inline constexpr std::array kAllocationNames{"adaptive", "fixed"};
+inline constexpr std::array kAllocationNames{"adaptive", "fixed", "shared"};
 
 /// What is known of a step before a run.
 struct StepProfile {

@@ -43,7 +43,8 @@ class FlowScheduler {
     std::unique_lock lock(mutex_);
     try {
       while (!failed_ && attend()) {
-        if (const std::optional<size_t> step = choose()) {
+        if (const std::optional<size_t> step =
+                options_.allocation == Allocation::kShared ? first_in_line() : choose()) {
           perform(*step, lock);
         } else {
           changed_.wait_for(lock, fixed_ ? kPeriod / 10 : kPeriod);
@@ -96,6 +97,16 @@ class FlowScheduler {
     return !queue.waiting.empty() && queue.running < allocator_.ceiling(step).value_or(workers_) &&
            (!options_.capacity || queue.running < options_.capacity(step)) &&
            std::ranges::none_of(options_.apart, excludes);
+  }
+
+  /// The step at which the earliest item waits.
+  [[nodiscard]] std::optional<size_t> first_in_line() const {
+    std::optional<size_t> first;
+    for (size_t step = 0; busy_ < workers_ && step < credits_.size(); ++step) {
+      if (may_start(step) && (!first || queues_.at(step).waiting.front() < queues_.at(*first).waiting.front()))
+        first = step;
+    }
+    return first;
   }
 
   /// The last step that has time to its credit; else the one that has borrowed least.

@@ -37,7 +37,7 @@ struct Sums final : FlowItems {
 };
 
 TEST(Flow, TakesEachItemThroughADiamondOnce) {
-  for (const Allocation allocation : {Allocation::kAdaptive, Allocation::kFixed}) {
+  for (const Allocation allocation : {Allocation::kAdaptive, Allocation::kFixed, Allocation::kShared}) {
     Sums sums(200, {{}, {0}, {0}, {1, 2}});
     sums.run({.most_workers = 3, .allocation = allocation});
     for (int number = 0; number < 200; ++number) ASSERT_EQ(sums.totals.at(number), number * (number % 2 == 0 ? 5 : 3));

@@ -24,8 +24,9 @@ struct FeatureResult {
 struct Item {
   /// A file that is in no library has only its path.
   std::vector<library::Location> copies;
-  std::vector<bool> wanted;       ///< For each feature.
-  std::vector<Outcome> outcomes;  ///< For each step.
+  std::vector<bool> wanted;                       ///< For each feature.
+  std::vector<Outcome> outcomes;                  ///< For each step.
+  std::shared_ptr<const std::string> thumbnails;  ///< Of a video in a library.
 
   /// With every feature wanted, and nothing done.
   static Item of(const Plan& plan, std::vector<library::Location> copies);

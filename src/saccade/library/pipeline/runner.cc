@@ -79,7 +79,7 @@ class JobRun final : public FlowItems {
   std::optional<operators::Input> input_for(const Item& item, size_t step) {
     const std::scoped_lock lock(mutex_);
     if (runner_.stopped() || !item.needs(plan_, unavailable_, false).contains(step)) return std::nullopt;
-    operators::Input input;
+    operators::Input input{.thumbnails = item.thumbnails};
     for (const size_t earlier : plan_.steps[step].inputs) {
       if (!input.values.emplace_back(item.outcomes[earlier].value)) return std::nullopt;
     }

@@ -41,6 +41,10 @@ std::shared_ptr<const Value> unpacked(const std::string& bytes, operators::Type 
 
 void recall_results(store::Database& database, const Plan& plan, Item& item) {
   const library::Location& file = item.copies.front();
+  if (file.duration > 0s) {
+    database.run("SELECT strip FROM views WHERE resource = ? AND number = 0", {file.resource},
+                 [&](const store::Row& row) { item.thumbnails = std::make_shared<const std::string>(row.bytes(0)); });
+  }
   for (size_t step = 0; step < plan.steps.size(); ++step) {
     database.run("SELECT value, seconds FROM results WHERE resource = ? AND digest = ? AND step = ?",
                  {file.resource, file.digest, plan.steps[step].signature}, [&](const store::Row& row) {

@@ -147,10 +147,13 @@ TextReader::TextReader(const TextOptions& options) : options_(options) {
 
 std::string TextReader::version() const { return Tesseract::version(); }
 
-std::vector<std::vector<RecognisedText>> TextReader::read(std::span<const Frame> frames, const StopFlag* stop) const {
+std::vector<std::vector<RecognisedText>> TextReader::read(std::span<const Frame> frames, const StopFlag* stop,
+                                                          const std::function<bool(size_t)>& unchanged) const {
   std::vector<std::vector<RecognisedText>> texts(frames.size());
   std::vector<Attempt> attempts;
   for (size_t i = 0; i < frames.size() && (stop == nullptr || !stop->requested()); ++i) {
+    // One line of subtitles looks much like the next.
+    if (i > 0 && unchanged && texts[i - 1].empty() && unchanged(i)) continue;
     const Size full = frames[i].size, size = working_size(full, options_.lines);
     if (i > 0 && full != frames[i - 1].size) attempts.clear();
     attempts =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,9 +33,10 @@ class TextReader {
   explicit TextReader(const TextOptions& options);
 
   /// For each frame of one video, its lines in reading order. After a stop, the remaining frames have none.
-  /// Several threads may call it at once.
+  /// A frame that is `unchanged` is passed over if the one before had no text. Several threads may call it at once.
   [[nodiscard]] std::vector<std::vector<RecognisedText>> read(std::span<const Frame> frames,
-                                                              const StopFlag* stop = nullptr) const;
+                                                              const StopFlag* stop = nullptr,
+                                                              const std::function<bool(size_t)>& unchanged = {}) const;
 
   /// Tesseract's, such as "5.5.1".
   [[nodiscard]] std::string version() const;

@@ -17,6 +17,7 @@ function player(file) {
   const loadStretch = () => {
     start = wanted;
     video.src = url("api/library/preview.mp4", { id: file.id, time: start.toFixed(2) });
+    video.currentTime = 0; // Or it would start where the file itself was to.
   };
   const fail = () => start === null && loadStretch();
   const video = h("video", {
