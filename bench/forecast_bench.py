@@ -104,7 +104,8 @@ def bench_deadlines(figures: dict[str, float]) -> None:
             [name, f"{deadline:.1f}", f"{missed[name]:.1%}", f"{1e3 * mean_of(runs, 'cpu'):.1f}", f"{other:.1f}"]
         )
     print_table(rows)
-    figures["missed_deadlines_vs_static"] = missed["managed"] / missed["static, one core"]
+    figures["missed_deadlines_vs_static"] = missed["managed"] / max(missed["static, all cores"], 1e-3)
+    figures["missed_deadlines_vs_one_core"] = missed["managed"] / missed["static, one core"]
 
 
 def bench_enhancement(runs: list[Record], figures: dict[str, float]) -> None:

@@ -25,6 +25,7 @@ CHECKS = {
     "probe": "{} of {} odd files measured right",
     "awkward": "{} of {} odd files split right",
     "copies": "Precision {}%, recall {}%",
+    "hard-copies": "Precision {}%, recall {}%",
 }
 
 

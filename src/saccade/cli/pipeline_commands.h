@@ -21,7 +21,7 @@ struct PipelineArguments : LibraryArguments {
 
   bool trial = false, no_run = false, retry = false;
   std::optional<int> version;
-  std::string allocation = "adaptive";
+  std::string allocation = "shared";
 
   ClusterArguments cluster;
   int replicas = 0;

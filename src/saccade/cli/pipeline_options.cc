@@ -154,7 +154,7 @@ struct PipelineGrammar {
     run.add_flag("--retry", arguments.retry, "Also try again the files on which a step failed")->group("What");
     adder(run)("Speed", "--allocation", arguments.allocation, "",
                "How workers are divided among the steps; shared is one queue for all, and fixed a baseline for "
-               "comparison [adaptive]")
+               "comparison [shared]")
         ->transform(one_of({pipeline::kAllocationNames.begin(), pipeline::kAllocationNames.end()}));
     replicas(run);
 

@@ -188,6 +188,8 @@ RunStats Runner::run(const Job& job) {
   if (job.remote != nullptr) {
     const auto is_remote = [&](size_t step) { return job.plan.steps[step].kind->gives != operators::Type::kFrames; };
     options.apart.clear();
+    // A pod runs one kind of step, so pods must be divided among the steps.
+    if (options.allocation == Allocation::kShared) options.allocation = Allocation::kAdaptive;
     options.allotted = [&job, is_remote](size_t step, double workers) {
       if (is_remote(step)) job.remote->allot(job.plan.steps[step], workers);
     };

@@ -6,7 +6,7 @@
 namespace saccade::pipeline {
 
 struct UpdateOptions {
-  Allocation allocation = Allocation::kAdaptive;
+  Allocation allocation = Allocation::kShared;
   bool retry = false;  ///< Also the files that were set aside.
   RemoteWorkers* remote = nullptr;
   std::optional<int> workers;  ///< In place of the runner's, with `remote`.
