@@ -12,7 +12,8 @@ MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225
 
 
 def frames_of(video: str) -> list[NDArray[np.uint8]]:
-    capture, frames = cv2.VideoCapture(video), []
+    capture = cv2.VideoCapture(video)
+    frames: list[NDArray[np.uint8]] = []
     while (frame := capture.read()[1]) is not None:
         if capture.get(cv2.CAP_PROP_POS_MSEC) >= 1000 * len(frames) / RATE:
             frames.append(frame)

@@ -50,7 +50,8 @@ def compare_searches(data: Path, sources: list[Original]) -> tuple[list[list[str
     stored = [source.path for number, source in enumerate(sources) if number % 4 != 3]
     asked = queries(data, sources)
     vectors = dino.describe([*stored, *asked["usual"], *asked["hard"]])
-    rows, figures = [], {}
+    rows = []
+    figures: Figures = {}
     with new_library() as library:
         library.add(stored)
         for kind, sources_of in asked.items():

@@ -85,7 +85,7 @@ TEST(Catalogue, PrefersTheUsersFolderToTheCache) {
 
   std::vector<std::string> warnings;
   const std::vector<Model> models = list_models(warnings);
-  ASSERT_EQ(models.size(), 18U);
+  ASSERT_EQ(models.size(), 19U);
   for (size_t i = 1; i < 17; ++i) EXPECT_EQ(models[i].manifest.source.value().sha256.size(), 64U);
   EXPECT_THAT(testing::error_of([] { find_model("yolox-huge"); }), HasSubstr("no such model"));
 }

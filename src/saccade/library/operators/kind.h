@@ -35,6 +35,7 @@ struct Parameter {
   double least = 0, most = 1;
   std::vector<std::string> choices;
   std::vector<std::string> variants;  ///< For tuning to try.
+  bool outdates_results = true;       ///< If not, stored results hold for as long as it has its usual value.
 };
 
 /// Every parameter's values, checked. Durations are in seconds, and paths are absolute.

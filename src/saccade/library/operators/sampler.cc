@@ -114,7 +114,9 @@ Kind sampler_kind() {
                           "whether operators skip the frames in which nothing has changed",
                           0,
                           0,
-                          {"on", "off"}},
+                          {"on", "off"},
+                          {},
+                          false},
                          {"lines", kWhole, "720", "the most on a frame's shorter side", 64, 2160, {}, {"360", "540"}}},
           .make = [](const Settings& settings, const Context& context, const InferenceClient&) -> Work {
             return Sampling{Seconds(settings.number("every")), static_cast<size_t>(settings.whole("most")),

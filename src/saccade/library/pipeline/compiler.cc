@@ -248,7 +248,8 @@ class PipelineCompiler::Expansion {
     for (const size_t input : step.inputs) facts += plan_.steps[input].signature;
     for (const operators::Parameter& parameter : kind.parameters) {
       ParameterReader::Reading reading = read_parameter(scope, name + "." + parameter.name, field, parameter);
-      facts += std::format("\n{} {} {}", parameter.name, reading.identity.size(), reading.identity);
+      if (parameter.outdates_results || reading.identity != parameter.usual)
+        facts += std::format("\n{} {} {}", parameter.name, reading.identity.size(), reading.identity);
       step.settings[parameter.name] = std::move(reading.values);
     }
     step.signature = signature_of(facts);

@@ -83,7 +83,8 @@ function videos(kept, other) {
     if (playing && !left.video.seeking && Math.abs(left.time() - right.time() - lead) > 2 * MOST_DRIFT)
       left.seek(right.time() + lead);
   });
-  right.video.addEventListener("ended", () => (right.time() < other.duration - RUN_UP ? jump(right.time()) : play(false)));
+  right.video.addEventListener("ended",
+    () => (right.time() < other.duration - RUN_UP ? jump(right.time()) : play(false)));
   const [first] = other.moments;
   jump(first?.time ?? 0, first?.kept_time);
   return [
