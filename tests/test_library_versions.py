@@ -103,7 +103,7 @@ def copied(collection, data, ffmpeg):
         ("scale=320:-2", 4, ["shrunk"]),
         ("null", 10, ["re-encoded"]),
         ("scale=1280:-2", 4, ["enlarged"]),
-        (f"{LOGO},scale=400:-2", 4, ["shrunk", "watermarked"]),
+        (f"{LOGO},scale=320:-2", 4, ["shrunk", "watermarked"]),
         ("hflip,scale=320:-2", 4, ["shrunk", "mirrored"]),
     ],
 )

@@ -33,9 +33,9 @@ std::vector<std::vector<Entry>> find_bursts(std::vector<DatedPhoto> photos,
   std::vector<size_t> run_of;
   for (size_t i = 0; i < photos.size(); ++i) {
     run_of.push_back(runs.size());
-    for (size_t earlier = i; earlier-- > 0 && are_close(photos[earlier].taken, photos[i].taken);) {
-      if (!alike(photos[earlier].file, photos[i].file)) continue;
-      run_of.back() = run_of[earlier];
+    for (size_t after = i; after > 0 && are_close(photos[after - 1].taken, photos[i].taken); --after) {
+      if (!alike(photos[after - 1].file, photos[i].file)) continue;
+      run_of.back() = run_of[after - 1];
       break;
     }
     runs.resize(std::max(runs.size(), run_of.back() + 1));

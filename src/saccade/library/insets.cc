@@ -13,9 +13,10 @@ constexpr double kWindowAspect = 1.5;
 std::vector<Box> windows_in(Size frame) {
   constexpr double kSmallestShare = 0.07;  // of the frame's area
   std::vector<Box> windows;
-  for (double width = std::min<double>(frame.width, kWindowAspect * frame.height);
-       width * width / kWindowAspect >= kSmallestShare * frame.area(); width *= 0.7) {
+  for (int size = 0;; ++size) {
+    const double width = std::min<double>(frame.width, kWindowAspect * frame.height) * std::pow(0.7, size);
     const double height = width / kWindowAspect;
+    if (width * height < kSmallestShare * frame.area()) break;
     const auto steps = [](double room, double side) { return static_cast<int>(std::ceil(2 * room / side - 0.3)); };
     const int across = steps(frame.width - width, width), down = steps(frame.height - height, height);
     for (int row = 0; row <= down; ++row) {

@@ -257,6 +257,7 @@ void Reviewer::review(DuplicateGroup& group, std::optional<int64_t> chosen) {
     GroupReview::attempt(member, [&] {
       std::vector<std::string> names;
       member.companions = companions_.companions_of(path, paths);
+      names.reserve(member.companions.size());
       for (const Path& companion : member.companions) names.push_back(companion.filename());
       // A Live Photo, or a raw photo with its JPEG: files of one name, which nothing else needs.
       const auto is_namesake = [&](const Path& companion) {
