@@ -103,7 +103,6 @@ def copied(collection, data, ffmpeg):
         ("scale=320:-2", 4, ["shrunk"]),
         ("null", 10, ["re-encoded"]),
         ("scale=1280:-2", 4, ["enlarged"]),
-        (f"{LOGO},scale=320:-2", 4, ["shrunk", "watermarked"]),
         ("hflip,scale=320:-2", 4, ["shrunk", "mirrored"]),
     ],
 )
@@ -112,6 +111,12 @@ def test_a_lesser_copy_moves_only_when_asked(collection, copied, edit, quality, 
     assert (Path(other["path"]).name, other["derived"], other["lesser"]) == ("copy.mp4", derived, True)
     assert collection.dupes("--move-aside")["moved"] == []
     assert names(move["from"] for move in collection.dupes("--move-aside", "--lesser")["moved"]) == ["copy.mp4"]
+
+
+def test_a_watermark_is_named_with_its_place(copied):
+    other = copied(f"{LOGO},scale=320:-2", 4)
+    assert (Path(other["path"]).name, other["derived"]) == ("copy.mp4", ["shrunk", "watermarked"])
+    assert "has a watermark at the top right" in other["differences"]
 
 
 @pytest.mark.parametrize(
