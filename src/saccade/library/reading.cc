@@ -88,7 +88,7 @@ std::vector<image::Heading> cube_headings(int turns) {
 Reading read_whole(const std::string& location, const ReadingOptions& options, const Context& context) {
   constexpr int kFaceSide = 160;
   constexpr double kQueryKeyframes = 90;
-  media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop, .rough = !options.query});
+  media::VideoReader reader(location, {.threads = context.threads, .stop = context.stop});
   const media::VideoInfo& video = reader.info();
   if (video.live) throw Error("{}: is a live source, which has no end", video.name);
   Seconds expected = video.header_duration.value_or(0s);
