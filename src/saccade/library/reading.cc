@@ -45,10 +45,10 @@ void check_promised_length(const std::string& location, const media::Skim& skim,
 media::Demand demand_for(const ReadingOptions& options, Seconds length) {
   constexpr int kEnoughLines = 128;
   // A short query may be a copy that was sped up, or lie in a small part of the picture.
-  constexpr Seconds kLongestCloseQuery = 30s, kLongestDenseQuery = 20min;
-  constexpr double kCloseRate = 30, kQueryRate = 12;
+  constexpr Seconds kLongestCloseQuery = 30s, kThinnedFrom = 20min;
+  constexpr double kCloseRate = 30;
   if (options.query && length <= kLongestCloseQuery) return {kCloseRate, 4 * kEnoughLines};
-  return {options.query && length <= kLongestDenseQuery ? kQueryRate : match::ViewExtractor::kRate,
+  return {match::ViewExtractor::kRate / (length > kThinnedFrom ? 2 : 1),
           kEnoughLines * (!options.retouchings.empty() ? 4
                           : !options.headings.empty()  ? 2
                                                        : 1)};

@@ -37,8 +37,8 @@ struct ExtractedView {
 /// most entropy.
 class ViewExtractor {
  public:
-  /// The frames a second that it needs.
-  static constexpr double kRate = 6;
+  /// The frames a second that it should be given. With half as many, some cropped copies are missed.
+  static constexpr double kRate = 12;
 
   struct Options {
     Seconds longest_stretch = 8s;
