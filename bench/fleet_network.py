@@ -1,17 +1,55 @@
 """Hosts in network namespaces, joined by shaped links. It must run as root of a network namespace of its own."""
 
 import contextlib
+import json
 import os
 import subprocess
+import sys
 import time
-from collections.abc import Iterator
+import urllib.request
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 CONTROLLER = "10.99.0.1"
 
 
 def run(*command: object) -> None:
     subprocess.run(list(map(str, command)), check=True)
+
+
+def in_own_network(script: str, *arguments: object) -> Any:
+    """Runs a script beside this one as root of a new network namespace, and gives the JSON that it prints."""
+    command = ["unshare", "--map-root-user", "--net", sys.executable, Path(__file__).with_name(script), *arguments]
+    return json.loads(subprocess.check_output(list(map(str, command))))
+
+
+@contextlib.contextmanager
+def running(*command: object) -> Iterator["subprocess.Popen[bytes]"]:
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def ask(path: str, body: object = None) -> Any:
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(
+        f"http://127.0.0.1:8750/api/fleet{path}", data, {"Content-Type": "application/json"}
+    )
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as reply:
+        return json.load(reply)
+
+
+def seconds_until(condition: Callable[[Any], bool]) -> float:
+    start = time.monotonic()
+    while not condition(fleet := ask("")):
+        if time.monotonic() > start + 120:
+            sys.exit(f"the fleet never got there: {json.dumps(fleet)}")
+        time.sleep(0.2)
+    return time.monotonic() - start
 
 
 @dataclass

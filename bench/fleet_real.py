@@ -8,16 +8,14 @@ import json
 import os
 import secrets
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fleet_network import CONTROLLER, Host, hosts_in_a_tree
+from fleet_network import CONTROLLER, Host, ask, hosts_in_a_tree, running, seconds_until
 from harness import SACCADE, measure, test_data
 
 PARENTS = {"cloud": None, "edge": "cloud", "device": "edge", "road": "device", "square": "device"}
@@ -33,24 +31,6 @@ REQUESTS = [
 WINDOW = 10
 
 
-def ask(path: str, body: object = None) -> Any:
-    data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(
-        f"http://127.0.0.1:8750/api/fleet{path}", data, {"Content-Type": "application/json"}
-    )
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as reply:
-        return json.load(reply)
-
-
-def seconds_until(condition: Callable[[Any], bool]) -> float:
-    start = time.monotonic()
-    while not condition(fleet := ask("")):
-        if time.monotonic() > start + 120:
-            sys.exit(f"the fleet never got there: {json.dumps(fleet)}")
-        time.sleep(0.2)
-    return time.monotonic() - start
-
-
 def settings(models: list[str], delayed: bool) -> dict[str, Any]:
     here_ms = measure(SACCADE, "fleet", "profile", models[-1], "--json").json()["ms"]
     nodes: dict[str, dict[str, Any]] = {name: {"remote": True, "tier": "sensor"} for name in PARENTS}
@@ -60,15 +40,6 @@ def settings(models: list[str], delayed: bool) -> dict[str, Any]:
         nodes[name] |= {"mbps": mbps, "delay": f"{delay_ms * delayed}ms", "interface": "up0"}
     cameras = {name: {"source": str(test_data() / clip), "node": name, "fps": 1} for name, clip in CLIPS.items()}
     return {"fleet": {"listen": CONTROLLER, "nodes": nodes, "cameras": cameras, "models": models}}
-
-
-@contextlib.contextmanager
-def running(*command: object) -> Iterator["subprocess.Popen[bytes]"]:
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 def forecast_errors(windows: int) -> list[float]:

@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 from harness import SACCADE, looped, measure, print_table, report, test_data
+from live_bursts import bench_bursts
 from live_capacity import busy_cameras, capacity, quiet_cameras
 from live_memory import bench_memory
 from live_policies import bench_policies
 from live_recording import bench_kills, bench_recording_cost
 from live_server import STAGGER_SECONDS, Settings
 
-PARTS = ["streams", "profiling", "quiet", "policies", "recording", "kills", "memory"]
+PARTS = ["streams", "profiling", "quiet", "policies", "bursts", "recording", "kills", "memory"]
 ROAD: Settings = {"classes": "vehicle", "lines": {"main": [0, 0.75, 1, 0.75]}}
 
 
@@ -65,6 +66,8 @@ def main() -> None:
         figures = bench_capacity(data, folder, parts, arguments.earlier and arguments.earlier.resolve())
         if "policies" in parts:
             bench_policies(cameras_for_policies(roads, 60, folder), 60, figures)
+        if "bursts" in parts:
+            bench_bursts(data, folder, figures)
         if "recording" in parts:
             bench_recording_cost(busy_cameras(data, folder), figures)
         if "kills" in parts:

@@ -16,6 +16,7 @@ from typing import Any
 from harness import SACCADE
 
 STAGGER_SECONDS = 20
+STARTING_SECONDS = 6  # for cameras that all start at once
 Settings = dict[str, Any]
 
 
@@ -88,8 +89,10 @@ class Outcome:
         return sum(task.latency for task in self.tasks) / len(self.tasks)
 
 
-def play(cameras: list[Settings], seconds: int, engine: Settings, binary: Path = SACCADE) -> Outcome:
-    """Starts the cameras in ten groups over STAGGER_SECONDS, so their clips must be that much longer."""
+def play(
+    cameras: list[Settings], seconds: int, engine: Settings, binary: Path = SACCADE, stagger: float = STAGGER_SECONDS
+) -> Outcome:
+    """Starts the cameras in ten groups over `stagger` seconds, so their clips must be that much longer."""
     print(f"playing {len(cameras)} cameras, {engine}", file=sys.stderr)
     with serving({"engine": engine}, binary) as server:
         for group in range(1, 11):
@@ -97,7 +100,8 @@ def play(cameras: list[Settings], seconds: int, engine: Settings, binary: Path =
                 f"c{i}": camera | {"loop": False} for i, camera in enumerate(cameras) if i * 10 < group * len(cameras)
             }
             (server.folder / "saccade.yaml").write_text(json.dumps({"engine": engine, "cameras": some}))
-            time.sleep(STAGGER_SECONDS / 10)
+            time.sleep(stagger / 10)
+        time.sleep(0 if stagger else STARTING_SECONDS)
         start = time.time()
         before = [server.metric(name) for name in ("cpu_seconds", "engine_seconds")]
         time.sleep(seconds)

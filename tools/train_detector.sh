@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Trains the built-in detector, in about two hours on one core. Run it again to resume.
+# Trains the built-in detector, then its exit and its cut, in about two and a half hours on one core. Run it again to resume.
 #   tools/train_detector.sh [OPTIONS FOR tools/detector/train.py]
-# It replaces src/saccade/inference/saccade-nano.onnx; rebuild afterwards.
+# It replaces src/saccade/inference/saccade-nano.onnx and saccade-nano-cut.onnx; rebuild afterwards.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -24,4 +24,6 @@ detr=$(path_of detr-resnet-50)
 # Otherwise the C library hands each step's memory back to the system, and has to fault it in again.
 export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=4000000000
 "$python" "$root/tools/detector/train.py" --data "$data" --yolox "$yolox" --detr "$detr" --work "$work" "$@"
+"$python" "$root/tools/detector/train_cut.py" --data "$data" --detector "$work/model.onnx" --work "$work/cut"
 cp "$work/model.onnx" "$root/src/saccade/inference/saccade-nano.onnx"
+cp "$work/cut/cut.onnx" "$root/src/saccade/inference/saccade-nano-cut.onnx"

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from backgrounds import blobs, clear_still_doubts, doubt_unboxed_motion, find_backgrounds, moving_mask, relit, within
 from pictures import FOUR_WHEELED, PERSON, TWO_WHEELED, Array, Picture, areas, nestings, one_of, overlaps
-from teachers import Detr, Found, Yolox
+from teachers import Found, Teacher
 
 # How often each set is drawn, on the scale of clips.tsv.
 STILLS = {
@@ -87,8 +87,9 @@ def read_frames(file: Path, count: int) -> dict[int, Array]:
 
 
 class Labeller:
-    def __init__(self, data: Path, yolox: Path, detr: Path, cache: Path) -> None:
-        self.data, self.yolox, self.detr, self.cache = data, Yolox(yolox), Detr(detr), cache
+    def __init__(self, data: Path, teacher: Teacher, doubter: Teacher | None, cache: Path) -> None:
+        """The doubter finds what the stills' publishers may have left unboxed."""
+        self.data, self.teacher, self.doubter, self.cache = data, teacher, doubter, cache
         cache.mkdir(parents=True, exist_ok=True)
 
     def sources(self) -> Iterator[tuple[str, float, list[Picture]]]:
@@ -99,10 +100,10 @@ class Labeller:
             for row in csv.DictReader(table, delimiter="\t"):
                 yield Path(row["file"]).stem, float(row["weight"]), self.clip(row)
 
-    def ask_detr(self, key: str, pixels: Array, area: int) -> list[Found]:
+    def ask_teacher(self, key: str, pixels: Array, area: int) -> list[Found]:
         file = self.cache / f"{key}.pickle"
         if not file.exists():
-            file.write_bytes(pickle.dumps(self.detr.find(pixels, area)))
+            file.write_bytes(pickle.dumps(self.teacher.find(pixels, area)))
         return list(pickle.loads(file.read_bytes()))
 
     def stills(self, name: str) -> list[Picture]:
@@ -130,13 +131,13 @@ class Labeller:
         for image in coco["images"]:
             picture = pictures[image["id"]]
             if name == "mixed_street_traffic":  # the one set with many pedestrians, none of them boxed
-                found = self.ask_detr(f"{name}-{Path(image['file_name']).stem}", picture.pixels, 260_000)
+                found = self.ask_teacher(f"{name}-{Path(image['file_name']).stem}", picture.pixels, 260_000)
                 for one in found:
                     if one.name == "person" and one.score >= SURE:
                         add_person(picture, one.box, PERSON)
                 doubt_unboxed(picture, found, DOUBTFUL)
-            if name not in FROM_ABOVE:
-                doubt_unboxed(picture, self.yolox.find(picture.pixels, 500_000), 0.15)
+            if self.doubter and name not in FROM_ABOVE:
+                doubt_unboxed(picture, self.doubter.find(picture.pixels, 500_000), 0.15)
             clear_still_doubts(picture)
             doubt_unboxed_motion(picture)
         return list(pictures.values())
@@ -155,7 +156,7 @@ class Labeller:
         if row["labels"] == "tracks":
             self.label_by_tracks(pictures, self.data / "tracks" / file.stem / "gt.txt")
         for index, picture in pictures.items():
-            found = self.ask_detr(f"{file.stem}-{index}", picture.pixels, 1000 * int(row["teacher_kilopixels"]))
+            found = self.ask_teacher(f"{file.stem}-{index}", picture.pixels, 1000 * int(row["teacher_kilopixels"]))
             if row["labels"] == "tracks":  # which are of motor vehicles only, and not of the farthest
                 doubt_unboxed(picture, [one for one in found if one.name not in ("person", "bicycle")], DOUBTFUL)
                 found = [one for one in found if one.name in ("person", "bicycle")]

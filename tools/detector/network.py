@@ -137,8 +137,13 @@ class Network(torch.nn.Module):
         ]
 
     def forward(self, pictures: Tensor) -> Tensor:
-        values, levels = {"images": pictures}, []
-        for kind, inputs, output, reach in self.steps:
+        return self.resume({"images": pictures})
+
+    def resume(self, values: dict[str, Tensor]) -> Tensor:
+        """From the step after the last of these values. They must be all that the later steps read."""
+        last = max((index for index, step in enumerate(self.steps) if step[2] in values), default=-1)
+        levels = []
+        for kind, inputs, output, reach in self.steps[last + 1 :]:
             if kind == "Conv":
                 values[output] = self.convolutions[output](values[inputs[0]])
             elif kind == "Sigmoid":  # half of a SiLU, or on a score

@@ -17,6 +17,7 @@ from label import FROM_ABOVE, Labeller
 from loss import anchors, detection_loss
 from network import Network, adapted
 from samples import Sampler, Source, as_input
+from teachers import Detr, Yolox
 
 BATCH = 16
 SIZES = [(192, 192), (256, 160), (192, 160), (256, 224)]  # small crops see more cameras in the same time
@@ -25,12 +26,10 @@ WARM_UP_STEPS = 150
 CHECKPOINT_STEPS = 250
 
 
-def prepare(options: argparse.Namespace) -> Sampler:
-    file = options.work / "pictures.pickle"
+def prepare(labeller: Labeller, file: Path) -> Sampler:
     if not file.exists():
         sources: list[Source] = []
         cutouts: list[Cutout] = []
-        labeller = Labeller(options.data, options.yolox, options.detr, options.work / "found")
         for name, weight, pictures in labeller.sources():
             sources.append(Source(weight, pictures, name in FROM_ABOVE))
             cutouts += [cutout for picture in pictures for cutout in cut_out(picture, name in FROM_ABOVE)]
@@ -97,7 +96,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
-    train(options, prepare(options))
+    labeller = Labeller(options.data, Detr(options.detr), Yolox(options.yolox), options.work / "found")
+    train(options, prepare(labeller, options.work / "pictures.pickle"))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ struct ModelArguments {
   std::optional<double> confidence;
   std::string runtime = "auto";
   std::string precision = "auto";
+  bool early_exit = true;
 };
 
 struct VideoArguments {

@@ -17,10 +17,7 @@ class Unanswered : public Error {
 };
 
 output::Json ask_controller(const FleetArguments& arguments, const std::string& path, net::Call call = {}) {
-  std::string server = arguments.server.find("://") == std::string::npos ? net::Address::parse(arguments.server).url()
-                                                                         : arguments.server;
-  if (server.ends_with('/')) server.pop_back();
-  call.url = server + "/api/fleet" + path;
+  call.url = server_url(arguments.server) + "/api/fleet" + path;
   call.token = trim(environment("SACCADE_TOKEN").value_or(""));
   net::Answer answer;
   try {
@@ -73,6 +70,12 @@ void follow_request(const FleetArguments& arguments, int64_t id, bool json) {
 
 }  // namespace
 
+std::string server_url(const std::string& typed) {
+  std::string url = typed.find("://") == std::string::npos ? net::Address::parse(typed).url() : typed;
+  if (url.ends_with('/')) url.pop_back();
+  return url;
+}
+
 void request_of_fleet(const FleetArguments& arguments, bool json) {
   const FleetArguments::Request& asked = arguments.request;
   output::Json body{{"camera", asked.camera},
@@ -80,7 +83,9 @@ void request_of_fleet(const FleetArguments& arguments, bool json) {
                     {"model", asked.model},
                     {"latency_ms", server::parse_latency(asked.latency) / 1ms},
                     {"accuracy", parse_accuracy(asked.accuracy)},
-                    {"priority", asked.priority}};
+                    {"priority", asked.priority},
+                    {"lines", asked.lines},
+                    {"classes", asked.classes}};
   if (!asked.duration.empty()) body["duration"] = parse_duration(asked.duration).count();
   if (asked.follow) {
     interruption();

@@ -15,9 +15,14 @@ struct FleetArguments {
     std::string listen, advertise;
   } agent;
 
+  struct Join {
+    std::string server, fingerprint, name;
+  } join;
+
   std::string server = "http://127.0.0.1:8750";
   struct Request {
     std::string camera, task, model, latency, accuracy, duration;
+    std::vector<std::string> lines, classes;
     int priority = 0;
     bool follow = false;
   } request;
@@ -38,7 +43,11 @@ struct FleetArguments {
   } library;
 };
 
+/// From "HOST", "HOST:PORT" or a URL, with no slash at its end.
+std::string server_url(const std::string& typed);
+
 void run_fleet_agent(const FleetArguments& arguments, bool json);
+void join_server(const FleetArguments& arguments, bool json);
 void request_of_fleet(const FleetArguments& arguments, bool json);
 void cancel_on_fleet(const FleetArguments& arguments, bool json);
 void show_fleet(const FleetArguments& arguments, bool json);

@@ -30,6 +30,20 @@ struct FleetGrammar {
         ->type_name("");
   }
 
+  void add_joining() const {
+    CLI::App& join = command("join", "Lend this computer to a busy server, which then hands it part of the detecting",
+                             "  SACCADE_TOKEN=... saccade fleet join 192.168.1.10", join_server);
+    join.add_option("SERVER", arguments.join.server, "The address of its page; put its token in SACCADE_TOKEN")
+        ->required()
+        ->type_name("");
+    const auto add = adder(join);
+    add(kGeneral, "--fingerprint", arguments.join.fingerprint, "SHA256",
+        "That of the certificate which the server made for itself, as it prints when it starts");
+    add(kGeneral, "--name", arguments.join.name, "NAME", "How the server shows this computer [its host name]");
+    add_threads(join, arguments.input);
+    join.get_option("--threads")->description("How many detections to run at once [one for each CPU]");
+  }
+
   void add_running() const {
     CLI::App& controller = command("controller", "Run the controller: take requests, place models and start agents",
                                    "  saccade fleet controller fleet.yaml",
@@ -57,15 +71,22 @@ struct FleetGrammar {
 
   void add_asking() const {
     FleetArguments::Request& asked = arguments.request;
-    CLI::App& request = client("request", "Ask the fleet to run a task, such as spotting people, on a camera",
-                               "  saccade fleet request gate people --latency 300ms --accuracy 0.7 --follow\n"
-                               "  saccade fleet request road vehicles --latency 1s --for 2h",
-                               request_of_fleet);
+    CLI::App& request =
+        client("request", "Ask the fleet for boxes, counts, poses or a model's task, on a camera",
+               "  saccade fleet request road counts --line 0,0.75,1,0.75 --classes vehicle --latency 1s\n"
+               "  saccade fleet request gate boxes --classes person --latency 300ms --follow\n"
+               "  saccade fleet request gate people --latency 300ms --accuracy 0.7 --for 2h",
+               request_of_fleet);
     request.add_option("CAMERA", asked.camera, "A camera that 'saccade fleet status' lists")->required()->type_name("");
-    request.add_option("TASK", asked.task, "A task that it lists, such as people")->required()->type_name("");
+    request.add_option("TASK", asked.task, "boxes, counts, poses, or another that it lists")->required()->type_name("");
     const auto add = adder(request);
     add("What", "--latency", asked.latency, "TIME", "The most time from a frame to its result, such as 300ms")
         ->required();
+    add("What", "--line", asked.lines, "[NAME=]X1,Y1,X2,Y2", "For counts: a line, from 0 to 1; may be repeated")
+        ->allow_extra_args(false);
+    add("What", "--classes", asked.classes, "LIST", "For boxes and counts: such as vehicle,person [all road users]")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     add("What", "--accuracy", asked.accuracy, "SHARE", "The lowest acceptable accuracy, such as 0.8 or 80% [any]");
     add("What", "--for", asked.duration, "TIME", "How long to run, from the first result [until it is cancelled]");
     add("What", "--priority", asked.priority, "N", "From 0 to 9, or to your tenant's limit; higher is served first [0]")
@@ -153,11 +174,14 @@ struct FleetGrammar {
 void add_fleet(CLI::App& app, FleetArguments& arguments, bool& json) {
   arguments.serve.needs_fleet = true;
   CLI::App& parent =
-      *app.add_subcommand("fleet", "Share models among tenants, across device, edge and cloud")->require_subcommand(1);
+      *app.add_subcommand("fleet", "Use more computers: help a busy server, or share models among tenants")
+           ->require_subcommand(1);
   parent.footer(
-      "Examples:\n  saccade fleet controller fleet.yaml\n  saccade fleet request gate people --latency 300ms --follow\n"
+      "Examples:\n  saccade fleet join 192.168.1.10\n  saccade fleet controller fleet.yaml\n"
+      "  saccade fleet request road counts --line 0,0.75,1,0.75 --latency 1s --follow\n"
       "  saccade fleet status");
   const FleetGrammar grammar{parent, arguments, json};
+  grammar.add_joining();
   grammar.add_running();
   grammar.add_asking();
   grammar.add_preparing();

@@ -33,7 +33,12 @@ void plan_fleet(const FleetArguments& arguments, bool json) {
   install_all(settings->models);
   const fleet::Controller controller(settings->topology, fleet::load_cards(settings->models), settings->policy,
                                      real_clock());
-  for (const fleet::Query& query : queries) controller.check_names(query);
+  for (const fleet::Query& query : queries) {
+    controller.check_names(query);
+    if (controller.is_analysis(query))
+      throw UsageError("'{}' cannot be planned ahead: its cost goes by the traffic, and is measured as it runs",
+                       query.task);
+  }
 
   fleet::Conditions conditions = fleet::Conditions::nominal(controller.topology(), controller.models());
   conditions.cushion = settings->policy.cushion;

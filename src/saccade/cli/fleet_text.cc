@@ -18,7 +18,7 @@ std::string ms_text(const Json& value) {
 }
 
 std::string nodes_text(const Json& nodes) {
-  std::vector<output::Row> rows{{"node", "tier", "state", "cores used", "Mbit/s used", "notes"}};
+  std::vector<output::Row> rows{{"node", "tier", "state", "cores used", "CPU", "Mbit/s used", "notes"}};
   for (const Json& node : nodes) {
     std::vector<std::string> notes{cell(node, "problem")};
     for (const Json& other : node.at("unreachable"))
@@ -27,10 +27,15 @@ std::string nodes_text(const Json& nodes) {
       if (const double factor = node.at(key); factor > 1.5)
         notes.push_back(std::format("{} takes {:.1f} times as long", what, factor));
     }
+    for (const Json& handed : node.at("handed_over")) {
+      if (const int64_t done = handed.at("pictures").get<int64_t>() + handed.at("features").get<int64_t>(); done > 0)
+        notes.push_back(std::format("handed {} to {}", count_text(done, "detection"), cell(handed, "to")));
+    }
     std::erase(notes, "");
     const Json& uplink = node.at("uplink_mbps");
     rows.push_back({cell(node, "name"), cell(node, "tier"), cell(node, "state"),
                     node.at("cores") == 0 ? "" : cell(node, "used_cores") + " of " + cell(node, "cores"),
+                    std::format("{:.0f}%", 100 * node.at("cpu").get<double>()),
                     uplink.is_null()
                         ? ""
                         : std::format("{:.2f} of {}", node.at("traffic_mbps").get<double>(), uplink.get<double>()),
@@ -40,7 +45,7 @@ std::string nodes_text(const Json& nodes) {
 }
 
 std::string offer_text(const Json& status) {
-  std::vector<std::string> cameras, tasks;
+  std::vector<std::string> cameras, tasks{"boxes", "counts", "poses"};
   for (const Json& camera : status.at("cameras"))
     cameras.push_back(cell(camera, "name") +
                       (cell(camera, "problem").empty() ? "" : " (" + cell(camera, "problem") + ")"));
@@ -49,10 +54,31 @@ std::string offer_text(const Json& status) {
     for (const auto& [task, exits] : model.at("tasks").items())
       best[task] = std::max(best[task], std::ranges::max(exits.get<std::vector<double>>()));
   }
-  tasks.reserve(best.size());
   for (const auto& [task, accuracy] : best)
     tasks.push_back(std::format("{} (accuracy up to {})", printable(task), accuracy));
   return cameras.empty() ? "" : std::format("Cameras: {}\nTasks: {}\n", join(cameras, ", "), join(tasks, ", "));
+}
+
+std::string analyses_text(const Json& analyses) {
+  std::vector<output::Row> rows{{"camera", "finds", "on", "state", "requests"}};
+  for (const Json& each : analyses) {
+    rows.push_back({cell(each, "camera"), cell(each, "finds"), cell(each, "node"),
+                    cell(each, cell(each, "problem").empty() ? "state" : "problem"), cell(each, "requests")});
+  }
+  return analyses.empty() ? "" : output::text_table(rows);
+}
+
+std::string answer_text(const Json& answer) {
+  if (answer.contains("label"))
+    return std::format("{} ({:.2f})", cell(answer, "label"), answer.at("score").get<double>());
+  std::vector<std::string> parts;
+  for (const Json& line : answer.value("lines", Json::array()))
+    parts.push_back(
+        std::format("{} {} forward, {} backward", cell(line, "name"), cell(line, "forward"), cell(line, "backward")));
+  std::map<std::string, int> classes;
+  for (const Json& object : answer.value("objects", Json::array())) ++classes[cell(object, "class")];
+  for (const auto& [name, count] : classes) parts.push_back(std::format("{} {}", name, count));
+  return parts.empty() ? "nothing" : join(parts, answer.contains("lines") ? "; " : ", ");
 }
 
 }  // namespace
@@ -75,7 +101,7 @@ std::string placements_text(const Json& placements) {
 }
 
 std::string requests_text(const Json& requests) {
-  std::vector<output::Row> rows{{"id", "tenant", "camera", "task", "asked", "given", "state"}};
+  std::vector<output::Row> rows{{"id", "tenant", "camera", "task", "asked", "given", "answer", "state"}};
   for (const Json& request : requests) {
     const Json& service = request.at("service");
     std::string state = cell(request, "state");
@@ -86,20 +112,21 @@ std::string requests_text(const Json& requests) {
     };
     rows.push_back({cell(request, "id"), cell(request, "tenant"), cell(request, "camera"), cell(request, "task"),
                     terms(request), service.is_null() || service.at("latency_ms").is_null() ? "" : terms(service),
-                    state});
+                    request.at("answer").is_null() ? "" : answer_text(request.at("answer")), state});
   }
   return requests.empty() ? "No requests\n" : output::text_table(rows);
 }
 
 std::string result_text(const Json& result) {
-  return std::format("frame {}: {} ({:.2f}) after {}\n", cell(result, "frame"), cell(result, "label"),
-                     result.at("score").get<double>(), ms_text(result.at("latency_ms")));
+  return std::format("frame {}: {} after {}\n", cell(result, "frame"), answer_text(result),
+                     ms_text(result.at("latency_ms")));
 }
 
 std::string fleet_text(const Json& status) {
   std::vector<std::string> parts{offer_text(status)};
   if (status.contains("nodes"))
-    parts.insert(parts.end(), {nodes_text(status.at("nodes")), placements_text(status.at("deployments"))});
+    parts.insert(parts.end(), {nodes_text(status.at("nodes")), analyses_text(status.at("analyses")),
+                               placements_text(status.at("deployments"))});
   parts.push_back(requests_text(status.at("requests")));
   std::erase(parts, "");
   return join(parts, "\n");

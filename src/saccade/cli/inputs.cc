@@ -52,7 +52,9 @@ inference::RuntimeOptions runtime_for(const ModelArguments& arguments) {
   using enum inference::RuntimeOptions::Kind;
   const std::map<std::string, inference::RuntimeOptions::Kind> runtimes{
       {"auto", kAuto}, {"native", kNative}, {"openvino", kOpenVino}, {"onnxruntime", kOnnxRuntime}, {"cuda", kCuda}};
-  return {runtimes.at(arguments.runtime), arguments.precision == "f32"};
+  return {.kind = runtimes.at(arguments.runtime),
+          .full_precision = arguments.precision == "f32",
+          .early_exit = arguments.early_exit};
 }
 
 ModelChoice::ModelChoice(const ModelArguments& arguments, sampling::Task task) {

@@ -40,6 +40,10 @@ void add_detector(CLI::App& command, ModelArguments& models) {
       "The lowest detection score that starts a track [set by the model]")
       ->transform(share_from(0.01));
   add_runtime_options(command, models);
+  command
+      .add_flag("!--no-early-exit", models.early_exit,
+                "Run all of the built-in detector's layers, even where its first ones see nothing")
+      ->group("Speed");
 }
 
 void add_pose_model(CLI::App& command, ModelArguments& models) {

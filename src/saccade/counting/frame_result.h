@@ -18,6 +18,7 @@ struct FrameResult {
   std::optional<Frame> frame;  ///< None at the end.
   motion::Thumbnail thumbnail;
   sampling::Configuration configuration;
+  sampling::Configuration wish;        ///< What that would be without overload.
   std::optional<sampling::View> view;  ///< None if the frame was skipped, and so has no detections or tracks.
   bool analysed = false;               ///< The detector ran. In a still scene, its last detections are used again.
   std::vector<Detection> detections;

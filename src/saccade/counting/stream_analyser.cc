@@ -104,6 +104,12 @@ void StreamAnalyser::begin(const Frame& frame) {
   if (begun_.size() > 1) send_ahead(begun);
 }
 
+bool StreamAnalyser::can_take_more(const media::Demand& demand, Seconds delay) const {
+  constexpr size_t kMostInFlight = 4;
+  // A judge of stillness must know the latest result.
+  return delay * demand.frames_per_second.value_or(1) > 1s && demand.judge == nullptr && in_flight() < kMostInFlight;
+}
+
 void StreamAnalyser::send_ahead(Begun& begun) {
   const std::optional<sampling::View> view = sampler_->expected_view(begun.frame.time);
   if (!view || !begun.views.empty()) return;
@@ -181,6 +187,7 @@ void StreamAnalyser::detect_and_track(Begun& begun, const sampling::FrameSampler
     times_.run(Stage::kPlan, [&] { sampler_->observe({plan, detections, result.tracks}); });
   }
   result.configuration = sampler_->configuration();
+  result.wish = sampler_->wish();
 }
 
 // Where a match at a line is in doubt, the middle one of the skipped frames is analysed after all, and so on.

@@ -57,6 +57,9 @@ class StreamAnalyser {
   void begin(const Frame& frame);
   FrameResult complete(double most_effort = HUGE_VAL);
   [[nodiscard]] size_t in_flight() const { return begun_.size(); }
+  /// Whether the next frame is better begun before any is completed: a live source's packets have waited for `delay`,
+  /// so it is there already, and can go to the detector with the others.
+  [[nodiscard]] bool can_take_more(const media::Demand& demand, Seconds delay) const;
   /// Ends every track, and gives the events that were still open.
   FrameResult finish();
 

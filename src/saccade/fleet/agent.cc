@@ -1,6 +1,9 @@
 #include "saccade/fleet/agent.h"
 
 #include "saccade/base/error.h"
+#include "saccade/base/thread_budget.h"
+#include "saccade/fleet/analysis_host.h"
+#include "saccade/fleet/detection_worker.h"
 #include "saccade/fleet/profiling.h"
 #include "saccade/fleet/protocol_sockets.h"
 #include "saccade/fleet/running_stage.h"
@@ -30,6 +33,8 @@ class Agent {
       wakeup_.clear();
       while (const std::optional<net::Socket::Message> message = inbox_.receive()) guarded([&] { receive(*message); });
       while (const std::optional<Message> message = control_.receive()) guarded([&] { on_control_message(*message); });
+      detections_.send_replies(inbox_);
+      analyses_.take_results(std::bind_front(&Agent::on_analysis_result, this));
       std::vector<net::Socket*> sockets{control_.socket(), &inbox_};
       bool settled = true;
       for (const auto& [id, running] : stages_) {
@@ -64,6 +69,7 @@ class Agent {
 
   void receive(const net::Socket::Message& received) {
     Message message = decode(received.body);
+    if (detections_.take(received.peer, message)) return;
     if (message.kind == Message::Kind::kPing) {
       inbox_.send(encode({.kind = Message::Kind::kPong, .captured = clock_.now(), .sent = message.sent}),
                   received.peer);
@@ -87,6 +93,8 @@ class Agent {
     if (assignment_.broker != before.broker)
       mqtt_ = assignment_.broker.host.empty() ? nullptr : std::make_unique<net::MqttClient>(assignment_.broker, "");
 
+    analyses_.apply(assignment_);
+    detections_.offer_only(assignment_.cores);
     auto former = std::exchange(stages_, {});
     for (const Stage& stage : assignment_.stages) {
       std::unique_ptr<RunningStage>& running = stages_[stage.id];
@@ -110,25 +118,40 @@ class Agent {
   }
 
   void on_answer(const Stage& stage, const StageEvent::Answer& answer) {
-    constexpr size_t kMostResults = 10'000;  // keeps a report within kLargestControlMessage
     Result result{stage.id, {}, answer.frame, answer.latency.count(), answer.label, answer.score};
     for (const Listener& listener : stage.listeners) {
       if (listener.output != answer.output) continue;
       result.requests.push_back(listener.request);
-      if (mqtt_ && mqtt_->connection() != 0) publish(listener, stage.work.camera, answer);
+      publish(result, listener.request, listener.tenant, stage.work.camera, answer.task);
     }
-    if (!result.requests.empty() && results_.size() < kMostResults) results_.push_back(std::move(result));
+    keep(std::move(result));
   }
 
-  void publish(const Listener& listener, const std::string& camera, const StageEvent::Answer& answer) {
-    const output::Json json{{"request", listener.request},
-                            {"camera", camera},
-                            {"task", answer.task},
-                            {"frame", answer.frame},
-                            {"label", answer.label},
-                            {"score", output::rounded(answer.score, 3)},
-                            {"latency_ms", output::rounded(answer.latency / 1ms, 1)}};
-    mqtt_->publish(std::format("{}/fleet/{}/{}", assignment_.topic, listener.tenant, listener.request),
+  void on_analysis_result(const AnalysisOrder& order, Result result) {
+    for (const AnalysisOrder::Subscriber& subscriber : order.subscribers) {
+      if (std::ranges::count(result.requests, subscriber.request) > 0)
+        publish(result, subscriber.request, subscriber.tenant, order.work.camera, subscriber.task);
+    }
+    keep(std::move(result));
+  }
+
+  void keep(Result result) {
+    constexpr size_t kMostParts = 10'000;  // results, objects and lines; keeps a report within kLargestControlMessage
+    const size_t parts = 1 + result.answer.objects.size() + result.answer.totals.size();
+    if (result.requests.empty() || result_parts_ + parts > kMostParts) return;
+    result_parts_ += parts;
+    results_.push_back(std::move(result));
+  }
+
+  void publish(const Result& result, int64_t request, const std::string& tenant, const std::string& camera,
+               const std::string& task) {
+    if (!mqtt_ || mqtt_->connection() == 0) return;
+    output::Json json{{"request", request}, {"camera", camera}, {"task", task}, {"frame", result.frame}};
+    json.update(result.label.empty()
+                    ? json_of(result.answer)
+                    : output::Json{{"label", result.label}, {"score", output::rounded(result.score, 3)}});
+    json["latency_ms"] = output::rounded(1000 * result.seconds, 1);
+    mqtt_->publish(std::format("{}/fleet/{}/{}", assignment_.topic, tenant, request),
                    json.dump(-1, ' ', false, output::Json::error_handler_t::replace), false);
   }
 
@@ -171,6 +194,8 @@ class Agent {
 
   void report() {
     Report report{options_.name, address_, {}, std::exchange(results_, {})};
+    result_parts_ = 0;
+    analyses_.add_to(report);
     for (const auto& [id, running] : stages_) report.stages.push_back(running->take_report());
     for (const auto& [node, sender] : neighbours_) {
       if (sender.is_cut()) report.unreachable.push_back(node);
@@ -189,6 +214,8 @@ class Agent {
   net::Socket inbox_;
   std::string address_;
   Wakeup wakeup_;
+  DetectionWorker detections_{usable_cpus(), wakeup_};
+  AnalysisHost analyses_{options_.key, options_.runtime};
   ModelCache models_;
   Assignment assignment_;
   int64_t assignment_number_ = 0;
@@ -197,6 +224,7 @@ class Agent {
   std::map<std::string, FrameSender> neighbours_;
   std::unique_ptr<net::MqttClient> mqtt_;
   std::vector<Result> results_;
+  size_t result_parts_ = 0;
   std::map<std::string, std::vector<double>> unit_seconds_;
   std::map<std::string, Seconds> retime_at_;
   std::deque<std::pair<Seconds, uint32_t>> sent_;

@@ -19,11 +19,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listener, request, tenant, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage::Work, role, camera, source, rate, width, height, model, first, last, wanted,
                                    shapes, replies, fingerprints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stage, id, work, targets, listeners, coarse, also_fine)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, stages, models, neighbours, slowdown, interface, broker, topic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisTerms, lines, classes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder::Work, camera, source, fingerprints, rate, poses, accuracy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder::Subscriber, request, tenant, task, terms, earlier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder, id, work, subscribers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, stages, models, neighbours, slowdown, interface, broker, topic, analyses,
+                                   cores, hand_over)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageReport, id, ready, problem, runs, compute_seconds, arrivals, transfer_seconds,
                                    sent_bytes, dropped, picture_bytes, coarse_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, stage, requests, frame, seconds, label, score)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, address, stages, results, unit_seconds, unreachable, traffic, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeenObject, track, name, score, box, keypoints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisAnswer, totals, objects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, stage, requests, frame, seconds, label, score, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandedOver, pictures, features, taken_back, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, address, stages, results, unit_seconds, unreachable, traffic, problem, busy,
+                                   excess, handed_over)
 
 namespace {
 

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "saccade/base/geometry.h"
+#include "saccade/fleet/analysis_terms.h"
+#include "saccade/fleet/hand_over.h"
 #include "saccade/fleet/protocol.h"
 #include "saccade/inference/chain.h"
 #include "saccade/net/mqtt_client.h"
@@ -67,6 +69,34 @@ struct Stage {
   bool operator==(const Stage&) const = default;
 };
 
+/// One camera, decoded, detected and tracked once for any number of requests.
+struct AnalysisOrder {
+  /// Never changes under one id.
+  struct Work {
+    std::string camera, source;
+    std::vector<std::string> fingerprints;
+    double rate = 0;  ///< Of its answers.
+    bool poses = false;
+    double accuracy = 0;  ///< As for `saccade count`.
+
+    bool operator==(const Work&) const = default;
+  };
+  struct Subscriber {
+    int64_t request = 0;
+    std::string tenant, task;
+    AnalysisTerms terms;
+    LineTotals earlier;  ///< What was counted before it came to this analysis.
+
+    bool operator==(const Subscriber&) const = default;
+  };
+
+  std::string id;
+  Work work;
+  std::vector<Subscriber> subscribers;
+
+  bool operator==(const AnalysisOrder&) const = default;
+};
+
 /// All that one agent should run.
 struct Assignment {
   std::vector<Stage> stages;
@@ -76,6 +106,9 @@ struct Assignment {
   std::string interface;
   net::Broker broker;  ///< Without a host, there is none.
   std::string topic;
+  std::vector<AnalysisOrder> analyses;
+  int cores = 0;  ///< For those, and for the detections that lower nodes hand over.
+  HandOver hand_over = HandOver::kAuto;
 
   bool operator==(const Assignment&) const = default;
 };
@@ -98,6 +131,12 @@ struct Result {
   double seconds = 0;  ///< Since the frame was decoded.
   std::string label;
   double score = 0;
+  AnalysisAnswer answer;  ///< From an analysis, in the place of those two.
+};
+
+/// What an agent has handed to one above it, since it started.
+struct HandedOver {
+  int64_t pictures = 0, features = 0, taken_back = 0, bytes = 0;
 };
 
 struct Report {
@@ -109,6 +148,9 @@ struct Report {
   std::vector<std::string> unreachable;
   double traffic = 0;  ///< Bits a second that leave by its interface.
   std::string problem;
+  double busy = 0;                                ///< The share of its cores that it has used in the last seconds.
+  double excess = 0;                              ///< The share of its detections that it would hand over.
+  std::map<std::string, HandedOver> handed_over;  ///< By node.
 };
 
 /// `assignment` is the number of the one that the agent has.

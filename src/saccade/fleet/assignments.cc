@@ -14,7 +14,8 @@ class AssignmentBuilder {
 
   void add_nodes(const std::vector<Card>& models, const Conditions& conditions) {
     for (size_t index = 0; const Node& node : topology_.nodes) {
-      Assignment& assignment = assignments_[node.name] = {.slowdown = node.slowdown, .interface = node.interface};
+      Assignment& assignment =
+          assignments_[node.name] = {.slowdown = node.slowdown, .interface = node.interface, .cores = node.cores};
       for (const Card& model : models) {
         if (node.cores > 0 && !conditions.nodes[index].unit_seconds.contains(model->digest))
           assignment.models.push_back(model->digest);

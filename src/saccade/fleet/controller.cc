@@ -9,7 +9,6 @@ namespace {
 
 constexpr const char* kStuck = "it gives no results";
 constexpr Seconds kReviewPeriod = 2s;  // a review replans, which costs too much for every tick
-constexpr Seconds kAgeing = 30s;       // in the queue, which counts as one level of priority
 
 void require_among(const std::string& name, const char* kind, const std::set<std::string_view>& names) {
   if (names.contains(name)) return;
@@ -24,7 +23,8 @@ Controller::Controller(Topology topology, std::vector<Card> models, Policy polic
       models_(std::move(models)),
       policy_(std::move(policy)),
       clock_(clock),
-      state_(topology_, run, policy_.own_hosts) {
+      state_(topology_, run, policy_.own_hosts),
+      analyses_(topology_, monitor_, run, policy_.cushion) {
   measure();
 }
 
@@ -40,13 +40,56 @@ void Controller::check_names(const Query& query) const {
       if (query.model.empty() || query.model == model->name) tasks.insert(task.name);
     }
   }
+  if (query.model.empty()) tasks.insert(kAnalysisTasks.begin(), kAnalysisTasks.end());
   require_among(query.camera, "camera", cameras);
   if (!query.model.empty()) require_among(query.model, "model", names);
   require_among(query.task, "task", tasks);
 }
 
-std::optional<Impossibility> Controller::examine(const Query& query) const {
-  const Conditions nominal = Conditions::nominal(topology_, models_);
+bool Controller::is_analysis(const Query& query) const {
+  return query.model.empty() && std::ranges::count(kAnalysisTasks, query.task) > 0 &&
+         std::ranges::none_of(models_, [&](const Card& model) { return query.task_in(*model).has_value(); });
+}
+
+std::vector<const Request*> Controller::requests() const {
+  std::vector<const Request*> all;
+  for (const auto* kind : {&state_.requests, &analyses_.requests}) {
+    for (const auto& [id, request] : *kind) all.push_back(&request);
+  }
+  std::ranges::sort(all, {}, [](const Request* request) { return request->query.id; });
+  return all;
+}
+
+const Request* Controller::find(int64_t request) const {
+  for (const auto* kind : {&state_.requests, &analyses_.requests}) {
+    if (kind->contains(request)) return &kind->at(request);
+  }
+  return nullptr;
+}
+
+std::map<std::string, Assignment> Controller::assignments() const {
+  std::map<std::string, Assignment> all = make_assignments(topology_, models_, state_, monitor_, conditions_);
+  analyses_.add_to(all);
+  for (auto& [host, assignment] : all) assignment.hand_over = policy_.hand_over;
+  return all;
+}
+
+std::optional<Impossibility> Controller::examine(const Query& query) const { return examine(query, 1); }
+
+std::optional<Impossibility> Controller::refusal(const Query& query) const {
+  constexpr double kFastestMachine = 100;  // a GPU beside a small board
+  std::optional<Impossibility> why = examine(query, 1);
+  return why && examine(query, kFastestMachine) ? why : std::nullopt;
+}
+
+std::optional<Impossibility> Controller::examine(const Query& query, double speed) const {
+  if (is_analysis(query)) {
+    const std::string obstacle = analyses_.obstacle(query.camera);
+    return obstacle.empty() ? std::nullopt : std::optional(Impossibility{obstacle});
+  }
+  Topology guessed = topology_;
+  for (Node& node : guessed.nodes) node.slowdown /= node.remote || policy_.own_hosts ? speed : 1;
+  const Conditions nominal = Conditions::nominal(guessed, models_);
   Conditions idle = monitor_.conditions();
   idle.cushion = policy_.cushion;
   for (size_t index = 0; Conditions::OfNode& node : idle.nodes) {
@@ -64,17 +107,23 @@ std::optional<Impossibility> Controller::examine(const Query& query) const {
 void Controller::submit(Request request) {
   request.state = Request::State::kQueued;
   request.queued = now();
+  if (is_analysis(request.query)) {
+    request.reason = "it is about to be placed";
+    analyses_.requests.emplace(request.query.id, std::move(request));
+    return;
+  }
   request.reason = "it waits for the next aggregation";
   if (!policy_.hitchhike || state_.deployment_to_share(request, now()) == nullptr) misses_.push_back(now());
   state_.requests.emplace(request.query.id, std::move(request));
 }
 
 void Controller::cancel(int64_t request) {
-  if (state_.requests.contains(request)) end(request, Request::State::kCancelled);
+  if (find(request) != nullptr) end(request, Request::State::kCancelled);
 }
 
 void Controller::end(int64_t request, Request::State state) {
-  Request ended = std::move(state_.requests.extract(request).mapped());
+  auto& kind = state_.requests.contains(request) ? state_.requests : analyses_.requests;
+  Request ended = std::move(kind.extract(request).mapped());
   if (std::exchange(ended.state, state) == Request::State::kQueued) ended.waited += now() - ended.queued;
   ended.reason.clear();
   on_change(ended);
@@ -91,6 +140,7 @@ void Controller::on_report(const Report& report) {
   monitor_.on_report(now(), report);
   for (const Result& result : report.results) record_result(result);
   for (const StageReport& stage : report.stages) learn_from(stage);
+  for (const Request* request : analyses_.on_report(now(), report)) on_change(*request);
 }
 
 void Controller::record_result(const Result& result) {
@@ -276,9 +326,8 @@ void Controller::advance_deployments() {
 std::vector<Query> Controller::hitchhike() {
   std::vector<Query> queue;
   for (auto& [id, request] : state_.requests) {
-    const bool queued = request.state == Request::State::kQueued;
-    request.query.weight = 1 + request.priority + (queued ? (now() - request.queued) / kAgeing : 0);
-    if (!queued) continue;
+    request.query.weight = request.weight_at(now());
+    if (request.state != Request::State::kQueued) continue;
     if (const Deployment* shared = policy_.hitchhike ? state_.deployment_to_share(request, now()) : nullptr) {
       FleetState::assign(request, *shared, now());
       request.hitchhiked = true;
@@ -298,8 +347,29 @@ void Controller::aggregate(std::vector<Query> queue) {
     for (const int64_t id : plan.served) FleetState::assign(state_.requests.at(id), deployment, now());
   }
   std::erase_if(queue, [&](const Query& query) { return state_.requests.at(query.id).deployment != 0; });
-  for (const Query& query : queue) state_.requests.at(query.id).reason = "no core that is free now would meet it";
+  for (const Query& query : queue) explain_wait(state_.requests.at(query.id));
   if (policy_.hitchhike) Reconfigurer(state_, planner_, conditions_, now(), {}).make_room(queue);
+}
+
+void Controller::explain_wait(Request& request) const {
+  std::vector<std::string> unready;
+  for (size_t index = 0; const Node& node : topology_.nodes) {
+    if (monitor_.is_timing(index++)) unready.push_back(node.name + " is still timing its models");
+    if (node.cores > 0 && monitor_.report_of(node.name) == nullptr)
+      unready.push_back(std::format("the agent of {} is not running", node.name));
+  }
+  const bool has_cores = std::ranges::any_of(conditions_.nodes, [](const auto& node) { return node.free_cores > 0; });
+  if (!unready.empty()) {
+    request.reason = join(unready, "; ") + (has_cores ? "; the other nodes' free cores cannot meet it" : "");
+  } else if (!has_cores) {
+    request.reason = "every core is in use";
+  } else if (request.examined < now() - kReviewPeriod) {  // which takes a plan for each exit
+    request.examined = now();
+    request.reason =
+        examine(request.query)
+            .value_or(Impossibility{"the free cores, or what is left of the links to them, are too slow for it"})
+            .reason;
+  }
 }
 
 Seconds Controller::aggregation_period() const {
@@ -335,14 +405,16 @@ void Controller::review() {
 
 void Controller::tick() {
   std::vector<int64_t> expired;
-  for (const auto& [id, request] : state_.requests) {
-    if (request.started && request.duration && now() >= *request.started + *request.duration) expired.push_back(id);
+  for (const Request* request : requests()) {
+    if (request->started && request->duration && now() >= *request->started + *request->duration)
+      expired.push_back(request->query.id);
   }
   for (const int64_t id : expired) end(id, Request::State::kDone);
   while (!misses_.empty() && misses_.front() < now() - 1min) misses_.pop_front();
   state_.settle(now());
   measure();
   advance_deployments();
+  analyses_.tick(now());
 
   if (now() - reviewed_ >= kReviewPeriod || monitor_.last_shift() > reviewed_) review();
   std::vector<Query> queue = hitchhike();

@@ -4,6 +4,7 @@
 
 #include "saccade/base/clock.h"
 #include "saccade/fleet/advice.h"
+#include "saccade/fleet/analysis_scheduler.h"
 #include "saccade/fleet/assignments.h"
 #include "saccade/forecast/ewma.h"
 
@@ -24,6 +25,7 @@ struct Policy {
   bool scaling = true;
   double cushion = 0.9;    ///< See Conditions.
   bool own_hosts = false;  ///< See FleetState.
+  HandOver hand_over = HandOver::kAuto;
 };
 
 /// Makes every decision of the fleet. It has no threads or sockets, and its time is given to it, so simulation runs the
@@ -37,6 +39,10 @@ class Controller {
   void check_names(const Query& query) const;
   /// Nothing if the fleet could meet it when idle.
   [[nodiscard]] std::optional<Impossibility> examine(const Query& query) const;
+  /// The same; but nothing if a machine that has not been timed might be fast enough.
+  [[nodiscard]] std::optional<Impossibility> refusal(const Query& query) const;
+  /// It asks for boxes, counts or poses, and no model has a task of that name.
+  [[nodiscard]] bool is_analysis(const Query& query) const;
   /// Its names must be right, and its id new.
   void submit(Request request);
   void cancel(int64_t request);
@@ -47,17 +53,20 @@ class Controller {
   void on_goodbye(const std::string& host) { monitor_.on_goodbye(host); }
   /// Call it several times a second.
   void tick();
-  [[nodiscard]] std::map<std::string, Assignment> assignments() const {
-    return make_assignments(topology_, models_, state_, monitor_, conditions_);
-  }
+  [[nodiscard]] std::map<std::string, Assignment> assignments() const;
 
-  /// Called when a request has its first result, and when it is over and leaves the state.
+  /// Called when a request has its first result or new totals, and when it is over and leaves the state.
   std::function<void(const Request&)> on_change = [](const Request&) {};
   std::function<void(const std::string&)> log = [](const std::string&) {};
 
   [[nodiscard]] const Topology& topology() const { return topology_; }
   [[nodiscard]] const std::vector<Card>& models() const { return models_; }
   [[nodiscard]] const FleetState& state() const { return state_; }
+  [[nodiscard]] const AnalysisScheduler& analyses() const { return analyses_; }
+  /// The live ones of both, in order.
+  [[nodiscard]] std::vector<const Request*> requests() const;
+  /// Null unless it is live.
+  [[nodiscard]] const Request* find(int64_t request) const;
   [[nodiscard]] const Monitor& monitor() const { return monitor_; }
   [[nodiscard]] const Conditions& conditions() const { return conditions_; }
   [[nodiscard]] Seconds now() const { return clock_.now(); }
@@ -79,6 +88,9 @@ class Controller {
   /// Gives queued requests to deployments that already meet them. Returns the others whose cameras work.
   std::vector<Query> hitchhike();
   void aggregate(std::vector<Query> queue);
+  /// Remote machines that have not been timed are taken to be `speed` times as fast as this one.
+  [[nodiscard]] std::optional<Impossibility> examine(const Query& query, double speed) const;
+  void explain_wait(Request& request) const;
 
   Topology topology_;
   std::vector<Card> models_;
@@ -87,6 +99,7 @@ class Controller {
   PlacementPlanner planner_{topology_, models_, policy_.rules};
   Monitor monitor_{topology_, models_, policy_.scaling};
   FleetState state_;
+  AnalysisScheduler analyses_;
   Conditions conditions_;              ///< With the deployments.
   forecast::Ewma start_seconds_{0.2};  ///< Of about the last five starts.
   std::deque<Seconds> misses_;         ///< When, in the last minute, new requests could not hitchhike.

@@ -32,8 +32,20 @@ void FleetState::assign(Request& request, const Deployment& deployment, Seconds 
     request.handover = {.to = deployment.id};
     return;
   }
+  begin(request, deployment.id, now);
+}
+
+void FleetState::requeue(Request& request, const std::string& reason, Seconds now) {
+  request.state = Request::State::kQueued;
+  request.deployment = 0;
+  request.queued = now;
+  request.reason = reason;
+  request.results.restart();
+}
+
+void FleetState::begin(Request& request, int64_t deployment, Seconds now) {
   request.state = Request::State::kStarting;
-  request.deployment = deployment.id;
+  request.deployment = deployment;
   request.waited += now - request.queued;
   request.settled = now;
   request.reason.clear();
@@ -44,15 +56,7 @@ void FleetState::withdraw(int64_t deployment, const std::string& reason, Seconds
   for (auto& [id, request] : requests) {
     if (request.handover && request.handover->to == deployment) request.handover.reset();
     if (request.deployment != deployment) continue;
-    if (request.handover) {
-      complete_handover(request, now);
-      continue;
-    }
-    request.state = Request::State::kQueued;
-    request.deployment = 0;
-    request.queued = now;
-    request.reason = reason;
-    request.results.restart();
+    request.handover ? complete_handover(request, now) : requeue(request, reason, now);
   }
 }
 

@@ -24,6 +24,9 @@ class FleetState {
   Deployment& deploy(const Plan& plan, Conditions& conditions, Seconds now);
   /// Gives it a queued request, or begins to hand a served one over to it.
   static void assign(Request& request, const Deployment& deployment, Seconds now);
+  /// Takes a request out of the queue, and puts one back.
+  static void begin(Request& request, int64_t deployment, Seconds now);
+  static void requeue(Request& request, const std::string& reason, Seconds now);
   /// Removes it. Its requests go back to the queue, unless they are being handed over to another.
   void withdraw(int64_t deployment, const std::string& reason, Seconds now);
   /// Ends handovers that are complete.

@@ -14,7 +14,16 @@ CREATE TABLE requests (
   model TEXT NOT NULL, latency REAL NOT NULL, accuracy REAL NOT NULL, priority INTEGER NOT NULL, duration REAL,
   submitted REAL NOT NULL, started REAL, waited REAL NOT NULL DEFAULT 0, ending TEXT);
 CREATE INDEX requests_by_tenant ON requests (tenant, id);
+)",
+                                       R"(
+ALTER TABLE requests ADD COLUMN lines TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE requests ADD COLUMN classes TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE requests ADD COLUMN totals TEXT NOT NULL DEFAULT '{}';
 )"};
+
+std::string json_text(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 std::optional<Seconds> unless_zero(double seconds) {
   return seconds > 0 ? std::optional(Seconds(seconds)) : std::nullopt;
@@ -29,18 +38,22 @@ int64_t Ledger::begin_run() { return database_.integer("UPDATE runs SET last = l
 int64_t Ledger::add(const Request& request) {
   const Query& query = request.query;
   const int64_t id = database_.integer(
-      "INSERT INTO requests (tenant, camera, task, model, latency, accuracy, priority, duration, submitted) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?) RETURNING id",
+      "INSERT INTO requests (tenant, camera, task, model, latency, accuracy, priority, duration, submitted, lines, "
+      "classes) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?) RETURNING id",
       {request.tenant, query.camera, query.task, query.model, query.latency.count(), query.accuracy,
-       int64_t{request.priority}, request.duration.value_or(0s).count(), request.submitted.count()});
+       int64_t{request.priority}, request.duration.value_or(0s).count(), request.submitted.count(),
+       json_text(request.terms.lines), json_text(request.terms.classes)});
   database_.flush();
   return id;
 }
 
 void Ledger::update(const Request& request) {
-  database_.run("UPDATE requests SET started = nullif(?, 0), waited = ?, ending = nullif(?, '') WHERE id = ?",
-                {request.started.value_or(0s).count(), request.waited.count(),
-                 request.is_over() ? Request::kStateNames[static_cast<size_t>(request.state)] : "", request.query.id});
+  database_.run(
+      "UPDATE requests SET started = nullif(?, 0), waited = ?, ending = nullif(?, ''), totals = ? WHERE id = ?",
+      {request.started.value_or(0s).count(), request.waited.count(),
+       request.is_over() ? Request::kStateNames[static_cast<size_t>(request.state)] : "", json_text(request.totals),
+       request.query.id});
   if (!request.is_over()) return;
   database_.run(
       "DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE tenant = ? AND ending NOT NULL "
@@ -53,7 +66,7 @@ std::vector<Request> Ledger::all() {
   std::vector<Request> requests;
   database_.run(
       "SELECT id, camera, task, model, latency, accuracy, tenant, priority, duration, submitted, started, ending, "
-      "waited "
+      "waited, lines, classes, totals "
       "FROM requests ORDER BY id",
       {}, [&](const store::Row& row) {
         const std::string ending = row.bytes(11);
@@ -67,7 +80,9 @@ std::vector<Request> Ledger::all() {
              .state = ending.empty()     ? kQueued
                       : ending == "done" ? kDone
                                          : kCancelled,
-             .waited = Seconds(row.real(12))});
+             .waited = Seconds(row.real(12)),
+             .terms = {nlohmann::json::parse(row.bytes(13)), nlohmann::json::parse(row.bytes(14))},
+             .totals = nlohmann::json::parse(row.bytes(15))});
       });
   return requests;
 }

@@ -13,7 +13,10 @@ void Monitor::on_report(Seconds now, const Report& report) {
                                   .stages = report.stages,
                                   .unreachable = report.unreachable,
                                   .traffic = report.traffic,
-                                  .problem = report.problem}};
+                                  .problem = report.problem,
+                                  .busy = report.busy,
+                                  .excess = report.excess,
+                                  .handed_over = report.handed_over}};
   const std::optional<size_t> node = topology_.find(report.host);
   if (!node) return;
   for (const Card& model : models_) {
@@ -59,6 +62,13 @@ const StageReport* Monitor::stage(const std::string& host, const std::string& id
   return found != report->stages.end() ? &*found : nullptr;
 }
 
+bool Monitor::is_timing(size_t node) const {
+  return topology_.nodes[node].cores > 0 && report_of(topology_.nodes[node].name) != nullptr &&
+         std::ranges::any_of(models_, [&](const Card& model) {
+           return !model->offloaded && !gauges_[node].unit_seconds.contains(model->digest);
+         });
+}
+
 Conditions Monitor::conditions() const {
   Conditions conditions = Conditions::nominal(topology_, {});
   for (const auto& [camera, sizes] : pictures_) conditions.pictures[camera] = sizes;
@@ -68,9 +78,7 @@ Conditions Monitor::conditions() const {
     const Report* report = report_of(node.name);
     Conditions::OfNode& state = conditions.nodes[index];
     // Planning with some of the models would put the first requests in the wrong ones.
-    const bool timed = std::ranges::all_of(
-        models_, [&](const Card& model) { return model->offloaded || gauges.unit_seconds.contains(model->digest); });
-    state = {.free_cores = report != nullptr && timed ? node.cores : 0,
+    state = {.free_cores = report != nullptr && !is_timing(index) ? node.cores : 0,
              .compute_factor = gauges.compute.value(),
              .link_factor = gauges.link.value(),
              .traffic = node.uplink.bits_per_second * (1 - 1 / gauges.crowding.value()),

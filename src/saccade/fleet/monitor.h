@@ -25,6 +25,8 @@ class Monitor {
   /// The latest of a host that is alive, without its results; or null.
   [[nodiscard]] const Report* report_of(const std::string& host) const;
   [[nodiscard]] const StageReport* stage(const std::string& host, const std::string& id) const;
+  /// Its agent runs, and has yet to time some model that is on offer.
+  [[nodiscard]] bool is_timing(size_t node) const;
   /// As if the fleet ran nothing: live nodes have all their cores, and links only the traffic of others.
   [[nodiscard]] Conditions conditions() const;
   /// When a scaling factor or a link's traffic last moved clearly.

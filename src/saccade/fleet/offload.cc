@@ -109,10 +109,7 @@ class FleetSession final : public inference::Session {
       return here_->run(inputs);
     }
     outputs_ = std::move(*outputs);
-    std::vector<inference::TensorView> views;
-    views.reserve(outputs_.size());
-    for (const auto& [shape, values] : outputs_) views.push_back({shape, values});
-    return views;
+    return inference::views_of(outputs_);
   }
 
  private:

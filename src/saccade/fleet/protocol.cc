@@ -12,7 +12,7 @@ namespace saccade::fleet {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-constexpr uint8_t kProtocolVersion = 3;
+constexpr uint8_t kProtocolVersion = 4;
 constexpr double kLargestReal = 1e12;  // far beyond any time or scale, and small enough that sums stay finite
 
 struct ByteWriter {
@@ -95,7 +95,7 @@ Message decode(std::string_view bytes) {
     message.held = reader.get<uint8_t>() != 0;
     message.stream = reader.get<Stream>();
   }
-  ByteReader::require(message.kind <= Message::Kind::kTensors && message.scale > 0 && message.stream <= Stream::kFine);
+  ByteReader::require(message.kind <= Message::Kind::kDetected && message.scale > 0 && message.stream <= Stream::kFine);
   message.payload = reader.rest;
   return message;
 }

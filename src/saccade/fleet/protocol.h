@@ -31,9 +31,13 @@ struct Message {
     kFetch,    ///< Asks for the model whose digest is the subject, from the byte with that number.
     kChunk,    ///< Answers it, with the same subject and number.
     kPing,
-    kPong,     ///< Gives its ping's `sent` back, with its own clock's time as `captured`.
-    kPicture,  ///< The subject is the stage that it is for, and the number is the frame's.
-    kTensors,  ///< Likewise.
+    kPong,      ///< Gives its ping's `sent` back, with its own clock's time as `captured`.
+    kPicture,   ///< The subject is the stage that it is for, and the number is the frame's.
+    kTensors,   ///< Likewise.
+    kProbe,     ///< Asks a helper what it can take.
+    kOffer,     ///< Gives its `sent` back. The number is of workers, and the subject is the detector's digest.
+    kDetect,    ///< A DetectionTask, under a number.
+    kDetected,  ///< Its reply, or none if it failed. `sent` is how long it waited, and `coding` how long it ran.
   };
 
   Kind kind = Kind::kAck;

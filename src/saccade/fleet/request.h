@@ -23,6 +23,7 @@ struct Request {
   Seconds queued{};  ///< When it last joined the queue.
   Seconds waited{};  ///< In the queue, before that.
   std::string reason;
+  Seconds examined = -Seconds::max();  ///< When that was last worked out in full.
   bool hitchhiked = false;
   int64_t deployment = 0;
   /// It is being moved. It stays with both deployments until the old has answered all that the new did not get.
@@ -37,6 +38,14 @@ struct Request {
   int moves = 0;
   ResultLog results;
 
+  // For an analysis, whose id is then in `deployment`.
+  AnalysisTerms terms;
+  LineTotals totals, earlier_totals;  ///< Now, and when it came to that analysis.
+
+  [[nodiscard]] double weight_at(Seconds now) const {
+    constexpr Seconds kAgeing = 30s;  // in the queue, which counts as one level of priority
+    return 1 + priority + (state == State::kQueued ? (now - queued) / kAgeing : 0);
+  }
   [[nodiscard]] bool is_over() const { return state >= State::kDone; }
 };
 

@@ -16,6 +16,7 @@ void ResultLog::add(Seconds now, const Result& result, bool satisfies) {
   highest_frame_ = first ? result.frame : std::max(highest_frame_, result.frame);
   satisfying_ += satisfies ? 1 : 0;
   latest_.push_back({++results_, result.frame, now, Seconds(result.seconds), result.label, result.score});
+  if (result.label.empty()) latest_.back().answer = result.answer;
   if (latest_.size() > kKept) latest_.pop_front();
 }
 

@@ -16,6 +16,7 @@ class ResultLog {
     Seconds time{}, latency{};
     std::string label;
     double score = 0;
+    std::optional<AnalysisAnswer> answer;
   };
 
   void add(Seconds now, const Result& result, bool satisfies);

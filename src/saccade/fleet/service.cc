@@ -93,10 +93,10 @@ void Service::set_broker(const net::Broker& broker, const std::string& topic) {
 void Service::revoke_all_but(const std::vector<Tenant>& tenants) {
   const std::scoped_lock lock(mutex_);
   std::vector<int64_t> revoked;
-  for (const auto& [id, request] : controller_.state().requests) {
-    const auto tenant = std::ranges::find(tenants, request.tenant, &Tenant::name);
-    if (request.tenant != kOperator && (tenant == tenants.end() || !tenant->may_see(request.query.camera)))
-      revoked.push_back(id);
+  for (const Request* request : controller_.requests()) {
+    const auto tenant = std::ranges::find(tenants, request->tenant, &Tenant::name);
+    if (request->tenant != kOperator && (tenant == tenants.end() || !tenant->may_see(request->query.camera)))
+      revoked.push_back(request->query.id);
   }
   for (const int64_t id : revoked) {
     controller_.cancel(id);
@@ -107,10 +107,10 @@ void Service::revoke_all_but(const std::vector<Tenant>& tenants) {
 void Service::check_quota(const Tenant* tenant) {
   constexpr size_t kMostRequests = 2000;  // each tick goes through them all
   constexpr size_t kMostAMinute = 300;    // each is planned and written to disk
-  const std::map<int64_t, Request>& live = controller_.state().requests;
+  const std::vector<const Request*> live = controller_.requests();
   if (live.size() >= kMostRequests) throw OverQuota("the fleet is at its limit of {} requests at once", kMostRequests);
   if (tenant == nullptr) return;
-  if (std::ranges::count(live | std::views::values, tenant->name, &Request::tenant) >= tenant->most_requests)
+  if (std::ranges::count(live, tenant->name, &Request::tenant) >= tenant->most_requests)
     throw OverQuota("{} is at its quota of {} requests at once; cancel one first", tenant->name, tenant->most_requests);
   std::deque<Seconds>& times = submissions_[tenant->name];
   while (!times.empty() && times.front() < clock_.now() - 1min) times.pop_front();
@@ -122,7 +122,8 @@ output::Json Service::submit(Request request, const Tenant* tenant) {
   const std::scoped_lock lock(mutex_);
   check_quota(tenant);
   controller_.check_names(request.query);
-  if (std::optional<Impossibility> why = controller_.examine(request.query)) throw Impossible(std::move(*why));
+  request.terms.check(controller_.is_analysis(request.query) ? request.query.task : "");
+  if (std::optional<Impossibility> why = controller_.refusal(request.query)) throw Impossible(std::move(*why));
   request.tenant = tenant != nullptr ? tenant->name : kOperator;
   request.submitted = clock_.now();
   const int64_t id = request.query.id = ledger_.add(request);
@@ -131,11 +132,8 @@ output::Json Service::submit(Request request, const Tenant* tenant) {
 }
 
 const Request* Service::find(int64_t id, const Tenant* tenant) const {
-  for (const auto* requests : {&controller_.state().requests, &ended_}) {
-    const auto found = requests->find(id);
-    if (found != requests->end() && (tenant == nullptr || tenant->name == found->second.tenant)) return &found->second;
-  }
-  return nullptr;
+  const Request* found = ended_.contains(id) ? &ended_.at(id) : controller_.find(id);
+  return found != nullptr && (tenant == nullptr || tenant->name == found->tenant) ? found : nullptr;
 }
 
 std::optional<output::Json> Service::request(int64_t id, const Tenant* tenant) const {
@@ -171,11 +169,11 @@ std::optional<output::Json> Service::cancel(int64_t id, const Tenant* tenant) {
 output::Json Service::requests(const Tenant* tenant) const {
   const std::scoped_lock lock(mutex_);
   output::Json all = output::Json::array();
-  for (const auto* requests : {&ended_, &controller_.state().requests}) {
-    for (const auto& [id, request] : *requests) {
-      if (tenant == nullptr || tenant->name == request.tenant) all.push_back(json_of(request, controller_));
-    }
-  }
+  const auto add = [&](const Request& request) {
+    if (tenant == nullptr || tenant->name == request.tenant) all.push_back(json_of(request, controller_));
+  };
+  std::ranges::for_each(ended_ | std::views::values, add);
+  for (const Request* request : controller_.requests()) add(*request);
   return {{"requests", std::move(all)}};
 }
 

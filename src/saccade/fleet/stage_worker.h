@@ -1,14 +1,12 @@
 #pragma once
 
-#include <sys/eventfd.h>
-#include <unistd.h>
-
 #include <deque>
 #include <future>
 
 #include "saccade/base/context.h"
 #include "saccade/fleet/agent_messages.h"
 #include "saccade/fleet/model_cache.h"
+#include "saccade/fleet/wakeup.h"
 
 namespace saccade::fleet {
 
@@ -27,19 +25,6 @@ struct StageEvent {
   StageReport sums;
   std::vector<Answer> answers;
   std::optional<Message> output;  ///< For the next stage; or, if it is a reply, the one before.
-};
-
-/// Lets any thread end another's wait on sockets.
-struct Wakeup {
-  Wakeup() = default;
-  Wakeup(const Wakeup&) = delete;
-  ~Wakeup() { close(descriptor); }
-  void notify() const { eventfd_write(descriptor, 1); }
-  void clear() const {
-    eventfd_t count = 0;
-    eventfd_read(descriptor, &count);
-  }
-  const int descriptor = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 };
 
 /// The thread that reads a camera or runs a partition.

@@ -38,6 +38,8 @@ struct Camera {
   Size size{224, 224};
   bool offloads = false;                  ///< It is a detector that sends tensors and waits for the outputs.
   std::vector<std::string> fingerprints;  ///< Of the source's pinned certificates.
+  std::vector<size_t> readers;            ///< Other nodes that can open its source, and so analyse it.
+  double bits_per_second = 4e6;           ///< Of its stream, which then crosses the links.
 };
 
 struct Topology {

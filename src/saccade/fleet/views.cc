@@ -1,5 +1,7 @@
 #include "saccade/fleet/views.h"
 
+#include "saccade/inference/pose_detector.h"
+
 namespace saccade::fleet {
 namespace {
 
@@ -20,6 +22,14 @@ Json node_json(size_t index, const Controller& controller) {
   int used = 0;
   for (const auto& [id, deployment] : controller.state().deployments)
     used += deployment.state != Deployment::State::kWaiting ? std::ranges::count(deployment.footprint.cores, index) : 0;
+  Json handed_over = Json::array();
+  for (const auto& [to, tasks] : report != nullptr ? report->handed_over : decltype(report->handed_over)()) {
+    handed_over.push_back({{"to", to},
+                           {"pictures", tasks.pictures},
+                           {"features", tasks.features},
+                           {"taken_back", tasks.taken_back},
+                           {"bytes", tasks.bytes}});
+  }
   return {{"name", node.name},
           {"tier", name_of(node.tier)},
           {"state", report == nullptr ? "down"
@@ -32,7 +42,44 @@ Json node_json(size_t index, const Controller& controller) {
           {"compute_factor", rounded(state.compute_factor, 2)},
           {"link_factor", rounded(state.link_factor, 2)},
           {"unreachable", report != nullptr ? report->unreachable : std::vector<std::string>()},
-          {"problem", report != nullptr ? report->problem : ""}};
+          {"problem", report != nullptr ? report->problem : ""},
+          {"cpu", rounded(report != nullptr ? report->busy : 0, 2)},
+          {"handed_over", std::move(handed_over)}};
+}
+
+Json analysis_json(int64_t id, const Controller& controller) {
+  const AnalysisScheduler& scheduler = controller.analyses();
+  const AnalysisScheduler::Analysis& analysis = scheduler.analyses.at(id);
+  int subscribers = 0, satisfied = 0;
+  for (const auto& [number, request] : scheduler.requests) {
+    subscribers += request.deployment == id ? 1 : 0;
+    satisfied += request.deployment == id && scheduler.is_satisfied(request, controller.now()) ? 1 : 0;
+  }
+  return {{"camera", analysis.order.work.camera},
+          {"finds", analysis.order.work.poses ? "poses" : "objects"},
+          {"node", controller.topology().nodes[analysis.node].name},
+          {"state", analysis.running_since ? "running" : "starting"},
+          {"problem", scheduler.problem_of(analysis)},
+          {"requests", subscribers},
+          {"satisfied", satisfied}};
+}
+
+/// Adds what a request for boxes, counts or poses has besides.
+void add_analysis(const Request& request, const Controller& controller, Json& json) {
+  const AnalysisScheduler& scheduler = controller.analyses();
+  json.update({{"lines", request.terms.lines}, {"classes", request.terms.classes}});
+  if (!request.totals.empty()) json["answer"] = json_of(AnalysisAnswer{request.totals});
+  if (request.is_over() || request.deployment == 0) return;
+  const AnalysisScheduler::Analysis& analysis = scheduler.analyses.at(request.deployment);
+  json["satisfied"] = scheduler.is_satisfied(request, controller.now());
+  json["service"] = {{"accuracy", analysis.order.work.accuracy},
+                     {"model", analysis.order.work.poses ? inference::kDefaultPoseModel : inference::kBuiltInDetector},
+                     {"latency_ms", milliseconds(FleetState::recent_latency(request, controller.now()))},
+                     {"nodes", {controller.topology().nodes[analysis.node].name}}};
+}
+
+Json answer_in(const ResultLog::Entry& result) {
+  return result.answer ? json_of(*result.answer) : Json{{"label", result.label}, {"score", rounded(result.score, 3)}};
 }
 
 Json camera_json(const std::string& name, const Controller& controller, bool for_operator) {
@@ -120,9 +167,13 @@ Json json_of(const Request& request, const Controller& controller) {
             {"results", request.results.results()},
             {"satisfying_results", request.results.satisfying()},
             {"lost_frames", request.results.lost()},
-            {"satisfied", controller.state().is_satisfied(request, now)},
-            {"service", nullptr}};
-  if (queued || request.is_over()) return json;
+            {"satisfied", false},
+            {"service", nullptr},
+            {"answer", request.results.latest().empty() ? Json() : answer_in(request.results.latest().back())}};
+  const bool analysed = controller.is_analysis(query);
+  if (analysed) add_analysis(request, controller, json);
+  if (analysed || queued || request.is_over()) return json;
+  json["satisfied"] = controller.state().is_satisfied(request, now);
   const Deployment& deployment = controller.state().deployments.at(request.deployment);
   const Json placed =
       json_of(deployment.placement, deployment.latencies.value_or(std::vector<double>()), controller.topology());
@@ -138,12 +189,10 @@ Json json_of(const Request& request, const Controller& controller) {
 }
 
 Json json_of(const ResultLog::Entry& result) {
-  return {{"number", result.number},
-          {"frame", result.frame},
-          {"time", rounded(result.time - result.latency)},
-          {"label", result.label},
-          {"score", rounded(result.score, 3)},
-          {"latency_ms", milliseconds(result.latency)}};
+  Json json{{"number", result.number}, {"frame", result.frame}, {"time", rounded(result.time - result.latency)}};
+  json.update(answer_in(result));
+  json["latency_ms"] = milliseconds(result.latency);
+  return json;
 }
 
 Json json_of(const Impossibility& impossibility) {
@@ -162,12 +211,13 @@ Json json_of(const Controller& controller, const Tenant* viewer) {
   for (const Card& model : controller.models()) {
     if (!model->offloaded) json["models"].push_back(model_json(*model));
   }
-  for (const auto& [id, request] : controller.state().requests) {
-    if (viewer == nullptr || viewer->name == request.tenant) json["requests"].push_back(json_of(request, controller));
+  for (const Request* request : controller.requests()) {
+    if (viewer == nullptr || viewer->name == request->tenant) json["requests"].push_back(json_of(*request, controller));
   }
   if (viewer != nullptr) return json;
   json.update({{"nodes", Json::array()},
                {"deployments", Json::array()},
+               {"analyses", Json::array()},
                {"aggregation_seconds", rounded(controller.aggregation_period())},
                {"start_seconds", rounded(controller.start_time())},
                {"reconfiguring", controller.reconfigures()}});
@@ -175,6 +225,8 @@ Json json_of(const Controller& controller, const Tenant* viewer) {
     json["nodes"].push_back(node_json(node, controller));
   for (const auto& [id, deployment] : controller.state().deployments)
     json["deployments"].push_back(deployment_json(deployment, controller));
+  for (const auto& [id, analysis] : controller.analyses().analyses)
+    json["analyses"].push_back(analysis_json(id, controller));
   return json;
 }
 

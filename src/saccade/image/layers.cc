@@ -1,6 +1,8 @@
 #include "saccade/image/layers.h"
 
+#include <Eigen/Core>
 #include <cstring>
+#include <string_view>
 
 namespace saccade::image {
 
@@ -11,6 +13,12 @@ std::optional<LayerKernels> best_layers([[maybe_unused]] bool at_any_speed) {
   if (!at_any_speed && __builtin_cpu_supports("avx512f")) return std::nullopt;
 #endif
   return int16_layers();
+}
+
+Half half_of(int number, const LayerKernels& layers) {
+  using Eigen::numext::bit_cast;
+  return layers.precision == std::string_view("bf16") ? bit_cast<Half>(Eigen::bfloat16(number))
+                                                      : bit_cast<Half>(Eigen::half(number));
 }
 
 void upsample(const Half* input, Size size, Half* output) {

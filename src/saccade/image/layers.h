@@ -108,6 +108,9 @@ std::optional<LayerKernels> int8_layers(bool vnni = true);
 /// The fastest in 16 bits. Unless `at_any_speed`, nothing on a CPU where general runtimes may be faster still.
 std::optional<LayerKernels> best_layers(bool at_any_speed = false);
 
+/// A small whole number, in the form of these kernels' slabs.
+Half half_of(int number, const LayerKernels& layers);
+
 /// Repeats each pixel 2x2.
 void upsample(const Half* input, Size size, Half* output);
 

@@ -6,8 +6,9 @@ saccade_embed(saccade_inference catalogue.yaml)
 saccade_embed(saccade_inference imagenet.txt)
 saccade_embed(saccade_inference scene_catalogue.yaml)
 saccade_embed(saccade_inference scene_heads.jsonl)
-set_source_files_properties(built_in.cc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/saccade-nano.onnx
-  COMPILE_DEFINITIONS SACCADE_DETECTOR_FILE="${CMAKE_CURRENT_SOURCE_DIR}/saccade-nano.onnx")
+set(detector ${CMAKE_CURRENT_SOURCE_DIR}/saccade-nano)
+set_source_files_properties(built_in.cc PROPERTIES OBJECT_DEPENDS "${detector}.onnx;${detector}-cut.onnx"
+  COMPILE_DEFINITIONS SACCADE_DETECTOR_STEM="${detector}")
 if(TARGET OpenVino)
   target_link_libraries(saccade_inference PRIVATE OpenVino)
   set_source_files_properties(openvino_session.cc PROPERTIES COMPILE_DEFINITIONS SACCADE_OPENVINO)

@@ -9,6 +9,7 @@
 #include "saccade/inference/heads.h"
 #include "saccade/inference/model_input.h"
 #include "saccade/inference/network.h"
+#include "saccade/inference/staged_detector.h"
 #include "saccade/inference/tiler.h"
 
 namespace saccade::inference {
@@ -81,6 +82,8 @@ class OnnxDetector final : public Detector {
         .class_count = static_cast<int>(manifest.classes.size()),
         .columns = traits_.classes.detected,
         .least_score = (manifest.head == Head::kFixedCamera ? kFixedCameraWeakShare : kWeakShare) * traits_.confidence};
+    if (model.built_in() && any_size_ && reading_.least_score >= kLeastBoxScore)
+      staged_gflops_ = graph_->network.gflops_per_pixel();
     if (graph_->pruned) {
       reading_.class_count = static_cast<int>(reading_.columns.size());
       std::iota(reading_.columns.begin(), reading_.columns.end(), 0);
@@ -159,13 +162,19 @@ class OnnxDetector final : public Detector {
     // Where objects are faint or blurred, scores lie near the confidence and the rounding of int8 moves counts.
     runtime.int8 = !contract_.difference || look.view.is_crisp();
     const bool any_size = any_size_ && look.view.focus;  // other runtimes are faster on a fixed size
+    std::optional<InferenceRequest::Staging> staging;
+    if (staged_gflops_) staging = {runtime.int8, any_size && runtime.early_exit};
+    if (staging && staging->may_exit && StagedDetector::can_run(runtime)) {
+      return {StagedDetector::key(runtime), [runtime] { return StagedDetector::open(runtime); }, std::move(input),
+              arrival, staging};
+    }
     const auto open = [&network = graph_->network, size, any_size, runtime, threads = threads_,
                        host = inference_.detector_host()] {
       if (host) return host->open(network, size, runtime, threads);
       return any_size ? open_for_any_size(network, runtime) : open_instance(network, size, runtime, threads);
     };
     const std::string sized = any_size ? "" : std::format(" {}x{}", size.width, size.height);
-    return {key_ + sized + key_suffix(runtime), open, std::move(input), arrival};
+    return {key_ + sized + key_suffix(runtime), open, std::move(input), arrival, staging};
   }
 
   std::vector<Detection> finish(Look& look) {
@@ -190,9 +199,10 @@ class OnnxDetector final : public Detector {
   std::vector<Detection> read_result(Look& look) {
     const InferenceResult result = look.result.get();
     reading_.input = look.shown;
-    std::vector<Detection> found = read_head(result.views(), reading_);
+    std::vector<Detection> found =
+        result.staged ? read_boxes(result.outputs[0], reading_) : read_head(result.views(), reading_);
     traits_.runtime = result.runtime;
-    gflops_ += result.gflops;
+    gflops_ += result.staged ? *staged_gflops_ * look.shown.area() * result.outputs[1].values[0] : result.gflops;
     for (Detection& detection : found) {
       detection.label = traits_.classes.detected[detection.label];
       detection.family = traits_.classes.families[detection.label];
@@ -216,7 +226,8 @@ class OnnxDetector final : public Detector {
   const ModelPool::Graph* graph_ = nullptr;
   Traits traits_;
   HeadReading reading_;
-  bool any_size_ = false;  ///< One instance of the network serves every size of input.
+  bool any_size_ = false;                ///< One instance of the network serves every size of input.
+  std::optional<double> staged_gflops_;  ///< For each pixel, if a StagedDetector can stand in for the network.
 
   std::vector<InputBuffer> idle_inputs_;
   Tiler tiler_;

@@ -117,6 +117,31 @@ void require_centres(const BoxValues& boxes, const HeadReading& reading) {
                  "export it with centres and sizes, or end to end for 'head: yolov10'");
 }
 
+/// Calls `visit` with each row of a YOLOX head, and with what works out its box.
+void for_each_cell(const TensorView& output, Size input, const auto& visit) {
+  const float* row = output.values.data();
+  for (const int stride : kYoloxStrides) {
+    for (int y = 0; y < input.height / stride; ++y) {
+      for (int x = 0; x < input.width / stride; ++x, row += output.shape.back()) {
+        visit(row, [&] {
+          return Box::around(Point{row[0] + x, row[1] + y} * stride, std::exp(row[2]) * stride,
+                             std::exp(row[3]) * stride);
+        });
+      }
+    }
+  }
+}
+
+void consider_cell(const float* row, const HeadReading& reading, const auto& box, std::vector<Detection>& found) {
+  // A vehicle that may be a van or a truck is no less surely there, so our own head is scored by objectness alone.
+  const std::span<const float> classes(row + 5, reading.class_count);
+  const float best = reading.head == Head::kFixedCamera ? std::max(std::ranges::max(classes), FLT_MIN) : 1;
+  const size_t before = found.size();
+  consider(reading, [&](int column) { return row[4] * checked_score(classes[column], reading) / best; }, box, found);
+  if (reading.head == Head::kFixedCamera && found.size() > before)
+    found.back().label_certainty = best / std::accumulate(classes.begin(), classes.end(), FLT_MIN);
+}
+
 std::vector<Detection> read_yolox(std::span<const TensorView> outputs, const HeadReading& reading) {
   const int64_t cells = yolox_cells(reading.input);
   const int columns = 5 + reading.class_count;
@@ -124,30 +149,13 @@ std::vector<Detection> read_yolox(std::span<const TensorView> outputs, const Hea
     fail_shape(outputs, reading, std::format("[1, {}, {}]", cells, columns));
   }
   std::vector<Detection> found;
-  const float* row = outputs[0].values.data();
-  for (const int stride : kYoloxStrides) {
-    for (int y = 0; y < reading.input.height / stride; ++y) {
-      for (int x = 0; x < reading.input.width / stride; ++x, row += columns) {
-        if (checked_score(row[4], reading) < reading.least_score) continue;
-        if (std::max(row[2], row[3]) > kLargestLogSize || std::max(row[0], row[1]) > kLargestOffset)
-          fail_meaning(reading, "its boxes are already in pixels",
-                       "use 'head: yolov5', and for YOLOX 'input: {channels: bgr, range: 255}'");
-        const auto box = [&] {
-          return Box::around(Point{row[0] + x, row[1] + y} * stride, std::exp(row[2]) * stride,
-                             std::exp(row[3]) * stride);
-        };
-        // A vehicle that may be a van or a truck is no less surely there, so our own head is scored by objectness
-        // alone.
-        const std::span<const float> classes(row + 5, reading.class_count);
-        const float best = reading.head == Head::kFixedCamera ? std::max(std::ranges::max(classes), FLT_MIN) : 1;
-        const size_t before = found.size();
-        consider(
-            reading, [&](int column) { return row[4] * checked_score(classes[column], reading) / best; }, box, found);
-        if (reading.head == Head::kFixedCamera && found.size() > before)
-          found.back().label_certainty = best / std::accumulate(classes.begin(), classes.end(), FLT_MIN);
-      }
-    }
-  }
+  for_each_cell(outputs[0], reading.input, [&](const float* row, const auto& box) {
+    if (checked_score(row[4], reading) < reading.least_score) return;
+    if (std::max(row[2], row[3]) > kLargestLogSize || std::max(row[0], row[1]) > kLargestOffset)
+      fail_meaning(reading, "its boxes are already in pixels",
+                   "use 'head: yolov5', and for YOLOX 'input: {channels: bgr, range: 255}'");
+    consider_cell(row, reading, box, found);
+  });
   return found;
 }
 
@@ -342,6 +350,27 @@ int64_t yolox_cells(Size input) {
   int64_t cells = 0;
   for (const int stride : kYoloxStrides) cells += int64_t{input.width / stride} * (input.height / stride);
   return cells;
+}
+
+Tensor boxes_of(const TensorView& output, Size input) {
+  Tensor boxes{{0, kBoxColumns}};
+  for_each_cell(output, input, [&](const float* row, const auto& box) {
+    if (row[4] < kLeastBoxScore) return;
+    const auto [left, top, right, bottom] = box();
+    for (const double side : {left, top, right, bottom}) boxes.values.push_back(side);
+    boxes.values.insert(boxes.values.end(), row + 4, row + kBoxColumns);
+    ++boxes.shape.front();
+  });
+  return boxes;
+}
+
+std::vector<Detection> read_boxes(const Tensor& boxes, const HeadReading& reading) {
+  std::vector<Detection> found;
+  for (size_t first = 0; first < boxes.values.size(); first += kBoxColumns) {
+    const float* row = &boxes.values[first];
+    consider_cell(row, reading, [&] { return Box{row[0], row[1], row[2], row[3]}; }, found);
+  }
+  return found;
 }
 
 std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading) {

@@ -22,6 +22,14 @@ struct HeadReading {
 /// throws both for another shape and for values that the head cannot give, and names the head that would fit.
 std::vector<Detection> read_head(std::span<const TensorView> outputs, const HeadReading& reading);
 
+/// Of the built-in detector: left, top, right, bottom, objectness and seven classes.
+inline constexpr int64_t kBoxColumns = 12;
+inline constexpr float kLeastBoxScore = 0.2F;  ///< Under what carries on a track at the usual confidence.
+/// The rows of its output with that objectness, with their boxes in pixels: [boxes, kBoxColumns].
+Tensor boxes_of(const TensorView& output, Size input);
+/// As read_head() would have read that output.
+std::vector<Detection> read_boxes(const Tensor& boxes, const HeadReading& reading);
+
 /// How many boxes YOLOX gives for an input of this size.
 int64_t yolox_cells(Size input);
 

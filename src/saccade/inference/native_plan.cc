@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "saccade/inference/graph_builder.h"
 #include "saccade/inference/graph_index.h"
@@ -22,22 +24,31 @@ void require(bool condition) {
   if (!condition) throw Unsupported();
 }
 
+/// What lies between some maps at the cut, or else the picture, and some of the graph's values.
+struct GraphPart {
+  std::vector<onnx::ValueInfoProto> given;
+  std::vector<std::string> wanted;
+};
+
 class NativePlanBuilder {
  public:
-  explicit NativePlanBuilder(onnx::GraphProto& graph) : graph_(graph), index_(graph) {}
+  NativePlanBuilder(const onnx::GraphProto& graph, GraphIndex& index) : graph_(graph), index_(index) {}
 
-  NativePlan run() {
+  NativePlan run(const GraphPart& part) {
     const auto& shape = graph_.input(0).type().tensor_type().shape();
-    require(graph_.input_size() == 1 && shape.dim_size() == 4);
+    require(shape.dim_size() == 4);
     plan_.planes = static_cast<int>(shape.dim(1).dim_value());
     require(plan_.planes > 0 && plan_.planes <= image::kMostPlanes);
-    require(shape.dim(2).dim_value() % kMostShrink == 0 && shape.dim(3).dim_value() % kMostShrink == 0 &&
-            graph_.output_size() == 1);
-    for (const onnx::NodeProto& node : graph_.node()) {
-      require(node.input_size() > 0 && node.output_size() == 1);
-      read(node);
-    }
-    require(!plan_.output_maps.empty());
+    require(shape.dim(2).dim_value() % kMostShrink == 0 && shape.dim(3).dim_value() % kMostShrink == 0);
+    for (const onnx::ValueInfoProto& map : part.given)
+      append(map.name(), {.kind = Layer::Kind::kGiven}, kCutShrink,
+             map.type().tensor_type().shape().dim(1).dim_value());
+    const std::vector<const onnx::NodeProto*> nodes = last_nodes_first(part.wanted);
+    for (const onnx::NodeProto* node : nodes | std::views::reverse) read(*node);
+    const bool ends_in_rows = !plan_.output_maps.empty();
+    require(ends_in_rows || part.wanted.front() != graph_.output(0).name());
+    for (const std::string& name : ends_in_rows ? std::span<const std::string>() : part.wanted)
+      plan_.output_maps.push_back(maps_.at(name));
     // Only now is it known which convolutions got SiLU, and so whether each slab has 16 bits or 32.
     const auto is_float = [&](size_t slab) {
       return plan_.layers[plan_.slabs[slab].layer].activation != Activation::kSilu;
@@ -48,12 +59,26 @@ class NativePlanBuilder {
               (layer.kind == Layer::Kind::kPointwise && layer.residuals.empty()));
     }
     for (const Map& map : plan_.output_maps) {
-      require(std::ranges::all_of(map, is_float) && channels(map) == channels(plan_.output_maps[0]));
+      require(!ends_in_rows || (std::ranges::all_of(map, is_float) && channels(map) == channels(plan_.output_maps[0])));
     }
     return std::move(plan_);
   }
 
  private:
+  /// Those that it takes to make the wanted values from the maps that there are.
+  std::vector<const onnx::NodeProto*> last_nodes_first(std::span<const std::string> wanted) {
+    std::set<std::string_view> needed(wanted.begin(), wanted.end());
+    std::vector<const onnx::NodeProto*> nodes;
+    for (int index = graph_.node_size() - 1; index >= 0; --index) {
+      const onnx::NodeProto& node = graph_.node(index);
+      require(node.input_size() > 0 && node.output_size() == 1);
+      if (!needed.contains(node.output(0)) || maps_.contains(node.output(0))) continue;
+      nodes.push_back(&node);
+      needed.insert(node.input().begin(), node.input().end());
+    }
+    return nodes;
+  }
+
   void read(const onnx::NodeProto& node) {
     const std::string& type = node.op_type();
     if (type == "Conv") return convolve(node);
@@ -85,13 +110,13 @@ class NativePlanBuilder {
     return layer;
   }
 
-  void append(const onnx::NodeProto& node, Layer layer, int shrink, int64_t channel_count) {
+  void append(const std::string& name, Layer layer, int shrink, int64_t channel_count) {
     require(shrink > 0 && shrink <= kMostShrink);
     for (int64_t left = channel_count; left > 0; left -= kSlabChannels) {
       layer.outputs.push_back(plan_.slabs.size());
       plan_.slabs.push_back({shrink, static_cast<int>(std::min<int64_t>(left, kSlabChannels)), plan_.layers.size()});
     }
-    maps_[node.output(0)] = layer.outputs;
+    maps_[name] = layer.outputs;
     plan_.layers.push_back(std::move(layer));
   }
 
@@ -131,7 +156,7 @@ class NativePlanBuilder {
       require(filters == kSlabChannels && is(plan_.planes, 6, 2, 2, 1));
       for (int i = 0; i < plan_.planes * 6 * 6; ++i) inputs.emplace_back(i);
       pack_pairs(inputs);
-      return append(node, std::move(layer), 2, filters);
+      return append(node.output(0), std::move(layer), 2, filters);
     }
     layer.inputs = map_at(&node, 0);
     const int shrink = shrink_of(layer.inputs);
@@ -143,7 +168,7 @@ class NativePlanBuilder {
       }
       pack_pairs(inputs);
       read_ranges(node.input(0), inputs, layer);
-      return append(node, std::move(layer), shrink, filters);
+      return append(node.output(0), std::move(layer), shrink, filters);
     }
     layer.kind = Layer::Kind::kDepthwise;
     layer.reach = is(1, 3, 2, 1, filters) ? 2 : 1;
@@ -153,7 +178,7 @@ class NativePlanBuilder {
           kernel[(i / (9 * kSlabChannels) * kSlabChannels + i % kSlabChannels) * 9 + i / kSlabChannels % 9]);
     }
     const int result = shrink * layer.reach;
-    append(node, std::move(layer), result, filters);
+    append(node.output(0), std::move(layer), result, filters);
   }
 
   /// From the graph's quantization annotations, which tools/detector/calibrate.py writes.
@@ -214,8 +239,8 @@ class NativePlanBuilder {
     require(!pads.empty() && pads[0] >= 0 && pads[0] < 64 && pads == Shape(4, pads[0]) &&
             attribute(node, "kernel_shape") == Shape(2, 2 * pads[0] + 1) &&
             attribute(node, "strides", {1, 1}) == Shape{1, 1} && attribute(node, "dilations", {1, 1}) == Shape{1, 1});
-    append(node, {.kind = Layer::Kind::kMaxPool, .inputs = map, .reach = static_cast<int>(pads[0])}, shrink_of(map),
-           channels(map));
+    append(node.output(0), {.kind = Layer::Kind::kMaxPool, .inputs = map, .reach = static_cast<int>(pads[0])},
+           shrink_of(map), channels(map));
   }
 
   void upsample(const onnx::NodeProto& node) {
@@ -224,7 +249,7 @@ class NativePlanBuilder {
       require(!each.has_s() || each.s() == "nearest" || each.s() == "asymmetric" || each.s() == "floor");
     }
     require(index_.floats(&node, 2) == std::vector<float>{1, 1, 2, 2});
-    append(node, {.kind = Layer::Kind::kUpsample, .inputs = map}, shrink_of(map) / 2, channels(map));
+    append(node.output(0), {.kind = Layer::Kind::kUpsample, .inputs = map}, shrink_of(map) / 2, channels(map));
   }
 
   // The output is Transpose(Concat(Reshape(map)...)), which is how slabs are ordered anyway.
@@ -240,7 +265,7 @@ class NativePlanBuilder {
   }
 
   const onnx::GraphProto& graph_;
-  GraphIndex index_;
+  GraphIndex& index_;
   NativePlan plan_;
   std::map<std::string, Map> maps_;
 };
@@ -250,9 +275,32 @@ class NativePlanBuilder {
 std::optional<NativePlan> plan_native(const std::string& onnx) try {
   onnx::ModelProto model;
   require(model.ParseFromString(onnx));
-  return NativePlanBuilder(*model.mutable_graph()).run();
+  onnx::GraphProto& graph = *model.mutable_graph();
+  require(graph.input_size() == 1 && graph.output_size() == 1);
+  GraphIndex index(graph);
+  return NativePlanBuilder(graph, index).run({.wanted = {graph.output(0).name()}});
 } catch (const Unsupported&) {
   return std::nullopt;
+}
+
+StagePlans plan_stages(std::string_view detector, std::string_view additions) {
+  onnx::ModelProto model, added;
+  require(model.ParseFromString(detector) && added.ParseFromString(additions));
+  onnx::GraphProto& graph = *model.mutable_graph();
+  graph.mutable_node()->MergeFrom(added.graph().node());
+  graph.mutable_initializer()->MergeFrom(added.graph().initializer());
+
+  const auto& inputs = added.graph().input();
+  const std::vector<onnx::ValueInfoProto> cut(inputs.begin(), inputs.end() - 1), code(inputs.end() - 1, inputs.end());
+  std::vector<std::string> from_front, decoded;
+  for (const onnx::ValueInfoProto& map : cut) {
+    from_front.push_back(map.name());
+    decoded.push_back("decoded_" + map.name());
+  }
+  from_front.emplace_back("exit");
+  GraphIndex index(graph);
+  const auto plan = [&](const GraphPart& part) { return NativePlanBuilder(graph, index).run(part); };
+  return {plan({{}, from_front}), plan({cut, {"code"}}), plan({code, decoded}), plan({cut, {graph.output(0).name()}})};
 }
 
 }  // namespace saccade::inference

@@ -16,7 +16,7 @@ struct NativePlan {
     size_t layer = 0;  ///< The one that writes it.
   };
   struct Layer {
-    enum class Kind { kStem, kPointwise, kDepthwise, kMaxPool, kUpsample };
+    enum class Kind { kGiven, kStem, kPointwise, kDepthwise, kMaxPool, kUpsample };
     Kind kind = Kind::kStem;
     std::vector<size_t> inputs, outputs, residuals;
     std::vector<float> weights, biases;  ///< In the kernel's order.
@@ -28,13 +28,25 @@ struct NativePlan {
   int planes = 3;
   bool calibrated = false;  ///< Some layer has steps.
   std::vector<Slab> slabs;
-  std::vector<Layer> layers;
-  /// The output has a row for each pixel of each of these float32 maps in turn.
+  std::vector<Layer> layers;  ///< A part of a network begins with one whose slabs are given by the caller.
+  /// A whole network's output has a row for each pixel of each of these float32 maps in turn.
   std::vector<std::vector<size_t>> output_maps;
 };
 
 /// Nothing unless the model is built like saccade-nano or a tuned YOLOX-nano: a 6x6 stem, then only 1x1 and depthwise
 /// convolutions with SiLU, sums, joins, pools and doublings.
 std::optional<NativePlan> plan_native(const std::string& onnx);
+
+/// At its cut, a network's maps are this many times smaller than its input.
+inline constexpr int kCutShrink = 8;
+
+struct StagePlans {
+  NativePlan front;    ///< From the picture to the maps at the cut, and lastly the exit's.
+  NativePlan encoder;  ///< From those maps to a code.
+  NativePlan decoder;  ///< From the rounded code to those maps.
+  NativePlan back;     ///< From those maps to the output.
+};
+/// `additions` is what tools/detector/cut_network.py exports for that detector.
+StagePlans plan_stages(std::string_view detector, std::string_view additions);
 
 }  // namespace saccade::inference

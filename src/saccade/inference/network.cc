@@ -174,8 +174,8 @@ Network::Sized Network::at_size(Size input) const {
   return {model.SerializeAsString(), count_flops(graph) / 1e9};
 }
 
-Network::Sized Network::at_any_size() const {
-  return {model_->SerializeAsString(), flops_per_pixel(model_->graph()) / 1e9};
-}
+double Network::gflops_per_pixel() const { return flops_per_pixel(model_->graph()) / 1e9; }
+
+Network::Sized Network::at_any_size() const { return {model_->SerializeAsString(), gflops_per_pixel()}; }
 
 }  // namespace saccade::inference

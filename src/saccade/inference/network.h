@@ -49,7 +49,9 @@ class Network {
   };
   /// The model with every shape fixed, which runtimes run faster.
   [[nodiscard]] Sized at_size(Size input) const;
-  /// As it is, for pictures of any size. Its `gflops` are for each pixel, so it must be convolutional throughout.
+  /// It must be convolutional throughout.
+  [[nodiscard]] double gflops_per_pixel() const;
+  /// As it is, for pictures of any size. Its `gflops` are for each pixel.
   [[nodiscard]] Sized at_any_size() const;
 
  private:

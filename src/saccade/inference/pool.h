@@ -30,6 +30,7 @@ class ModelPool {
     double gflops = 0;
     size_t input_pixels = 0;  ///< By which its buffers go.
     bool any_size = false;    ///< Then `gflops` are for each pixel.
+    bool staged = false;      ///< The session is a StagedDetector.
   };
   /// Lends `work` an instance, from `open` if none with this key is idle.
   void use(const std::string& key, const std::function<Instance()>& open, const std::function<void(Instance&)>& work);

@@ -13,13 +13,6 @@ std::string queue_of(const InferenceRequest& request) {
 
 }  // namespace
 
-std::vector<TensorView> InferenceResult::views() const {
-  std::vector<TensorView> all;
-  all.reserve(outputs.size());
-  for (const auto& [shape, values] : outputs) all.push_back({shape, values});
-  return all;
-}
-
 InferenceService::InferenceService(const ServiceOptions& options, const Clock& clock)
     : options_(options),
       clock_(clock),
@@ -50,6 +43,11 @@ std::future<InferenceResult> InferenceService::submit(StreamId stream, Inference
   return job.promise.get_future();
 }
 
+size_t InferenceService::unfinished() const {
+  const std::scoped_lock lock(mutex_);
+  return jobs_.size();
+}
+
 void InferenceService::run_batch(std::span<Job* const> jobs) try {
   const InferenceRequest& first = jobs.front()->request;
   const Trace::Slice slice("inference", first.key);
@@ -61,7 +59,7 @@ void InferenceService::run_batch(std::span<Job* const> jobs) try {
     const Shape& shape = first.input->shape;
     const double gflops = model.gflops * (model.any_size ? shape[2] * shape[3] : 1);
     for (size_t i = 0; i < jobs.size(); ++i)
-      jobs[i]->result = {std::move(outputs[i]), model.session->runtime(), gflops};
+      jobs[i]->result = {std::move(outputs[i]), model.session->runtime(), gflops, model.staged};
   });
 } catch (...) {
   for (Job* job : jobs) job->failure = std::current_exception();
@@ -76,8 +74,9 @@ void InferenceService::serve() {
     std::vector<Job*> jobs;
     for (const Scheduler::Task& task : batch->tasks) jobs.push_back(&jobs_.at(task.id));
     lock.unlock();
-    const Seconds start = clock_.now();
+    const Seconds start = clock_.now(), start_cpu = thread_cpu_time();
     run_batch(jobs);
+    cpu_seconds_ += (thread_cpu_time() - start_cpu).count();
     if (options_.share < 1)
       std::this_thread::sleep_for(std::min((clock_.now() - start) * (1 / options_.share - 1), kLongestPause));
     const Seconds took = clock_.now() - start;

@@ -15,14 +15,21 @@ struct InferenceRequest {
   std::function<ModelPool::Instance()> open;  ///< Readies that model, if the pool has none idle. For any thread.
   std::shared_ptr<const Tensor> input;        ///< Must not change until the result is ready.
   Seconds arrival{};                          ///< Of its frame, by the service's clock. Zero means now.
+
+  /// Of a request that a StagedDetector can answer, and so an Overflow too.
+  struct Staging {
+    bool int8 = false, may_exit = false;
+  };
+  std::optional<Staging> staging;
 };
 
 struct InferenceResult {
   std::vector<Tensor> outputs;
   std::string runtime;
   double gflops = 0;
+  bool staged = false;  ///< The outputs are a StagedDetector's, which leaves the gflops to the caller.
 
-  [[nodiscard]] std::vector<TensorView> views() const;
+  [[nodiscard]] std::vector<TensorView> views() const { return views_of(outputs); }
 };
 
 struct ServiceOptions {
@@ -49,6 +56,11 @@ class InferenceService {
   ModelPool& pool() { return pool_; }
   /// Summed over the workers.
   [[nodiscard]] Seconds busy() const { return Seconds(busy_seconds_); }
+  /// Of that, what they had a CPU for.
+  [[nodiscard]] Seconds cpu() const { return Seconds(cpu_seconds_); }
+  [[nodiscard]] int workers() const { return options_.workers; }
+  /// The requests that wait or run.
+  [[nodiscard]] size_t unfinished() const;
 
  private:
   struct Job {
@@ -67,8 +79,8 @@ class InferenceService {
   const Clock& clock_;
   ModelPool pool_;
   std::atomic<StreamId> streams_ = 0;
-  std::atomic<double> busy_seconds_ = 0;
-  std::mutex mutex_;
+  std::atomic<double> busy_seconds_ = 0, cpu_seconds_ = 0;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
   bool closing_ = false;
   Scheduler scheduler_;
@@ -85,17 +97,33 @@ class NetworkHost {
   virtual ModelPool::Instance open(const Network& network, Size input, const RuntimeOptions& runtime, int threads) = 0;
 };
 
+/// Other computers, which take the built-in detector's work that this one has no time for. For any thread.
+class Overflow {
+ public:
+  virtual ~Overflow() = default;
+  using RunHere = std::function<std::future<InferenceResult>()>;
+  /// For a request with `staging`. It is run here if that is better, and also if the other computer fails. The result
+  /// must be taken on the caller's thread, or be dropped.
+  virtual std::future<InferenceResult> submit(const InferenceRequest& request, RunHere run_here) = 0;
+};
+
 /// One stream's way to a service. Copies are the same stream.
 class InferenceClient {
  public:
   /// With a service of its own, which has no workers.
   InferenceClient() : InferenceClient(std::make_shared<InferenceService>()) {}
   explicit InferenceClient(std::shared_ptr<InferenceService> service,
-                           std::shared_ptr<NetworkHost> detector_host = nullptr)
-      : service_(std::move(service)), stream_(service_->new_stream()), detector_host_(std::move(detector_host)) {}
+                           std::shared_ptr<NetworkHost> detector_host = nullptr,
+                           std::shared_ptr<Overflow> overflow = nullptr)
+      : service_(std::move(service)),
+        stream_(service_->new_stream()),
+        detector_host_(std::move(detector_host)),
+        overflow_(std::move(overflow)) {}
 
   [[nodiscard]] std::future<InferenceResult> submit(InferenceRequest request) const {
-    return service_->submit(stream_, std::move(request));
+    if (!overflow_ || !request.staging) return service_->submit(stream_, std::move(request));
+    return overflow_->submit(
+        request, [service = service_, stream = stream_, request] { return service->submit(stream, request); });
   }
   [[nodiscard]] ModelPool& pool() const { return service_->pool(); }
   /// Null for this process.
@@ -105,6 +133,7 @@ class InferenceClient {
   std::shared_ptr<InferenceService> service_;
   StreamId stream_;
   std::shared_ptr<NetworkHost> detector_host_;
+  std::shared_ptr<Overflow> overflow_;
 };
 
 }  // namespace saccade::inference

@@ -26,6 +26,13 @@ struct Tensor {
   bool operator==(const Tensor&) const = default;
 };
 
+inline std::vector<TensorView> views_of(std::span<const Tensor> tensors) {
+  std::vector<TensorView> views;
+  views.reserve(tensors.size());
+  for (const auto& [shape, values] : tensors) views.push_back({shape, values});
+  return views;
+}
+
 struct TensorInput {
   Shape shape;
   std::variant<std::span<const float>, std::span<const int64_t>> values;

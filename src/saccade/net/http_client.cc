@@ -1,6 +1,7 @@
 #include "saccade/net/http_client.h"
 
 #include <curl/curl.h>
+#include <openssl/ssl.h>
 
 #include "saccade/base/error.h"
 #include "saccade/base/json_depth.h"
@@ -27,6 +28,24 @@ void set_certificates(CURL* curl, const Certificates& certificates) {
     curl_blob blob{const_cast<char*>(pem->data()), pem->size(), CURL_BLOB_COPY};
     if (!pem->empty()) curl_easy_setopt(curl, option, &blob);
   }
+}
+
+/// The verifier must outlive the call.
+void pin_certificate(CURL* curl, CertificateVerifier& verifier) {
+  const auto prepare = [](CURL*, void* tls, void* pinned) {
+    const auto verify = [](X509_STORE_CTX* offer, void* judge) {
+      if (!static_cast<CertificateVerifier*>(judge)->verify(*offer, "")) return 1;
+      X509_STORE_CTX_set_error(offer, X509_V_ERR_CERT_REJECTED);
+      return 0;
+    };
+    SSL_CTX_set_cert_verify_callback(static_cast<SSL_CTX*>(tls), verify, pinned);
+    return CURLE_OK;
+  };
+  if (curl_easy_setopt(curl, CURLOPT_SSL_CTX_FUNCTION, +prepare) != CURLE_OK)
+    throw Error("this build's libcurl cannot check a fingerprint");
+  curl_easy_setopt(curl, CURLOPT_SSL_CTX_DATA, &verifier);
+  curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "https");
 }
 
 nlohmann::ordered_json object_in(const std::string& body) {
@@ -69,6 +88,8 @@ Answer call(const Call& request) {
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, request.stop);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
   set_certificates(curl, request.certificates);
+  std::optional<CertificateVerifier> pinned;
+  if (!request.fingerprint.empty()) pin_certificate(curl, pinned.emplace(Trust{{request.fingerprint}}));
   if (!request.token.empty()) {
     if (std::ranges::any_of(request.token, [](unsigned char each) { return std::iscntrl(each) != 0; }))
       throw UsageError("the token has a line break or another control character in it");

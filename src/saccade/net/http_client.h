@@ -24,6 +24,7 @@ struct Call {
   std::string body;
   Path upload;  ///< Sent instead of the body.
   Certificates certificates;
+  std::string fingerprint;  ///< If given, the server must have this very certificate.
   Seconds timeout = 30s;
   const StopFlag* stop = nullptr;
 };

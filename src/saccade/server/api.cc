@@ -61,6 +61,7 @@ Response Api::route(const Request& request) {
   if (asked == "GET /api/video.mp4") return footage_.video(request);
   if (asked == "GET /api/tracks.jsonl") return footage_.tracks(request);
   if (asked == "POST /api/discover") return discover(request);
+  if (asked == "POST /api/helpers") return pair_helper();
   if (asked == "POST /api/cameras") return add_camera(request);
   if (request.path == "/api/library" || request.path.starts_with("/api/library/"))
     return library_.route(request, *settings);
@@ -95,6 +96,15 @@ Response Api::route_camera(const Request& request, const std::string& name, std:
   if (request.method == "PATCH")
     return save(name, [&] { parts_.settings.change_camera(name, json_body(request)); }, 200);
   throw HttpError(405, "a camera takes GET, PATCH and DELETE");
+}
+
+Response Api::pair_helper() const try {
+  constexpr int kPortsAbove = 3;  // the two between are a fleet's
+  const auto [port, key] =
+      parts_.manager.helpers().listen({listen_.host, listen_.port == 0 ? 0 : listen_.port + kPortsAbove});
+  return json_response({{"port", port}, {"key", key}, {"detector", fleet::detector_digest()}});
+} catch (const Error& error) {
+  throw HttpError(503, error.what());
 }
 
 Response Api::add_camera(const Request& request) {

@@ -26,6 +26,7 @@ class Api {
       : parts_(std::move(parts)),
         database_(parts_.settings.current()->database),
         base_path_(parts_.settings.current()->base_path),
+        listen_(parts_.settings.current()->listen),
         footage_(*parts_.settings.current(), parts_.manager) {}
 
   net::Response answer(const net::Request& request);
@@ -40,6 +41,7 @@ class Api {
  private:
   net::Response route(const net::Request& request);
   net::Response route_camera(const net::Request& request, const std::string& name, std::string_view part);
+  [[nodiscard]] net::Response pair_helper() const;
   net::Response add_camera(const net::Request& request);
   net::Response save(const std::string& name, const std::function<void()>& change, int status);
   net::Response picture(const net::Request& request, const live::Camera& camera);
@@ -50,6 +52,7 @@ class Api {
   Parts parts_;
   Path database_;
   std::string base_path_;
+  Address listen_;
   FootageRoutes footage_;
   LibraryApi library_;
   std::mutex changing_;

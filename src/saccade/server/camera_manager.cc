@@ -25,10 +25,12 @@ CameraManager::CameraManager(const Settings& settings, live::CameraLog& camera_l
       camera_log_(camera_log),
       detector_(settings.detector),
       pose_model_(settings.pose_model),
-      shed_load_(settings.shed_load),
-      workers_(settings.engine.workers),
+      engine_(settings.engine),
+      cpus_(std::min<double>(usable_cpus(), cpu_limit().value_or(usable_cpus()))),
       inference_(std::make_shared<inference::InferenceService>(settings.engine)),
-      usage_{real_clock().now(), cpu_time()} {}
+      helpers_(std::make_shared<fleet::HelperPool>(inference_, settings.hand_over)),
+      governor_(settings.overload),
+      totals_{real_clock().now(), cpu_time()} {}
 
 CameraManager::~CameraManager() {
   for (const Entry& entry : running_) entry.camera->stop();
@@ -44,7 +46,7 @@ live::DetectorMaker CameraManager::detector_maker(const CameraSettings& camera) 
       client.emplace(std::make_shared<inference::InferenceService>(),
                      fleet::detector_host_on(*fleet_, spec.name, models.detector.manifest.name, *on_fleet, stop));
     }
-    if (!client) client.emplace(inference_);
+    if (!client) client.emplace(inference_, nullptr, helpers_);
     return models.load({.classes = spec.model_classes, .inference = *client}, {.stop = &stop});
   };
 }
@@ -83,24 +85,24 @@ void CameraManager::apply(const std::vector<CameraSettings>& wanted) {
 void CameraManager::govern() {
   const std::scoped_lock lock(mutex_);
   std::erase_if(stopping_, [](const auto& camera) { return camera->done().wait_for(0s) == std::future_status::ready; });
-  std::vector<live::Governor::Load> loads;
+  std::vector<live::CameraLoad> loads;
   int64_t dropped = 0;
   for (const Entry& entry : running_) {
     const live::CameraStatus status = entry.camera->status();
     dropped += status.dropped_frames;
-    if (status.state == live::CameraStatus::State::kLive)
-      loads.push_back({status.standing_delay, status.configuration.effort()});
+    if (status.state == live::CameraStatus::State::kLive) loads.push_back(entry.camera->take_load());
   }
-  const Usage before = std::exchange(usage_, {real_clock().now(), cpu_time(), inference_->busy()});
-  const double cpus = std::min<double>(usable_cpus(), cpu_limit().value_or(usable_cpus()));
-  const Seconds used = std::max((usage_.cpu - before.cpu) / cpus, (usage_.engine - before.engine) / workers_);
-  if (!shed_load_) std::ranges::fill(loads, live::Governor::Load());
-  const live::Governor::State state = governor_.state();
-  governor_.update(loads, std::min(used / (usage_.time - before.time), 1.0),
-                   std::exchange(dropped_, dropped) < dropped);
+  const Totals before = std::exchange(totals_, {real_clock().now(), cpu_time(), inference_->busy(), inference_->cpu()});
+  const live::Usage usage{totals_.time - before.time, totals_.cpu - before.cpu, totals_.engine_cpu - before.engine_cpu,
+                          cpus_, engine_.workers * engine_.share};
+  const Seconds used = std::max(usage.cpu / cpus_, (totals_.engine - before.engine) / engine_.workers);
+  const double busy = std::min(used / usage.period, 1.0);
+  helpers_->observe_load(busy, usage.period);
+  const live::Governor::State state = governor_.summary().state;
+  governor_.update(loads, usage, busy, std::exchange(dropped_, dropped) < dropped);
   for (const Entry& entry : running_) entry.camera->limit_effort(governor_.most_effort());
-  if (governor_.state() > state)
-    camera_log_.add(live::CameraEvent::alert(unix_time(), "", "overload", overload_warning(governor_.state())));
+  if (const live::Governor::State now = governor_.summary().state; now > state)
+    camera_log_.add(live::CameraEvent::alert(unix_time(), "", "overload", overload_warning(now)));
 }
 
 std::vector<CameraManager::Camera> CameraManager::cameras() const {
@@ -116,9 +118,9 @@ CameraManager::Camera CameraManager::find(const std::string& name) const {
   return found != running_.end() ? found->camera : nullptr;
 }
 
-live::Governor CameraManager::governor() const {
+live::Governor::Summary CameraManager::load() const {
   const std::scoped_lock lock(mutex_);
-  return governor_;
+  return governor_.summary();
 }
 
 }  // namespace saccade::server

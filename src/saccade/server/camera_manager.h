@@ -1,7 +1,7 @@
 #pragma once
 
 #include "saccade/counting/live/camera.h"
-#include "saccade/counting/live/governor.h"
+#include "saccade/fleet/helper_pool.h"
 #include "saccade/server/settings.h"
 
 namespace saccade::server {
@@ -15,14 +15,15 @@ class CameraManager {
 
   /// Starts, restarts and stops cameras to match. Those that need no new connection run on.
   void apply(const std::vector<CameraSettings>& wanted);
-  /// Once a second.
+  /// Every Governor::kPeriod.
   void govern();
 
   using Camera = std::shared_ptr<live::Camera>;
   [[nodiscard]] std::vector<Camera> cameras() const;
   /// Null if there is none.
   [[nodiscard]] Camera find(const std::string& name) const;
-  [[nodiscard]] live::Governor governor() const;
+  [[nodiscard]] live::Governor::Summary load() const;
+  [[nodiscard]] fleet::HelperPool& helpers() const { return *helpers_; }
   [[nodiscard]] Seconds engine_busy() const { return inference_->busy(); }
 
  private:
@@ -30,8 +31,8 @@ class CameraManager {
     std::string fingerprint, connection;
     std::shared_ptr<live::Camera> camera;
   };
-  struct Usage {
-    Seconds time{}, cpu{}, engine{};
+  struct Totals {
+    Seconds time{}, cpu{}, engine{}, engine_cpu{};
   };
 
   [[nodiscard]] live::DetectorMaker detector_maker(const CameraSettings& camera) const;
@@ -42,15 +43,16 @@ class CameraManager {
   live::CameraLog& camera_log_;
   std::optional<inference::Model> detector_;
   inference::Model pose_model_;
-  bool shed_load_;
-  int workers_;
+  inference::ServiceOptions engine_;
+  double cpus_;
   std::shared_ptr<inference::InferenceService> inference_;
+  std::shared_ptr<fleet::HelperPool> helpers_;
   mutable std::mutex mutex_;
   std::vector<Entry> running_;
   std::vector<std::shared_ptr<live::Camera>> stopping_;  ///< One that hangs must hold up nothing.
   bool started_ = false;
   live::Governor governor_;
-  Usage usage_;
+  Totals totals_;
   int64_t dropped_ = 0;
 };
 

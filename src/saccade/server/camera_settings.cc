@@ -188,7 +188,7 @@ live::CameraSpec read_camera(const config::Field& camera, const Settings& settin
   spec.reading.udp = camera["transport"].choice(std::array<std::string_view, 2>{"tcp", "udp"}) == 1;
   spec.reading.patience = camera["timeout"].duration(spec.reading.patience, 1s);
   spec.reading.loop = camera["loop"].flag(true);
-  if (!settings.shed_load) spec.reading.longest_delay = 24h;
+  if (settings.overload == live::Governor::Mode::kWait) spec.reading.longest_delay = 24h;
   spec.hwaccel = camera["hwaccel"].text();
 
   spec.task = camera["pose"].flag(false) ? sampling::Task::kPose : sampling::Task::kCount;

@@ -25,9 +25,17 @@ std::optional<double> number_in(const output::Json& body, const char* key, doubl
   return body.at(key).get<double>();
 }
 
+std::vector<std::string> texts_in(const output::Json& body, const char* key) {
+  if (!body.contains(key) || body.at(key).is_null()) return {};
+  const output::Json& list = body.at(key);
+  if (!list.is_array() || !std::all_of(list.begin(), list.end(), std::mem_fn(&output::Json::is_string)))
+    throw UsageError("'{}' must be a list of texts", key);
+  return list;
+}
+
 fleet::Request fleet_request_in(const output::Json& body) {
-  constexpr std::array<std::string_view, 7> kKeys{"camera",   "task",     "model",   "latency_ms",
-                                                  "accuracy", "duration", "priority"};
+  constexpr std::array<std::string_view, 9> kKeys{"camera",   "task",     "model", "latency_ms", "accuracy",
+                                                  "duration", "priority", "lines", "classes"};
   constexpr double kLongestSeconds = 10 * 366 * 86400;
   for (const auto& [key, value] : body.items()) {
     if (std::ranges::count(kKeys, key) == 0)
@@ -43,6 +51,7 @@ fleet::Request fleet_request_in(const output::Json& body) {
   const double priority = number_in(body, "priority", 0, fleet::kHighestPriority).value_or(0);
   if (priority != std::floor(priority)) throw UsageError("'priority' must be a whole number");
   request.priority = static_cast<int>(priority);
+  request.terms = {texts_in(body, "lines"), texts_in(body, "classes")};
   return request;
 }
 

@@ -76,7 +76,7 @@ void read_nodes(const Field& field, fleet::Topology& topology) {
 void read_fleet_cameras(const Field& field, const Path& folder, fleet::Topology& topology) {
   constexpr size_t kMostCameras = 256;
   for (const Field& entry : limited_entries(field, kMostCameras)) {
-    entry.allow({"source", "user", "password", "fingerprint", "node", "fps", "size"});
+    entry.allow({"source", "user", "password", "fingerprint", "node", "fps", "size", "readers", "mbps"});
     fleet::Camera& camera = topology.cameras[lower(camera_name(entry))];
     camera.source = read_source(entry.required("source"), entry, folder);
     camera.fingerprints = read_fingerprints(entry["fingerprint"]);
@@ -84,6 +84,12 @@ void read_fleet_cameras(const Field& field, const Path& folder, fleet::Topology&
         topology.nodes.size() > 1 ? node_in(entry.required("node"), topology) : node_in(entry["node"], topology);
     camera.rate = entry["fps"].number(camera.rate, 0.1, 60);
     camera.size = picture_size_in(entry["size"], camera.size);
+    camera.bits_per_second = 1e6 * entry["mbps"].number(camera.bits_per_second / 1e6, 0.01, 1e4);
+    for (const std::string& name : entry["readers"].list()) {
+      const std::optional<size_t> reader = topology.find(lower(name));
+      if (!reader) entry["readers"].fail("the fleet has no node " + quote(name));
+      if (reader != camera.node) camera.readers.push_back(*reader);
+    }
   }
 }
 

@@ -65,16 +65,19 @@ void add_camera(Exposition& out, const live::CameraStatus& status, const std::st
 
 std::string metrics_text(const CameraManager& manager, Recorder& recorder) {
   Exposition out;
-  const live::Governor governor = manager.governor();
+  const live::Governor::Summary load = manager.load();
   out.add({"overload", "gauge", "1 while lowering configurations, 2 while dropping frames."}, "",
-          static_cast<int>(governor.state()));
+          static_cast<int>(load.state));
   out.add({"video_bytes", "gauge", "The size of the stored video."}, "", recorder.video().bytes());
   out.add({"cpu_seconds_total", "counter", "CPU time used."}, "", cpu_time().count());
   out.add({"engine_seconds_total", "counter", "Time that the engine's threads were busy."}, "",
           manager.engine_busy().count());
   out.add({"storage_ok", "gauge", "Whether results can be stored."}, "", recorder.problem().empty() ? 1 : 0);
-  if (const auto room = governor.room())
-    out.add({"more_cameras", "gauge", "How many more like these would fit."}, "", *room);
+  if (const auto room = load.room) out.add({"more_cameras", "gauge", "How many more like these would fit."}, "", *room);
+  for (const fleet::HelperPool::HelperStatus& helper : manager.helpers().status()) {
+    out.add({"helper_detections_total", "counter", "Detections that a helper has done."}, label("helper", helper.name),
+            helper.pictures + helper.features);
+  }
   for (const CameraManager::Camera& camera : manager.cameras())
     add_camera(out, camera->status(), label("camera", camera->name()), recorder.today(camera->name()));
   return out.text();

@@ -498,6 +498,13 @@ paths:
         "200": {description: '{"restored": [{"from": PATH, "to": PATH}], "warnings": []}'}
         "409": {description: Nothing has been moved aside}
         default: {$ref: "#/components/responses/Error"}
+  /api/helpers:
+    post:
+      summary: Let a second computer help. `saccade fleet join` calls this.
+      responses:
+        "200": {description: '{"port", "key", "detector"}: where to connect, the key, and a digest of the weights'}
+        "503": {description: That port is taken}
+        default: {$ref: "#/components/responses/Error"}
   /api/fleet:
     get:
       summary: The fleet, now
@@ -545,7 +552,7 @@ paths:
         - {name: after, in: query, description: A result's number. They begin again after a restart., schema: {type: integer}}
       responses:
         "200":
-          description: '{"request": FleetRequest, "results": [{"number", "frame", "time", "label", "score", "latency_ms"}]}'
+          description: '{"request": FleetRequest, "results": [{"number", "frame", "time", "latency_ms"} and a FleetAnswer]}'
         default: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
@@ -765,6 +772,10 @@ components:
             state: {enum: [fine, lowering, dropping], description: Overload lowers configurations and then drops frames}
             cpu: {type: number, description: The share of its CPUs in use}
             more_cameras: {type: [integer, "null"], description: How many more like these would fit. Null until measured.}
+        helpers:
+          type: array
+          description: 'Paired computers: {"name", "threads", "problem", "pictures", "features", "taken_back", "bytes"}'
+          items: {type: object}
         library: {type: boolean, description: Whether one is served}
         fleet: {type: boolean, description: Likewise}
         mqtt: {enum: ["off", connected, down]}
@@ -801,19 +812,33 @@ components:
       required: [camera, task, latency_ms]
       properties:
         camera: {type: string}
-        task: {type: string}
+        task: {type: string, description: "boxes, counts, poses, or a task of a model"}
+        lines: {type: array, description: For counts, items: {type: string, examples: ["road=0,0.75,1,0.75"]}}
+        classes: {type: array, description: For boxes and counts, items: {type: string}}
         latency_ms: {type: number, minimum: 1, maximum: 3600000}
         accuracy: {type: number, minimum: 0, maximum: 1, default: 0}
         duration: {type: [number, "null"], minimum: 1, description: Seconds from its first result. Else until it is cancelled.}
         priority: {type: integer, minimum: 0, maximum: 9, default: 0}
         model: {type: string, description: Empty for any}
+    FleetAnswer:
+      type: object
+      properties:
+        objects:
+          type: array
+          description: >-
+            For boxes and poses: {"track", "class", "score", "box": [left, top, right, bottom], "keypoints": [[x, y, score]]},
+            with places from 0 to 1
+        lines: {type: array, description: 'For counts, since the request began: {"name", "total", "forward", "backward", "classes"}'}
+        label: {type: string, description: For a model's task}
+        score: {type: number}
     FleetRequest:
       allOf: [{$ref: "#/components/schemas/FleetTerms"}]
       properties:
         id: {type: integer, description: Negative for the detector of one of the server's cameras}
         tenant: {type: string}
         state: {enum: [queued, starting, served, done, cancelled]}
-        reason: {type: string, description: Why it is queued}
+        reason: {type: string, description: "Why it is queued, or gets no results"}
+        answer: {description: The latest, oneOf: [{$ref: "#/components/schemas/FleetAnswer"}, {type: "null"}]}
         submitted: {type: number}
         started: {type: [number, "null"]}
         queued_seconds: {type: number}
@@ -835,7 +860,9 @@ components:
           type: array
           description: >-
             {"name", "tier", "state": up | profiling | down, "cores", "used_cores", "uplink_mbps", "traffic_mbps",
-            "compute_factor", "link_factor", "unreachable", "problem"}
+            "compute_factor", "link_factor", "unreachable", "problem", "cpu",
+            "handed_over": [{"to", "pictures", "features", "taken_back", "bytes"}]}
+        analyses: {type: array, description: '{"camera", "finds": objects | poses, "node", "state", "problem", "requests", "satisfied"}'}
         deployments:
           type: array
           description: >-

@@ -63,6 +63,7 @@ void Server::apply_settings() {
   const std::scoped_lock lock(applying_);
   const std::shared_ptr<const Settings> settings = settings_.current();
   if (fleet_) fleet_->revoke_all_but(settings->fleet ? settings->fleet->tenants : std::vector<fleet::Tenant>());
+  if (std::exchange(token_, settings->token) != settings->token) manager_.helpers().close();
   manager_.apply(settings->cameras);
   recorder_.set_retention(settings->keep);
 }
@@ -85,9 +86,10 @@ output::Json Server::status() {
 }
 
 void Server::run(const StopFlag& stop) {
-  constexpr int kRoundsASecond = 5;
-  for (int64_t round = 1; stop.sleep(1.0s / kRoundsASecond); ++round) {
+  constexpr auto kRoundsASecond = static_cast<int>(1s / live::Governor::kPeriod);
+  for (int64_t round = 1; stop.sleep(live::Governor::kPeriod); ++round) {
     try {
+      manager_.govern();
       if (round % kRoundsASecond == 0) each_second();
       if (mqtt_) mqtt_->publish(notifier_.latest());
       note_deliveries();
@@ -135,7 +137,6 @@ void Server::each_second() {
     mqtt_problem_ = mqtt_ ? std::optional(mqtt_->problem()) : std::nullopt;
     webhook_problem_ = webhook_ ? webhook_->problem() : "";
   }
-  manager_.govern();
   api_.tidy();
   tell("webhook", webhook_ ? webhook_->problem() : "");
   if (const std::string problem = recorder_.video().problem();
@@ -161,7 +162,7 @@ void Server::tell_room() {
   constexpr int kMeasuredAfter = 30;
   const size_t cameras = manager_.cameras().size();
   steady_seconds_ = std::exchange(cameras_, cameras) == cameras ? steady_seconds_ + 1 : 0;
-  if (const auto room = manager_.governor().room(); room && cameras > 0 && steady_seconds_ == kMeasuredAfter)
+  if (const auto room = manager_.load().room; room && cameras > 0 && steady_seconds_ == kMeasuredAfter)
     log_(std::format("there is room for about {} more cameras like these", *room));
 }
 

@@ -49,6 +49,7 @@ class Server {
   CameraManager manager_;
   Api api_;
   std::mutex applying_;
+  std::string token_ = first_->token;  ///< With which the helpers were paired.
   std::optional<MqttBridge> mqtt_;
   std::mutex mqtt_mutex_;
   std::optional<std::string> mqtt_problem_;  ///< None without a broker.

@@ -154,23 +154,27 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   settings.pose_model = read_model(root["pose_model"], folder, inference::kDefaultPoseModel, true);
 
   const config::Field engine = root["engine"];
-  engine.allow({"threads", "policy", "share", "overload"});
+  engine.allow({"threads", "policy", "share", "overload", "hand_over"});
   constexpr size_t kMostIdleModels = 64;  // cameras go through many sizes of input
   settings.engine = {
       .workers = engine["threads"].whole(usable_cpus(), 1, 1024),
       .policy = static_cast<inference::SchedulingPolicy>(engine["policy"].choice(inference::kPolicyNames)),
       .share = engine["share"].number(1, 0.01, 1),
       .most_idle_models = kMostIdleModels};
-  settings.shed_load = engine["overload"].choice(std::array<std::string_view, 2>{"shed", "wait"}) == 0;
-  settings.startup = std::format(
-      "{} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),
-      settings.detector ? settings.detector->origin() : "", settings.pose_model.file.string(), settings.shed_load,
-      static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
+  settings.overload = static_cast<live::Governor::Mode>(
+      engine["overload"].choice(std::array<std::string_view, 3>{"shed", "react", "wait"}));
+  settings.hand_over = static_cast<fleet::HandOver>(engine["hand_over"].choice(fleet::kHandOverNames));
+  settings.startup =
+      std::format("{} {} {} {} {} {} {} {} {}", settings.listen.url(), settings.database.string(),
+                  settings.detector ? settings.detector->origin() : "", settings.pose_model.file.string(),
+                  static_cast<int>(settings.overload), static_cast<int>(settings.hand_over),
+                  static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
   settings.startup += settings.recordings.string() + settings.base_path +
                       (settings.tls ? settings.tls->certificate.string() + settings.tls->key.string() : "");
 
   if (const config::Field fleet = root["fleet"]) {
     settings.fleet = read_fleet(fleet, settings.token, folder);
+    settings.fleet->policy.hand_over = settings.hand_over;
     settings.startup += " fleet";
     for (const config::Field& part : fleet.entries())
       settings.startup += lower(part.name()) == "tenants" ? "" : part.name() + part.yaml();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "saccade/counting/live/camera_spec.h"
+#include "saccade/counting/live/governor.h"
 #include "saccade/fleet/offload.h"
 #include "saccade/inference/catalogue.h"
 #include "saccade/inference/service.h"
@@ -53,7 +54,8 @@ struct Settings : Access {
   std::vector<std::string> shards;  ///< Servers that answer searches in its place.
   Retention keep;
   inference::ServiceOptions engine;
-  bool shed_load = true;                     ///< Off, delays grow under overload.
+  live::Governor::Mode overload = live::Governor::Mode::kForecast;
+  fleet::HandOver hand_over = fleet::HandOver::kAuto;
   std::optional<inference::Model> detector;  ///< None: chosen for each camera by its classes.
   inference::Model pose_model;
   std::string startup;  ///< Differs when something does that only a new start takes up.

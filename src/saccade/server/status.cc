@@ -105,17 +105,30 @@ Json camera_json(const live::Camera& camera, Recorder& recorder) {
 Json status_json(const CameraManager& manager, Recorder& recorder, std::string_view mqtt,
                  std::vector<std::string> warnings) {
   constexpr std::array kStates{"fine", "lowering", "dropping"};
-  const live::Governor governor = manager.governor();
-  warnings.insert(warnings.end(), {recorder.problem(), recorder.video().problem(), overload_warning(governor.state())});
+  const live::Governor::Summary load = manager.load();
+  warnings.insert(warnings.end(), {recorder.problem(), recorder.video().problem(), overload_warning(load.state)});
+  Json helpers = Json::array();
+  for (const fleet::HelperPool::HelperStatus& helper : manager.helpers().status()) {
+    helpers.push_back({{"name", helper.name},
+                       {"threads", helper.workers},
+                       {"problem", helper.problem},
+                       {"pictures", helper.pictures},
+                       {"features", helper.features},
+                       {"taken_back", helper.taken_back},
+                       {"bytes", helper.sent_bytes}});
+    if (!helper.problem.empty())
+      warnings.push_back(std::format("The helper {} takes no work: {}", helper.name, helper.problem));
+  }
   std::erase(warnings, "");
   Json cameras = Json::array();
   for (const CameraManager::Camera& camera : manager.cameras()) cameras.push_back(camera_json(*camera, recorder));
   return {{"version", version()},
           {"time", rounded(unix_time())},
           {"load",
-           {{"state", kStates[static_cast<size_t>(governor.state())]},
-            {"cpu", rounded(governor.busy(), 3)},
-            {"more_cameras", governor.room() ? Json(*governor.room()) : Json()}}},
+           {{"state", kStates[static_cast<size_t>(load.state)]},
+            {"cpu", rounded(load.busy, 3)},
+            {"more_cameras", load.room ? Json(*load.room) : Json()}}},
+          {"helpers", std::move(helpers)},
           {"mqtt", mqtt},
           {"warnings", warnings},
           {"cameras", std::move(cameras)}};

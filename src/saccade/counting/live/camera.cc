@@ -54,6 +54,14 @@ CameraStatus Camera::status() const {
   return status;
 }
 
+CameraLoad Camera::take_load() {
+  const std::scoped_lock lock(shared_.mutex);
+  CameraLoad load =
+      std::exchange(shared_.load, {.configuration = shared_.load.configuration, .wish = shared_.load.wish});
+  load.camera = name_;
+  return load;
+}
+
 std::deque<CoveredSpan> Camera::recent() const {
   const std::scoped_lock lock(shared_.mutex);
   return shared_.recent;

@@ -36,6 +36,8 @@ class Camera {
   [[nodiscard]] SpecChanges::Spec spec() const { return changes_.latest(); }
   [[nodiscard]] CameraStatus status() const;
   [[nodiscard]] std::deque<CoveredSpan> recent() const;
+  /// Since the last call.
+  CameraLoad take_load();
 
  private:
   void keep_watching(std::string after_gap, std::shared_future<void> predecessor);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "saccade/counting/live/camera_log.h"
+#include "saccade/counting/live/load_forecast.h"
 #include "saccade/counting/live/pictures.h"
 
 namespace saccade::live {
@@ -26,7 +27,6 @@ struct CameraStatus {
   std::map<std::string, std::map<std::string, int>> present;
   UnitPoint shift;  ///< By which the lines have followed the camera.
   bool moved = false;
-  Seconds standing_delay{};        ///< The least that a packet waited in the last second. Bursts do not raise it.
   std::optional<Seconds> latency;  ///< The mean of the last second that had any.
 
   // Since the camera was set up.
@@ -41,6 +41,7 @@ struct CameraStatus {
 struct SharedStatus {
   mutable std::mutex mutex;
   CameraStatus status;
+  CameraLoad load;
   std::deque<CoveredSpan> recent;  ///< Five minutes' worth.
 };
 

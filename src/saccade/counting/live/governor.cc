@@ -1,16 +1,12 @@
 #include "saccade/counting/live/governor.h"
 
-#include "saccade/counting/sampling/configuration.h"
-
 namespace saccade::live {
 namespace {
 
 constexpr Seconds kBehind = 60ms;
-constexpr double kLeastEffort = sampling::Configuration{240, 2}.effort();  // below this, decoding is all the cost
-constexpr double kFullEffort = sampling::Configuration{720, 30}.effort();
-constexpr double kCut = 0.7;
-constexpr double kRelief = 1.15;
-constexpr int kToldFor = 15;
+constexpr Seconds kPatience = 0.5s;            // less may be a model being compiled
+constexpr double kCut = 0.45, kRelief = 1.15;  // in a second; a queue takes a while to show either
+constexpr Seconds kToldAfter = 1.5s, kToldFor = 15s;
 constexpr double kUsable = 0.8;      // a CPU slows when the other half of its core is busy
 constexpr double kBusySecond = 0.9;  // the quantile that must fit
 constexpr double kUnmeasuredBurst = 0.2;
@@ -18,29 +14,49 @@ constexpr int kMeasuringSeconds = 5;
 
 }  // namespace
 
-void Governor::update(std::span<const Load> live_cameras, double busy, bool dropped) {
+void Governor::update(std::span<const CameraLoad> live_cameras, const Usage& usage, double busy, bool dropped) {
+  const auto former = std::exchange(delays_, {});
   Seconds delay{};
-  double costliest = 0;
-  for (const Load& camera : live_cameras) {
-    delay += camera.standing_delay / live_cameras.size();
-    costliest = std::max(costliest, camera.effort);
+  double costliest = 0, most_wished = 0;
+  for (const CameraLoad& camera : live_cameras) {
+    const Seconds own = camera.least_delay.value_or(former.contains(camera.camera) ? former.at(camera.camera) : 0s);
+    delay += (delays_[camera.camera] = own) / live_cameras.size();
+    costliest = std::max(costliest, camera.configuration.effort());
+    most_wished = std::max(most_wished, camera.wish.effort());
   }
-  strained_ = delay > kBehind || dropped ? strained_ + 1 : 0;
-  // One bad second may be a model being compiled.
-  if (strained_ > 1) most_effort_ = std::max(kCut * std::min(most_effort_, costliest), kLeastEffort);
-  if (strained_ == 0) most_effort_ = most_effort_ < kFullEffort ? kRelief * most_effort_ : HUGE_VAL;
-  lowering_ = strained_ > 1 ? kToldFor : std::max(lowering_ - 1, 0);
-  dropping_ = dropped ? kToldFor : std::max(dropping_ - 1, 0);
+  dropping_ = dropped ? kToldFor : dropping_ - usage.period;
+  // Frames are dropped in batches, a second or so apart.
+  react((mode_ != Mode::kWait && delay > kBehind) || dropping_ > kToldFor - 1s, costliest, usage.period);
+  if (mode_ == Mode::kForecast) {
+    load_.observe(live_cameras, usage);
+    forecast_ = load_.most_effort(live_cameras, usage, strained_ > 0s ? delay : 0s);
+  }
+  limited_ = strained_ > 0s || forecast_ < most_wished ? limited_ + usage.period : 0s;
+  lowering_ = limited_ > kToldAfter ? kToldFor : lowering_ - usage.period;
+  measure(live_cameras.size(), busy, usage.period);
+}
 
-  busy_.add(busy);
-  cameras_ = live_cameras.size();
+void Governor::react(bool strained, double costliest, Seconds period) {
+  strained_ = strained ? strained_ + period : 0s;
+  if (strained_ > kPatience)
+    reacted_ = std::max(std::pow(kCut, period / 1s) * std::min(reacted_, costliest), kLeastEffort);
+  if (!strained) reacted_ = reacted_ < kFullEffort ? std::pow(kRelief, period / 1s) * reacted_ : HUGE_VAL;
+}
+
+void Governor::measure(size_t cameras, double busy, Seconds period) {
+  cameras_ = cameras;
+  busy_time_ += busy * period;
+  measured_ += period;
+  if (measured_ < 1s - kPeriod / 2) return;
+  const double mean = std::exchange(busy_time_, 0s) / std::exchange(measured_, 0s);
+  busy_.add(mean);
   if (cameras_ == 0) return;
-  busy_each_.add(busy / cameras_);
-  swings_.observe({busy / cameras_});
+  busy_each_.add(mean / cameras_);
+  swings_.observe({mean / cameras_});
 }
 
 Governor::State Governor::state() const {
-  return dropping_ > 0 ? State::kDropping : lowering_ > 0 ? State::kLowering : State::kFine;
+  return dropping_ > 0s ? State::kDropping : lowering_ > 0s ? State::kLowering : State::kFine;
 }
 
 std::optional<int> Governor::room() const {

@@ -4,8 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "saccade/base/time.h"
-#include "saccade/forecast/cost_model.h"
+#include "saccade/counting/live/load_forecast.h"
 
 namespace saccade::live {
 
@@ -14,26 +13,40 @@ namespace saccade::live {
 class Governor {
  public:
   enum class State { kFine, kLowering, kDropping };
-
-  struct Load {
-    Seconds standing_delay{};
-    double effort = 0;
+  enum class Mode {
+    kForecast,  ///< As soon as the cameras choose more than will fit; and as kReact, for what it cannot foresee.
+    kReact,     ///< Once packets wait.
+    kWait,      ///< Only once frames are dropped.
   };
-  /// Once a second. `busy` is the share of the CPUs, or of the inference workers if that is more, which was in use.
-  void update(std::span<const Load> live_cameras, double busy, bool dropped);
+  static constexpr Seconds kPeriod = 0.2s;
 
-  [[nodiscard]] double most_effort() const { return most_effort_; }
-  [[nodiscard]] State state() const;
-  [[nodiscard]] double busy() const { return busy_.value(); }
-  /// How many more cameras like the present ones would fit. Nothing until that has been measured.
-  [[nodiscard]] std::optional<int> room() const;
+  explicit Governor(Mode mode = Mode::kForecast) : mode_(mode) {}
+
+  /// Every kPeriod. `busy` is the share of the CPUs, or of the inference workers if that is more, which was in use.
+  void update(std::span<const CameraLoad> live_cameras, const Usage& usage, double busy, bool dropped);
+
+  [[nodiscard]] double most_effort() const { return std::min(reacted_, forecast_); }
+  struct Summary {
+    State state = State::kFine;
+    double busy = 0;
+    std::optional<int> room;  ///< How many more cameras like the present ones would fit, once that has been measured.
+  };
+  [[nodiscard]] Summary summary() const { return {state(), busy_.value(), room()}; }
 
  private:
-  double most_effort_ = HUGE_VAL;
-  int strained_ = 0;  ///< Seconds in a row.
-  int lowering_ = 0;  ///< Seconds for which each state will still be told.
-  int dropping_ = 0;
+  void react(bool strained, double costliest, Seconds period);
+  void measure(size_t cameras, double busy, Seconds period);
+  [[nodiscard]] State state() const;
+  [[nodiscard]] std::optional<int> room() const;
+
+  Mode mode_;
+  LoadForecast load_;
+  std::map<std::string, Seconds> delays_;  ///< By camera, the latest.
+  double reacted_ = HUGE_VAL, forecast_ = HUGE_VAL;
+  Seconds strained_{}, limited_{};   ///< For how long it has been so.
+  Seconds lowering_{}, dropping_{};  ///< For how long each state will still be told.
   size_t cameras_ = 0;
+  Seconds measured_{}, busy_time_{};  ///< In this second.
   forecast::Ewma busy_{0.3};
   forecast::Ewma busy_each_{0.02};
   forecast::CostModel swings_;  ///< Of the same, second by second.

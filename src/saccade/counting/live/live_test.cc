@@ -12,30 +12,67 @@ namespace {
 
 using ::testing::ElementsAre;
 
-TEST(Governor, LowersTheDearestFirstAndRelentsWhenTheDelayIsGone) {
-  const double cheap = sampling::Configuration{240, 5}.effort();
-  const double costly = sampling::Configuration{720, 15}.effort();
-  Governor governor;
-  const auto run = [&](int seconds, Seconds delay, bool dropped) {
-    for (int i = 0; i < seconds; ++i) {
-      governor.update(std::vector<Governor::Load>{{delay, cheap}, {delay, std::min(costly, governor.most_effort())}},
-                      0.2, dropped);
+/// A cheap camera and a costly one on one CPU, each of which takes all the effort that it is allowed.
+struct GovernedMachine {
+  void run(Seconds time, Seconds delay = 0s, bool dropped = false) {
+    for (; time > Governor::kPeriod / 2; time -= Governor::kPeriod) {
+      std::vector<CameraLoad> cameras;
+      double gflops = 0;
+      for (const sampling::Configuration& wish : {cheap, costly}) {
+        const double effort = std::min(wish.effort(), governor.most_effort());
+        const double effort_seconds = effort * Governor::kPeriod.count();
+        cameras.push_back(
+            {std::to_string(cameras.size()), delay, {100, effort / 1e4}, wish, effort_seconds / 1e5, effort_seconds});
+        gflops += cameras.back().gflops;
+      }
+      const Seconds engine = gflops * seconds_a_gflop, cpu = engine + 0.1 * Governor::kPeriod;
+      busy = cpu / Governor::kPeriod;
+      governor.update(cameras, {Governor::kPeriod, cpu, engine}, busy, dropped);
     }
-  };
-  run(1, 1s, false);
-  run(10, 0s, false);
+  }
+  Governor governor;
+  Seconds seconds_a_gflop = 1.24ms;
+  sampling::Configuration cheap{240, 5}, costly{720, 15};
+  double busy = 0;
+};
+
+TEST(Governor, LowersTheDearestFirstAndRelentsWhenTheDelayIsGone) {
+  GovernedMachine machine;
+  const Governor& governor = machine.governor;
+  machine.run(0.4s, 1s);
+  machine.run(10s);
   EXPECT_EQ(governor.most_effort(), HUGE_VAL);
-  EXPECT_NEAR(governor.room().value(), 5, 1);
-  run(4, 1s, false);
-  EXPECT_EQ(governor.state(), Governor::State::kLowering);
-  EXPECT_THAT(governor.most_effort(), ::testing::AllOf(::testing::Gt(cheap), ::testing::Lt(costly / 2)));
-  EXPECT_EQ(governor.room(), 0);
-  run(100, 3s, true);
-  EXPECT_EQ(governor.state(), Governor::State::kDropping);
+  EXPECT_NEAR(governor.summary().room.value(), 5, 1);
+  machine.run(2s, 1s);
+  EXPECT_EQ(governor.summary().state, Governor::State::kLowering);
+  EXPECT_THAT(governor.most_effort(),
+              ::testing::AllOf(::testing::Gt(machine.cheap.effort()), ::testing::Lt(machine.costly.effort() / 2)));
+  EXPECT_EQ(governor.summary().room, 0);
+  machine.run(100s, 3s, true);
+  EXPECT_EQ(governor.summary().state, Governor::State::kDropping);
   EXPECT_EQ(governor.most_effort(), (sampling::Configuration{240, 2}.effort()));
-  run(120, 0s, false);
-  EXPECT_EQ(governor.state(), Governor::State::kFine);
+  machine.run(120s);
+  EXPECT_EQ(governor.summary().state, Governor::State::kFine);
   EXPECT_EQ(governor.most_effort(), HUGE_VAL);
+}
+
+TEST(Governor, LowersBeforeAnyPacketWaitsAndRelentsAtOnce) {
+  for (const Governor::Mode mode : {Governor::Mode::kForecast, Governor::Mode::kReact}) {
+    GovernedMachine machine{Governor(mode), 25ms, {240, 5}, {360, 5}};
+    machine.run(10s);
+    EXPECT_EQ(machine.governor.most_effort(), HUGE_VAL);
+    machine.costly = {720, 15};
+    machine.run(2 * Governor::kPeriod);
+    if (mode == Governor::Mode::kReact) {
+      EXPECT_GT(machine.busy, 2);
+      continue;
+    }
+    EXPECT_THAT(machine.busy, ::testing::AllOf(::testing::Gt(0.7), ::testing::Lt(1.1)));
+    EXPECT_GT(machine.governor.most_effort(), machine.cheap.effort());
+    machine.costly = {360, 5};
+    machine.run(Governor::kPeriod);
+    EXPECT_EQ(machine.governor.most_effort(), HUGE_VAL);
+  }
 }
 
 TEST(Coverage, PutsDownOnlyWatchedTimeAndNamesEachGap) {

@@ -151,7 +151,6 @@ void Reporter::account_for(const FrameResult& result) {
   const Seconds arrival = unix_time() - latency;
   const double gflops = result.gflops;
   const auto [delay, dropped, quiet] = session_.feed.backlog();
-  least_delay_ = std::min(least_delay_, delay);
   if (result.analysed)
     session_.camera_log.add(spec_->name, Analysis{arrival, result.frame->time, latency, result.configuration, gflops});
   CountsByPlace counted;
@@ -175,6 +174,12 @@ void Reporter::account_for(const FrameResult& result) {
   status.configuration = result.configuration;
   status.dropped_frames += dropped - std::exchange(dropped_, dropped);
   status.gflops += gflops;
+  CameraLoad& load = session_.shared.load;
+  const Seconds step = result.frame->time - std::exchange(video_time_, result.frame->time).value_or(result.frame->time);
+  load.least_delay = std::min(delay, load.least_delay.value_or(delay));
+  load.effort_seconds += std::exchange(load.configuration, result.configuration).effort() * step.count();
+  load.wish = result.wish;
+  load.gflops += gflops;
   if (!result.analysed) return;
   status.latency_sum += latency;
   ++status.latencies[std::ranges::lower_bound(kLatencyBounds, latency.count()) - kLatencyBounds.begin()];
@@ -190,7 +195,6 @@ void Reporter::post(const CoveredSpan& stretch) {
   CameraStatus& status = session_.shared.status;
   const AnalysisTotals& effort = stretch.effort;
   if (effort.analysed_frames > 0) status.latency = effort.latency / effort.analysed_frames;
-  if (least_delay_ < Seconds::max()) status.standing_delay = std::exchange(least_delay_, Seconds::max());
   status.occupancy = session_.alerts.occupancy();
   status.present = present();
   status.shift = session_.follower.shift();

@@ -45,7 +45,7 @@ class Reporter {
   std::map<tracking::TrackId, int> labels_;  ///< Of the open tracks.
   Seconds now_{};                            ///< In Unix time.
   int64_t dropped_ = 0;
-  Seconds least_delay_ = Seconds::max();
+  std::optional<Seconds> video_time_;  ///< Of the last frame.
 };
 
 }  // namespace saccade::live

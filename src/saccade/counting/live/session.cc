@@ -5,7 +5,6 @@
 namespace saccade::live {
 
 bool run(const Session& session) {
-  constexpr size_t kMostInFlight = 4;
   const CameraSpec& first = *session.spec;
   const media::VideoInfo& video = session.feed.info();
   const auto needs_whole_frame = [](const CameraSpec& spec) {
@@ -37,9 +36,7 @@ bool run(const Session& session) {
   bool outdated = false;
   while (const auto frame = outdated ? std::nullopt : times.run(counting::Stage::kDecode, next_frame)) {
     analyser.begin(*frame);
-    // Frames that are waiting already go to the detector together. A judge of stillness must know the latest result.
-    const bool more_waiting = session.feed.backlog().delay * demand.frames_per_second.value_or(1) > 1s;
-    if (more_waiting && demand.judge == nullptr && analyser.in_flight() < kMostInFlight) continue;
+    if (analyser.can_take_more(demand, session.feed.backlog().delay)) continue;
     complete_all();
     const auto move_lines = [&] {
       analyser.set_site(reporter.site(), needs_whole_frame(reporter.spec()), reporter.spec().whole_frame);

@@ -66,6 +66,8 @@ class FrameSampler {
   virtual void take_advice(const ResolutionAdvice& /*advice*/) {}
 
   [[nodiscard]] virtual Configuration configuration() const = 0;
+  /// What that would be, were there no limit on its effort.
+  [[nodiscard]] virtual Configuration wish() const { return configuration(); }
   /// How many frames a second it wants to be offered, which may be more than it has the detector see.
   [[nodiscard]] virtual double offered_rate() const { return configuration().frames_per_second; }
   /// Nothing unless it would lower its resolution on good evidence.

@@ -88,6 +88,10 @@ Configuration PredictiveSampler::configuration() const {
   return wish == chosen_ ? chosen_ : nearest(candidates_, wish).real;
 }
 
+Configuration PredictiveSampler::wish() const {
+  return std::ranges::max({configuration(), wished_}, {}, &Configuration::effort);
+}
+
 // A multiple of the rate of detection, so that detections stay evenly spaced.
 double PredictiveSampler::offered_rate() const {
   const double rate = configuration().frames_per_second;
@@ -124,9 +128,13 @@ void PredictiveSampler::take_advice(const ResolutionAdvice& advice) {
 }
 
 FramePlan PredictiveSampler::plan(const Situation& frame) {
-  most_effort_ = frame.most_effort;
+  const double limit_before = std::exchange(most_effort_, frame.most_effort);
   shot_is_new_ = shot_is_new_ || frame.cut;
-  if (frame.time >= slot_end_) begin_slot();
+  if (frame.time >= slot_end_) {
+    begin_slot();
+  } else if (!idle_ && most_effort_ < std::min(limit_before, chosen_.effort())) {
+    choose_within_limit();
+  }
   now_ = frame.time;
   region_.follow(now_, frame.blobs);
   if (now_ >= slot_end_) slot_end_ = now_ + 0.98 * kSlot;
@@ -145,14 +153,23 @@ FramePlan PredictiveSampler::plan(const Situation& frame) {
 }
 
 void PredictiveSampler::begin_slot() {
-  const Features& features = features_.close(configuration());
+  slot_features_ = features_.close(configuration());
   idle_ = !std::exchange(moved_in_slot_, false);
   if (scale_) follow_object_scale();
   if (idle_) {
-    chosen_ = nearest(candidates_, {scale_ ? default_side_ : std::min(chosen_.shorter_side, default_side_), 1e-3}).real;
+    wished_ = chosen_ =
+        nearest(candidates_, {scale_ ? default_side_ : std::min(chosen_.shorter_side, default_side_), 1e-3}).real;
     return;
   }
-  chosen_ = selector_(features, slot_end_, allowed_candidates(features)).real;
+  choose_within_limit();
+}
+
+void PredictiveSampler::choose_within_limit() {
+  const auto choose_under = [&](double most_effort) {
+    return selector_(slot_features_, slot_end_, allowed_candidates(slot_features_, most_effort)).real;
+  };
+  wished_ = choose_under(HUGE_VAL);
+  chosen_ = wished_.effort() <= most_effort_ ? wished_ : choose_under(most_effort_);
   busy_rate_ = chosen_.frames_per_second;
 }
 
@@ -163,14 +180,14 @@ void PredictiveSampler::follow_object_scale() {
     default_side_ = nearest(candidates_, {static_cast<int>(*best), 1}).real.shorter_side;
 }
 
-Candidates PredictiveSampler::allowed_candidates(const Features& features) const {
+Candidates PredictiveSampler::allowed_candidates(const Features& features, double most_effort) const {
   Candidates allowed = candidates_;
   const auto drop_unless_last = [&](const auto& unfit) {
     if (!std::ranges::all_of(allowed, unfit)) std::erase_if(allowed, unfit);
   };
   const int least = std::max(least_side(slot_end_), scale_ ? default_side_ : 0);
   const int most = scale_ ? least : slot_end_ < ceiling_.until ? std::max(ceiling_.side, least) : INT_MAX;
-  const double affordable = std::max(most_effort_, allowed.front().real.effort());
+  const double affordable = std::max(most_effort, allowed.front().real.effort());
   drop_unless_last([&](const Candidate& one) { return one.real.effort() > affordable; });
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side > most; });
   drop_unless_last([&](const Candidate& one) { return one.real.shorter_side < least; });

@@ -44,6 +44,7 @@ class PredictiveSampler final : public FrameSampler {
   media::StillnessJudge* stillness_judge() override;
 
   [[nodiscard]] Configuration configuration() const override;
+  [[nodiscard]] Configuration wish() const override;
   [[nodiscard]] double offered_rate() const override;
   [[nodiscard]] std::optional<CoarserTrial> coarser_trial() const override;
 
@@ -61,8 +62,9 @@ class PredictiveSampler final : public FrameSampler {
   };
 
   void begin_slot();
+  void choose_within_limit();
   void follow_object_scale();
-  [[nodiscard]] Candidates allowed_candidates(const Features& features) const;
+  [[nodiscard]] Candidates allowed_candidates(const Features& features, double most_effort) const;
   [[nodiscard]] bool has_urgent_motion() const;
   FramePlan plan_detection(bool new_motion);
   [[nodiscard]] View view_at(int side) const;
@@ -87,7 +89,8 @@ class PredictiveSampler final : public FrameSampler {
   FeatureWindow features_;
   media::Decimator pace_;
 
-  Configuration chosen_;
+  Features slot_features_{};
+  Configuration chosen_, wished_ = chosen_;
   int default_side_;
   double busy_rate_;  ///< The last one chosen while objects moved, to go back to when they move again.
   SideLimit floor_, ceiling_;

@@ -19,9 +19,10 @@ struct StreamSpec {
   events::Site site;
   bool whole_frame = false;       ///< Tracks are wanted everywhere, not only at the lines and zones.
   bool lines_come_later = false;  ///< The tracks are stored, to be counted at any lines.
+  bool separate_lines = false;    ///< Nobody asks which way a track goes from one line to another.
 
   /// Tracks must hold from one line to the next, which tiles break too often.
-  [[nodiscard]] bool is_junction() const { return lines_come_later || site.gates() > 1; }
+  [[nodiscard]] bool is_junction() const { return lines_come_later || (site.gates() > 1 && !separate_lines); }
 };
 
 }  // namespace saccade::sampling

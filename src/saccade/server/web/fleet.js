@@ -2,6 +2,7 @@
 
 import { request } from "./client.js";
 import { fill, h, icon, refill } from "./dom.js";
+import { answerView } from "./fleet_answer.js";
 import { capital, number, plural } from "./format.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -33,6 +34,9 @@ function nodeCard(node, cameras) {
       node.cores <= 32 && h("span.cores", {},
         Array.from({ length: node.cores }, (_, index) => h("i", { class: index < node.used_cores && "used" }))),
       h("small", {}, `${node.used_cores} of ${plural(node.cores, "core")}`)),
+    node.cores > 0 && node.state !== "down" && h("small", {}, `CPU ${Math.round(100 * node.cpu)}%`),
+    node.handed_over.map(({ to, pictures, features }) => pictures + features > 0 &&
+      h("small", {}, `Handed to ${to}: ${number(pictures)} as pictures, ${number(features)} as features`)),
     own.length > 0 && h("small", {}, `Reads ${own.map((camera) => camera.name).join(", ")}`),
     node.uplink_mbps && h("small", {}, `Uplink: ${node.traffic_mbps.toFixed(2)} of ${number(node.uplink_mbps)} Mbit/s`),
     troubles.filter(Boolean).map((text) => h("small.trouble", {}, text)));
@@ -64,11 +68,18 @@ const placementRow = (placement) => h("div.placement", {},
   h("div", {}, pill(placement.state), h("br"),
     h("small", {}, `${placement.satisfied} of ${number(placement.requests)} satisfied`)));
 
+/** @type {(analysis: object) => Child} */
+const analysisRow = (analysis) => h("div.placement", {},
+  h("div", {}, h("b", {}, analysis.camera), h("br"), h("small", {}, capital(analysis.finds))),
+  h("div", {}, `Decoded and tracked on ${analysis.node}`, h("br"), h("small.trouble", {}, analysis.problem)),
+  h("div", {}, pill(analysis.problem ? "down" : analysis.state), h("br"),
+    h("small", {}, `${analysis.satisfied} of ${number(analysis.requests)} satisfied`)));
+
 /** @type {(asked: object) => Child} */
 function requestRow(asked) {
   const served = asked.state === "served";
   const cells = [
-    asked.id > 0 ? asked.id : "server", asked.tenant, asked.camera, asked.task, terms(asked),
+    asked.id > 0 ? asked.id : "server", asked.tenant, asked.camera, asked.task, answerView(asked.answer), terms(asked),
     served && terms(asked.service), asked.service?.nodes.join(" → "),
     asked.results > 0 && `${Math.floor(100 * asked.satisfying_results / asked.results)}% of ${number(asked.results)}`,
     [pill(!served ? asked.state : asked.satisfied ? "satisfied" : "not satisfied"),
@@ -80,15 +91,15 @@ function requestRow(asked) {
 /** Those that need attention come first. @type {(requests: object[]) => Child} */
 const requestTable = (requests) => h("table", {},
   h("thead", {}, h("tr", {},
-    ["No.", "Tenant", "Camera", "Task", "Asked", "Given", "On", "Results as asked", "State"]
+    ["No.", "Tenant", "Camera", "Task", "Latest answer", "Asked", "Given", "On", "Results as asked", "State"]
       .map((name) => h("th", { scope: "col" }, name)))),
   h("tbody", {}, requests.toSorted((a, b) => a.satisfied - b.satisfied).slice(0, MOST_ROWS).map(requestRow)));
 
 /** @type {(fleet: object) => Child} */
-const noRequests = ({ cameras, models }) => h("section.card.empty", {}, icon("camera"),
+const noRequests = ({ cameras }) => h("section.card.empty", {}, icon("camera"),
   h("p", {}, "Nobody has asked for anything yet."),
-  cameras.length > 0 && models.length > 0 && h("code", {},
-    `saccade fleet request ${cameras[0].name} ${Object.keys(models[0].tasks)[0]} --latency 500ms`));
+  cameras.length > 0 && h("code", {},
+    `saccade fleet request ${cameras[0].name} counts --line 0,0.75,1,0.75 --latency 500ms`));
 
 /** @type {(fleet: object) => Child} */
 function summary({ requests, aggregation_seconds, reconfiguring }) {
@@ -117,10 +128,10 @@ export function fleetView(signal) {
       fill(error);
       refill(facts, summary(fleet));
       refill(nodes, tiers(fleet));
-      refill(placements, h("h2", {}, "Placements"), fleet.deployments.map(placementRow));
+      refill(placements, h("h2", {}, "Placements"), fleet.analyses.map(analysisRow), fleet.deployments.map(placementRow));
       refill(scroller, requestTable(fleet.requests));
       refill(none, !fleet.requests.length && noRequests(fleet));
-      placements.hidden = !fleet.deployments.length;
+      placements.hidden = !fleet.deployments.length && !fleet.analyses.length;
       requests.hidden = !fleet.requests.length;
     } catch (failure) {
       refill(error, failure.status && failure.message); // A lost connection has its own banner.

@@ -48,7 +48,7 @@ function tile(camera) {
 }
 
 /** @type {(status: object) => import("./dom.js").Child} */
-function summary({ cameras, load, mqtt }) {
+function summary({ cameras, load, helpers, mqtt }) {
   const live = cameras.filter((camera) => camera.state === "live").length;
   const cpu = `${Math.round(load.cpu * 100)}%`;
   const more = load.more_cameras;
@@ -58,6 +58,8 @@ function summary({ cameras, load, mqtt }) {
     h("span.pill", { class: load.state }, LOADS[load.state]),
     h("span", {}, h("span.gauge", {}, h("i", { style: { width: cpu } })), `CPU ${cpu}`),
     h("span", {}, more === null ? "Measuring the room for more…" : room),
+    helpers.map(({ name, problem, pictures, features }) => h("span.pill", { class: problem ? "down" : "live" },
+      `Helper ${name}: ${plural(pictures + features, "detection")}`)),
     mqtt !== "off" && h("span.pill", { class: mqtt }, `MQTT ${mqtt}`),
   ];
 }
