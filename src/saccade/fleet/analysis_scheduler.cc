@@ -122,13 +122,17 @@ void AnalysisScheduler::relieve(size_t node, Seconds now) {
   withdraw(std::ranges::min_element(newest_first, {}, [](const auto& entry) { return entry.second; })->first, "", now);
 }
 
+bool AnalysisScheduler::is_unreadable(const std::string& camera, size_t node, Seconds now) const {
+  const auto until = unreadable_until_.find({camera, node});
+  return until != unreadable_until_.end() && now < until->second;
+}
+
 std::string AnalysisScheduler::reason_against(const std::string& name, size_t node, Seconds now) const {
   const Camera& camera = topology_.cameras.at(name);
   const std::string& host = topology_.nodes[node].name;
   const Report* report = monitor_.report_of(host);
   if (report == nullptr) return std::format("the agent of {} is not running", host);
-  if (const auto until = unreadable_until_.find({name, node}); until != unreadable_until_.end() && now < until->second)
-    return std::format("{} cannot read the camera", host);
+  if (is_unreadable(name, node, now)) return std::format("{} cannot read the camera", host);
 
   // Where the camera's own node can help, a narrow link carries more cameras as features than as streams.
   constexpr double kStreamsOnAWideLink = 8;
@@ -169,17 +173,19 @@ void AnalysisScheduler::admit(Request& request, Seconds now) {
     const Camera& camera = topology_.cameras.at(query.camera);
     std::vector<std::string> reasons;
     std::vector<size_t> able;
-    for (const size_t node : readers_of(camera)) {
+    // The camera's own node while it is at ease; after that, moving a whole camera costs less than handing over.
+    const Report* own = monitor_.report_of(topology_.nodes[camera.node].name);
+    const bool at_ease = topology_.nodes[camera.node].cores > 0 && own != nullptr && own->busy < kComfortableLoad &&
+                         own->excess == 0 && !is_unreadable(query.camera, camera.node, now);
+    for (const size_t node : at_ease ? std::vector{camera.node} : readers_of(camera)) {
       if (reasons.emplace_back(reason_against(query.camera, node, now)).empty()) able.push_back(node);
     }
     if (able.empty()) {
       request.reason = reasons.empty() ? obstacle(query.camera) : join(reasons, "; ");
       return;
     }
-    // The camera's own node while it is at ease; after that, moving a whole camera costs less than handing over.
     const size_t node = *std::ranges::min_element(able, {}, [&](size_t each) {
-      const Report& report = *monitor_.report_of(topology_.nodes[each].name);
-      return each != camera.node ? report.busy : report.busy < kComfortableLoad && report.excess == 0 ? 0 : 1;
+      return each == camera.node ? HUGE_VAL : monitor_.report_of(topology_.nodes[each].name)->busy;
     });
     const bool poses = query.task == kPosesTask;
     const double usual = sampling::default_accuracy(poses ? sampling::Task::kPose : sampling::Task::kCount);

@@ -47,6 +47,7 @@ class AnalysisScheduler {
   void relieve(size_t node, Seconds now);
   void admit(Request& request, Seconds now);
   [[nodiscard]] std::vector<size_t> readers_of(const Camera& camera) const;
+  [[nodiscard]] bool is_unreadable(const std::string& camera, size_t node, Seconds now) const;
   /// Empty if the node can start the analysis now.
   [[nodiscard]] std::string reason_against(const std::string& camera, size_t node, Seconds now) const;
 

@@ -18,8 +18,9 @@ static_assert(CutCode::kChannels == kSlabChannels);
 // Of the exit's chance that a cell is in an object. An area reaches as far as the first, and goes on if some cell of it
 // has the second. The exit was taught to lean toward objects, and lower values keep nearly everything.
 constexpr float kMayBeObject = 0.6F, kLikelyObject = 0.8F;
-// Features have seen their surroundings already, so their tiles are cut closer than a picture's.
-constexpr Tiling kFeatureTiling{.surrounding_share = 0, .joining_cost = 1, .worth_packing = 0.95};
+// Features have seen their surroundings already, so their tiles are cut closer than a picture's. Close cuts
+// now and then make a box of an object's part, which a small saving is not worth.
+constexpr Tiling kFeatureTiling{.surrounding_share = 0, .joining_cost = 1, .worth_packing = 0.85};
 
 Size cells_of(Size picture) { return {picture.width / kCutShrink, picture.height / kCutShrink}; }
 

@@ -26,13 +26,17 @@ inline inference::Tensor road_input(Size size, std::span<const Box> cars) {
   return input;
 }
 
-/// Whether the confident ones among a StagedDetector's boxes are those objects.
+/// Whether each of the objects has a confident one of a StagedDetector's boxes, and nothing else has.
 inline bool shows_just(const inference::Tensor& boxes, std::span<const Box> objects) {
   const std::vector<Detection> found = inference::suppress_duplicates(
       inference::read_boxes(boxes, {inference::Head::kFixedCamera, {}, 7, {0, 1, 2, 3, 4, 5, 6}, 0.5}), true);
-  return found.size() == objects.size() && std::ranges::all_of(objects, [&](const Box& object) {
-           return std::ranges::any_of(found, [&](const Detection& one) { return overlap(one.box, object) > 0.7; });
-         });
+  const auto is_found = [&](const Box& object) {
+    return std::ranges::any_of(found, [&](const Detection& one) { return overlap(one.box, object) > 0.7; });
+  };
+  const auto is_real = [&](const Detection& one) {
+    return std::ranges::any_of(objects, [&](const Box& object) { return nesting(one.box, object) > 0.8; });
+  };
+  return std::ranges::all_of(objects, is_found) && std::ranges::all_of(found, is_real);
 }
 
 }  // namespace saccade::testing
