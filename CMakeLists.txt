@@ -52,6 +52,7 @@ set(modules base base/config base/store image net forecast media output inferenc
 foreach(module IN LISTS modules)
   add_subdirectory(src/saccade/${module})
 endforeach()
+include(cmake/Python.cmake OPTIONAL)
 
 list(JOIN modules , in_order)
 add_custom_target(layers COMMENT "Checking the layers" COMMAND ${CMAKE_COMMAND} -DMODULES=${in_order}

@@ -47,7 +47,7 @@ add_openvino_headers() {
 add_test_packages() {
   local stamp=$env_dir/requirements.txt
   cmp -s "$root/tests/requirements.txt" "$stamp" && return
-  python -m pip install --quiet --root-user-action=ignore --retries 2 -r "$root/tests/requirements.txt" >&2
+  python -m pip install --quiet --root-user-action=ignore --no-compile --retries 2 -r "$root/tests/requirements.txt" >&2
   cp "$root/tests/requirements.txt" "$stamp"
 }
 
