@@ -34,6 +34,7 @@ requirements:
     - dcmtk 3.7.*
     - eigen 5.0.*
     - ffmpeg 8.1.* lgpl*
+    - fontconfig
     - icu
     - libabseil
     - libcurl 8.*

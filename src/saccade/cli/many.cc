@@ -6,7 +6,6 @@
 #include "saccade/base/parallel.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/outputs.h"
-#include "saccade/media/endings.h"
 
 namespace saccade::cli {
 namespace {
@@ -14,30 +13,6 @@ namespace {
 constexpr std::string_view kNameMark = "{name}";
 
 }  // namespace
-
-std::vector<std::string> videos_in(const std::vector<std::string>& paths) {
-  std::vector<std::string> videos;
-  for (const std::string& path : paths) {
-    if (std::error_code is_a_url; !std::filesystem::is_directory(path, is_a_url)) {
-      videos.push_back(path);
-      continue;
-    }
-    std::set<std::string> found;
-    for (std::filesystem::recursive_directory_iterator
-             entry(path, std::filesystem::directory_options::skip_permission_denied),
-         end;
-         entry != end; ++entry) {
-      if (entry->path().filename().string().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (std::error_code broken; media::looks_like_video(entry->path()) && !entry->is_directory(broken)) {
-        found.insert(entry->path());
-      }
-    }
-    if (found.empty()) throw Error("{}: has no files that are named as videos", path);
-    videos.insert(videos.end(), found.begin(), found.end());
-  }
-  return videos;
-}
 
 OutputNames::OutputNames(const std::vector<std::string>& videos) {
   for (const std::string& video : videos) stems_.insert(Path(without_secrets(video)).stem());

@@ -9,9 +9,6 @@
 // What commands that take several videos share.
 namespace saccade::cli {
 
-/// Each folder is replaced by the videos in and below it, in order of name. Throws if one has none.
-std::vector<std::string> videos_in(const std::vector<std::string>& paths);
-
 /// Gives each video outputs of its own.
 class OutputNames {
  public:

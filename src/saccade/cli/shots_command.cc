@@ -3,6 +3,7 @@
 #include "saccade/cli/inputs.h"
 #include "saccade/cli/many.h"
 #include "saccade/cli/outputs.h"
+#include "saccade/media/endings.h"
 #include "saccade/shots/exports.h"
 #include "saccade/shots/pictures.h"
 #include "saccade/shots/splitter.h"
@@ -169,7 +170,7 @@ void find_shots(const ShotsArguments& arguments, bool json) {
   shots::SplitOptions options = split_options(arguments);
   std::vector<std::string> named{arguments.input.video};
   named.insert(named.end(), arguments.more_videos.begin(), arguments.more_videos.end());
-  const std::vector<std::string> videos = videos_in(named);
+  const std::vector<std::string> videos = media::videos_in(named);
   const bool many = videos.size() > 1 || videos != named;
 
   const std::vector<ShotsArguments::Outputs> outputs = claim_shot_outputs(arguments.outputs, videos);

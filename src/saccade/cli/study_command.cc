@@ -4,12 +4,12 @@
 #include "saccade/base/printable.h"
 #include "saccade/base/text.h"
 #include "saccade/cli/inputs.h"
-#include "saccade/cli/many.h"
 #include "saccade/cli/outputs.h"
 #include "saccade/cli/video_command.h"
 #include "saccade/counting/study/arm_proposal.h"
 #include "saccade/counting/study/card.h"
 #include "saccade/counting/study/exports.h"
+#include "saccade/media/endings.h"
 #include "saccade/server/study_server.h"
 
 namespace saccade::cli {
@@ -104,45 +104,11 @@ std::vector<std::string> proposed_lines(const study::Recording& recording, const
   return lines;
 }
 
-/// Adds what only files have.
-void describe_card(const study::OpenedCard& card, const study::Results& results, Result& result) {
-  const study::FileSequence& sequence = card.recording->sequence();
-  Json files = Json::array(), overlaps = Json::array();
-  Seconds repeated{};
-  const auto about = [&](const Path& file, TimeSpan span) {
-    Json json{{"path", file.string()}};
-    json.update(span_json(span, results.facts()));
-    return json;
-  };
-  for (const study::PlacedFile& file : sequence.files) files.push_back(about(file.source.path, file.used()));
-  for (const auto& [file, span] : sequence.overlaps) {
-    overlaps.push_back(about(file, span));
-    repeated += span.length();
-  }
-  result.json.update({{"files", files},
-                      {"overlaps", overlaps},
-                      {"dated_by", sequence.dated_by.empty() ? Json() : Json(sequence.dated_by)},
-                      {"analysed_seconds", output::rounded(card.work.analysed)},
-                      {"gflops", output::rounded(card.work.gflops, 3)}});
-  if (const study::Spans& gaps = results.facts().gaps; !gaps.empty()) {
-    result.warnings.push_back(std::format(
-        "the recording has {} gap{}, of {} in all, the first at {}; what is missing is not counted as empty road",
-        gaps.size(), gaps.size() == 1 ? "" : "s", clock_text(study::length_of(gaps)),
-        results.when(gaps.front().start)));
-  }
-  if (!overlaps.empty()) {
-    result.warnings.push_back(
-        std::format("the files overlap by {} in all, first in {}; that is counted once. If the camera's clock was set "
-                    "back, use --in-order",
-                    clock_text(repeated), sequence.overlaps.front().file.filename().string()));
-  }
-}
-
 }  // namespace
 
 void study_traffic(const StudyArguments& arguments, bool json) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, like a full disk
-  const std::vector<std::string> videos = videos_in(arguments.paths);
+  const std::vector<std::string> videos = media::videos_in(arguments.paths);
   const std::string review = arguments.review.empty() ? arguments.tracks + ".review.json" : arguments.review;
   Json changes = setup_changes(arguments);
   const study::Setup setup = study::ReviewFile::load(review).setup.changed(changes);
@@ -180,7 +146,7 @@ void study_traffic(const StudyArguments& arguments, bool json) {
   if (!arguments.manual.empty())
     comparison = about_file(arguments.manual, [&] { return compare_with_manual(*results, manual); });
   Result result{results_json(*results, comparison), results_summary(*results, comparison), results->warnings};
-  describe_card(card, *results, result);
+  describe_card(card, *results, result.json, result.warnings);
   for (const std::string& warning : comparison ? comparison->warnings : std::vector<std::string>())
     result.warnings.push_back(arguments.manual + ": " + warning);
   if (!proposed.empty()) {

@@ -43,6 +43,18 @@ void warn_of_fast_objects(CountResult& result, double unfollowed_share) {
 
 }  // namespace
 
+void add_findings(CountResult& result) {
+  const CountDiagnosis& diagnosis = result.run.diagnosis.value();
+  result.undetected = diagnosis.undetected;
+  if (result.run.read.frames == 1)
+    result.run.warnings.push_back(
+        result.run.video.name +
+        ": is a single picture, in which nothing can move or be tracked, so all counts and occupancies are 0");
+  warn_of_undetected(result, diagnosis);
+  if (diagnosis.small_objects) warn_of_small_objects(result, *diagnosis.small_objects);
+  if (diagnosis.unfollowed_share) warn_of_fast_objects(result, *diagnosis.unfollowed_share);
+}
+
 CountResult count(media::VideoReader& reader, inference::Detector& detector, const CountOptions& options,
                   const Context& context) {
   const media::VideoInfo& video = reader.info();
@@ -60,19 +72,12 @@ CountResult count(media::VideoReader& reader, inference::Detector& detector, con
   const auto tally = [&](const FrameResult& frame) {
     for (const events::Event& event : frame.events) result.tally.add(event);
     if (log) log->add(frame);
+    if (options.on_result) options.on_result(frame);
   };
   result.run =
       run_video(reader, detector, {sampling::Task::kCount, legend, options.counted, tally}, options.video, context);
 
-  const CountDiagnosis& diagnosis = result.run.diagnosis.value();
-  result.undetected = diagnosis.undetected;
-  if (result.run.read.frames == 1)
-    result.run.warnings.push_back(
-        video.name +
-        ": is a single picture, in which nothing can move or be tracked, so all counts and occupancies are 0");
-  warn_of_undetected(result, diagnosis);
-  if (diagnosis.small_objects) warn_of_small_objects(result, *diagnosis.small_objects);
-  if (diagnosis.unfollowed_share) warn_of_fast_objects(result, *diagnosis.unfollowed_share);
+  add_findings(result);
   if (survey) {
     survey->write(survey_csv(result.quarters(), legend));
     survey->commit();

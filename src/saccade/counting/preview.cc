@@ -5,7 +5,7 @@
 
 namespace saccade::counting {
 
-Seconds write_preview(media::VideoReader& reader, Seconds at, const events::Site& site, const Path& path) {
+Frame read_to(media::VideoReader& reader, Seconds at) {
   Frame frame = reader.next().value();
   while (frame.time + frame.duration / 2 < at) {
     reader.set_demand({.frames_per_second = at - frame.time > 3s ? std::optional(1.0) : std::nullopt});
@@ -13,6 +13,11 @@ Seconds write_preview(media::VideoReader& reader, Seconds at, const events::Site
     if (!later) break;
     frame = std::move(*later);
   }
+  return frame;
+}
+
+Seconds write_preview(media::VideoReader& reader, Seconds at, const events::Site& site, const Path& path) {
+  const Frame frame = read_to(reader, at);
   output::Canvas canvas(canvas_size(frame.size, 1024));
   canvas.show(frame);
   draw_grid(canvas);

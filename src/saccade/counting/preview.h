@@ -6,7 +6,10 @@
 
 namespace saccade::counting {
 
-/// Writes the frame at `at`, or the last if the video is shorter, under a coordinate grid and the site.
+/// The frame at `at`, or the last if the video is shorter.
+Frame read_to(media::VideoReader& reader, Seconds at);
+
+/// Writes that frame under a coordinate grid and the site.
 /// Gives the time of the frame used.
 Seconds write_preview(media::VideoReader& reader, Seconds at, const events::Site& site, const Path& path);
 

@@ -8,6 +8,7 @@
 
 #include <mutex>
 
+#include "saccade/base/bundle.h"
 #include "saccade/base/error.h"
 
 namespace saccade::media {
@@ -43,6 +44,10 @@ void start_dcmtk() {
   static std::once_flag once;
   std::call_once(once, [] {
     OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+    if (const auto dictionary = bundled_file("dicom.dic")) {
+      dcmDataDict.wrlock().loadDictionary(dictionary->c_str());
+      dcmDataDict.wrunlock();
+    }
 
     DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "saccade/output/font.h"
 #include "saccade/output/json.h"
 
 namespace saccade::output {
@@ -34,7 +35,7 @@ Canvas::Canvas(Size size) : size_(size), unit_(std::max(std::sqrt(size.area()) /
       reinterpret_cast<unsigned char*>(pixels_.data()), CAIRO_FORMAT_RGB24, size.width, size.height, 4 * size.width);
   pen_ = std::make_unique<Pen>(Pen{{surface, cairo_surface_destroy}});
   cairo_t* pen = pen_->context.get();
-  cairo_select_font_face(pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+  select_font(pen, false);
   cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
   cairo_font_options_t* font = cairo_font_options_create();
   cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY);  // coloured fringes suit one monitor, not a video

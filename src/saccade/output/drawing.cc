@@ -5,6 +5,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/printable.h"
+#include "saccade/output/font.h"
 
 namespace saccade::output {
 
@@ -51,8 +52,7 @@ void Drawing::fill(std::span<const Point> polygon, Colour colour) {
 
 double Drawing::width_of(const std::string& text, const TextStyle& style) {
   cairo_t* pen = surface_->pen.get();
-  cairo_select_font_face(pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                         style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+  select_font(pen, style.bold);
   cairo_set_font_size(pen, style.size);
   cairo_text_extents_t extents{};
   cairo_text_extents(pen, printable_line(text).c_str(), &extents);

@@ -15,6 +15,13 @@ void HistogramLog::mark() {
   stride_ = 1;
 }
 
+void HistogramLog::forget_before(int64_t frame) {
+  const size_t count = std::ranges::lower_bound(frames_, frame) - frames_.begin();
+  frames_.erase(frames_.begin(), frames_.begin() + count);
+  shares_.erase(shares_.begin(), shares_.begin() + count * width_);
+  stretch_start_ -= std::min(stretch_start_, count);
+}
+
 void HistogramLog::thin() {
   const size_t recent = frames_.size() - lag_;
   while ((frames_[recent - 1] - frames_[stretch_start_]) / stride_ >= int64_t{kExactFrames}) stride_ *= 2;

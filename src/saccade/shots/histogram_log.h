@@ -20,6 +20,8 @@ class HistogramLog {
   void add(int64_t frame, const float* shares);
   /// A shot may have begun.
   void mark();
+  /// No keyframe before this frame will be asked for.
+  void forget_before(int64_t frame);
   /// From `first` to before `end`.
   [[nodiscard]] int64_t medoid(int64_t first, int64_t end, const image::HistogramEngine& engine) const;
 

@@ -34,13 +34,26 @@ void TransitionSearch::examine_next() {
   ++next_;
 }
 
+std::vector<Transition> TransitionSearch::take_settled(const TooClose& too_close) {
+  int64_t limit = buffer_.begin();  // no detector sees further back
+  const auto is_settled = [&](const Transition& one) {
+    return one.end <= limit && one.frame < limit && !too_close(one.frame, limit);
+  };
+  const auto lowers_limit = [&](const Transition& one) { return one.first < limit && !is_settled(one); };
+  for (auto open = found_.begin(); (open = std::ranges::find_if(found_, lowers_limit)) != found_.end();)
+    limit = open->first;
+  std::vector<Transition> settled;
+  std::ranges::copy_if(found_, std::back_inserter(settled), is_settled);
+  std::erase_if(found_, is_settled);
+  return settled;
+}
+
 std::vector<Transition> TransitionSearch::finish() {
   while (next_ < buffer_.end()) examine_next();
   return std::move(found_);
 }
 
-std::vector<Transition> strongest(std::vector<Transition> found,
-                                  const std::function<bool(int64_t earlier, int64_t later)>& too_close) {
+std::vector<Transition> strongest(std::vector<Transition> found, const TooClose& too_close) {
   std::ranges::stable_sort(found, std::greater(), &Transition::strength);
   const auto clash = [&](const Transition& earlier, const Transition& later) {
     return earlier.frame == later.frame || too_close(earlier.frame, later.frame) || later.first < earlier.end;

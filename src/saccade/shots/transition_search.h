@@ -9,6 +9,9 @@
 
 namespace saccade::shots {
 
+/// Whether a shot from one frame to before another would be too short.
+using TooClose = std::function<bool(int64_t earlier, int64_t later)>;
+
 /// Runs the detectors over a video's signatures, a few seconds behind the latest.
 class TransitionSearch {
  public:
@@ -20,7 +23,9 @@ class TransitionSearch {
   [[nodiscard]] size_t candidates() const { return found_.size(); }
   /// The most frames that a transition is found behind its place.
   [[nodiscard]] size_t lag() const;
-  /// One may be found more than once.
+  /// Takes out those that can clash with none that is left, and none that is yet to be found.
+  std::vector<Transition> take_settled(const TooClose& too_close);
+  /// The rest. One may be found more than once.
   std::vector<Transition> finish();
 
  private:
@@ -34,7 +39,6 @@ class TransitionSearch {
 };
 
 /// In order. Of any that overlap, or that are too close, only the strongest is kept.
-std::vector<Transition> strongest(std::vector<Transition> found,
-                                  const std::function<bool(int64_t earlier, int64_t later)>& too_close);
+std::vector<Transition> strongest(std::vector<Transition> found, const TooClose& too_close);
 
 }  // namespace saccade::shots

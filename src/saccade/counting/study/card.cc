@@ -2,6 +2,7 @@
 
 #include "saccade/base/error.h"
 #include "saccade/base/text.h"
+#include "saccade/counting/study/exports.h"
 
 namespace saccade::study {
 namespace {
@@ -93,6 +94,38 @@ OpenedCard open_card(const Path& tracks, const CardOptions& options, const Conte
   const Json classes = store->get("classes");
   if (!classes.is_array()) throw Error("{}: is too short to count", sequence.files.front().source.path.string());
   return {std::make_shared<FileRecording>(std::move(sequence), classes, store), work};
+}
+
+void describe_card(const OpenedCard& card, const Results& results, Json& report, std::vector<std::string>& warnings) {
+  const FileSequence& sequence = card.recording->sequence();
+  Json files = Json::array(), overlaps = Json::array();
+  Seconds repeated{};
+  const auto about = [&](const Path& file, TimeSpan span) {
+    Json json{{"path", file.string()}};
+    json.update(span_json(span, results.facts()));
+    return json;
+  };
+  for (const PlacedFile& file : sequence.files) files.push_back(about(file.source.path, file.used()));
+  for (const auto& [file, span] : sequence.overlaps) {
+    overlaps.push_back(about(file, span));
+    repeated += span.length();
+  }
+  report.update({{"files", files},
+                 {"overlaps", overlaps},
+                 {"dated_by", sequence.dated_by.empty() ? Json() : Json(sequence.dated_by)},
+                 {"analysed_seconds", output::rounded(card.work.analysed)},
+                 {"gflops", output::rounded(card.work.gflops, 3)}});
+  if (const Spans& gaps = results.facts().gaps; !gaps.empty()) {
+    warnings.push_back(std::format(
+        "the recording has {} gap{}, of {} in all, the first at {}; what is missing is not counted as empty road",
+        gaps.size(), gaps.size() == 1 ? "" : "s", clock_text(length_of(gaps)), results.when(gaps.front().start)));
+  }
+  if (!overlaps.empty()) {
+    warnings.push_back(
+        std::format("the files overlap by {} in all, first in {}; that is counted once. If the camera's clock was set "
+                    "back, use --in-order",
+                    clock_text(repeated), sequence.overlaps.front().file.filename().string()));
+  }
 }
 
 }  // namespace saccade::study

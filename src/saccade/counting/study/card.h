@@ -2,6 +2,7 @@
 
 #include "saccade/counting/study/analysis.h"
 #include "saccade/counting/study/file_recording.h"
+#include "saccade/counting/study/results.h"
 
 // From a camera's card of files to a recording with its tracks.
 namespace saccade::study {
@@ -33,5 +34,9 @@ struct OpenedCard {
 
 /// Makes one recording of the files, and analyses what the store lacks of it.
 OpenedCard open_card(const Path& tracks, const CardOptions& options, const Context& context);
+
+/// Adds what only files have to a study's JSON and warnings.
+void describe_card(const OpenedCard& card, const Results& results, output::Json& report,
+                   std::vector<std::string>& warnings);
 
 }  // namespace saccade::study
