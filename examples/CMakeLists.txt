@@ -6,7 +6,7 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(Saccade 0.1 REQUIRED)
 endif()
 
-foreach(example count_vehicles list_shots find_source)
+foreach(example count_vehicles count_with_progress count_frames track_boxes list_shots find_source)
   add_executable(${example} ${example}.cc)
   target_link_libraries(${example} PRIVATE Saccade::saccade)
 endforeach()

@@ -1,34 +1,70 @@
 #include "saccade/count.h"
 
-#include "saccade/base/error.h"
-#include "saccade/base/thread_budget.h"
-#include "saccade/counting/count.h"
-#include "saccade/inference/detector_choice.h"
+#include "saccade/api/controlled_work.h"
+#include "saccade/api/conversions.h"
+#include "saccade/base/output_guard.h"
+#include "saccade/base/text.h"
 
 namespace saccade {
+namespace {
+
+void claim_count_outputs(const std::string& video, const api::CountPlan& plan, const CountOutputs& outputs) {
+  if (!outputs.annotated.empty() && lower(outputs.annotated.extension().string()) != ".mp4")
+    throw UsageError("{}: the annotated video is an MP4, so its name must end in .mp4", outputs.annotated.string());
+  OutputGuard guard;
+  guard.add_input(video);
+  for (const inference::Model& model : plan.models.models()) {
+    guard.add_input(model.file);
+    guard.add_input(model.manifest_file);
+  }
+  guard.claim({outputs.annotated, FileKind::kVideo});
+  guard.claim({outputs.mot, FileKind::kText});
+}
+
+}  // namespace
+
+VideoCount count_video(const std::string& video, const CountSettings& settings, const Control& control,
+                       const CountOutputs& outputs) {
+  return ControlledWork::run(control, [&](const Context& context) {
+    api::CountPlan plan(settings);
+    claim_count_outputs(video, plan, outputs);
+    counting::CountOptions& options = plan.options;
+    const ThreadBudget budget = counting::thread_budget(video, options.video.policy, context.threads);
+    options.video.pipelined = budget.pipelined;
+    options.video.annotated = outputs.annotated;
+    options.video.mot = outputs.mot;
+    media::VideoReader reader(video,
+                              {.threads = budget.decoding, .replay = !outputs.annotated.empty(), .stop = context.stop});
+    plan.detecting.threads = budget.inference;
+    const auto detector = plan.models.load(plan.detecting, context);
+    plan.detecting.threads = 1;
+    options.video.make_detector = [&] { return plan.models.load(plan.detecting, context); };
+
+    VideoCount found;
+    const counting::Legend legend{options.site, detector->traits().classes.names};
+    options.on_result = [&](const counting::FrameResult& result) {
+      api::add_public_events(found.events, result.events, legend);
+      if (!outputs.tracks) return;
+      for (const tracking::Observation& seen : result.tracks.observations)
+        found.tracks.push_back(api::public_object(seen, legend));
+    };
+    static_cast<CountReport&>(found) = api::public_report(counting::count(reader, *detector, options, context));
+    std::ranges::stable_sort(found.events, {}, &SiteEvent::time);
+    std::ranges::stable_sort(found.tracks, {}, &TrackedObject::time);
+    found.cancelled = context.stopped();
+    return found;
+  });
+}
 
 Crossings count_crossings(const std::string& video, const std::vector<CountingLine>& lines,
                           const CountOptions& options) {
-  events::SiteText site;
-  for (const auto& [x1, y1, x2, y2] : lines) site.lines.push_back(std::format("{},{},{},{}", x1, y1, x2, y2));
-  counting::CountOptions counting;
-  counting.site = events::parse_site(site);
-  counting.video.policy = sampling::Policy::standard(sampling::Task::kCount);
-
-  const int threads = options.threads > 0 ? options.threads : usable_cores();
-  const ThreadBudget budget = counting::thread_budget(video, counting.video.policy, threads);
-  inference::DetectorOptions detecting{.classes = options.classes, .threads = budget.inference};
-  counting.counted = counting::CountedKinds::take_from(detecting.classes);
-  const auto models = inference::DetectorChoice::of(inference::DetectorChoice::named(options.model), detecting.classes);
-  media::VideoReader reader(video, {.threads = budget.decoding});
-  const auto detector = models.load(detecting, {});
-  detecting.threads = 1;
-  counting.video.make_detector = [&] { return models.load(detecting, {}); };
-  const counting::CountResult result = counting::count(reader, *detector, counting, {.threads = threads});
-
-  Crossings crossings{.warnings = result.run.warnings};
-  for (const auto& [forward, backward] : result.tally.totals().lines)
-    crossings.lines.push_back({events::total(forward), events::total(backward)});
+  CountSettings settings;
+  for (const CountingLine& line : lines) settings.site.lines.push_back({"", line});
+  settings.classes = options.classes;
+  settings.detection.model = options.model;
+  const VideoCount counted = count_video(video, settings, {.threads = std::max(options.threads, 0)});
+  Crossings crossings{.warnings = counted.warnings};
+  for (const LineTotal& line : counted.lines) crossings.lines.push_back({line.forward, line.backward});
   return crossings;
 }
 
