@@ -17,7 +17,6 @@ from footage import Collection
 from playwright.sync_api import sync_playwright
 from rtsp_relay import RTSP_PASSWORD, Rtsp
 from serving import MOSQUITTO, Served, free_port, is_listening, launched, until
-from tiny_models import write_vehicle_detector
 from traffic import CROSSROADS, ROAD
 
 BINARY = os.environ.get("SACCADE_BINARY", Path(__file__).parent.parent / "build/release/bin/saccade")
@@ -97,6 +96,8 @@ def models(saccade, tmp_path):
 @pytest.fixture
 def detector(saccade, tmp_path):
     """Puts a tiny detector of drawn vehicles in the place of the default ones."""
+    from tiny_models import write_vehicle_detector  # only here, since test_python.py must do without ONNX
+
     for name in ("saccade-nano", "yolox-nano"):
         folder = tmp_path / ".tiny-models" / name
         folder.mkdir(parents=True)
