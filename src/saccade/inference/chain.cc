@@ -188,7 +188,7 @@ size_t Outline::end_of(Outputs wanted) const {
 
 Chain::Chain(std::string_view onnx) : model_(std::make_unique<onnx::ModelProto>()) {
   constexpr int kMostOutputs = 64;
-  if (!model_->ParseFromString(onnx) || model_->graph().output_size() == 0)
+  if (!model_->ParseFromArray(onnx.data(), static_cast<int>(onnx.size())) || model_->graph().output_size() == 0)
     throw Error("not an ONNX model, or a damaged one");
   if (model_->graph().output_size() > kMostOutputs) throw Error("over the limit of {} outputs", kMostOutputs);
   infer_shapes(*model_);
