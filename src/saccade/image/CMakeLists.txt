@@ -2,7 +2,7 @@ saccade_module(image USES base PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 
 # Highway includes each of these once for every instruction set.
 file(GLOB vector_sources *_vector.cc)
-set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${vector_sources} layers_portable.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The runtime is linked statically and looks for a driver only when it is first used.
 if(SACCADE_CUDA AND CMAKE_CUDA_COMPILER)

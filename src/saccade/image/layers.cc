@@ -5,12 +5,14 @@
 namespace saccade::image {
 
 std::optional<LayerKernels> best_layers([[maybe_unused]] bool at_any_speed) {
-  if (const auto layers = bf16_layers()) return layers;
 #ifdef __x86_64__
+  if (const auto layers = bf16_layers()) return layers;
   // AVX-512 multiplies as many floats at once as AVX2 does integers.
   if (!at_any_speed && __builtin_cpu_supports("avx512f")) return std::nullopt;
-#endif
   return int16_layers();
+#else
+  return portable_layers();
+#endif
 }
 
 void upsample(const Half* input, Size size, Half* output) {

@@ -59,6 +59,7 @@ struct ByteFilters {
   std::vector<int8_t> weights;        ///< [8 outputs at a time][four inputs at a time][8][4]
   std::vector<float> scales, biases;  ///< Per output
   std::vector<float> gains, zeros;    ///< Per input
+  std::vector<int32_t> weight_sums;   ///< Per output, for CPUs that multiply only signed bytes
 };
 
 /// A 6x6 convolution with stride 2, padding 2 and SiLU, from float planes to one slab.
@@ -102,8 +103,12 @@ struct LayerKernels {
 // Each gives nothing unless the CPU has its instructions.
 std::optional<LayerKernels> bf16_layers();
 std::optional<LayerKernels> int16_layers();
-/// With VNNI, if that is allowed and the CPU has it.
+/// With VNNI or Arm's dot product, if that is allowed and the CPU has it.
 std::optional<LayerKernels> int8_layers(bool vnni = true);
+
+// These run anywhere, and are the ones used on Arm.
+LayerKernels portable_layers();
+LayerKernels portable_int8_layers(bool dot_product = true);
 
 /// The fastest in 16 bits. Unless `at_any_speed`, nothing on a CPU where general runtimes may be faster still.
 std::optional<LayerKernels> best_layers(bool at_any_speed = false);

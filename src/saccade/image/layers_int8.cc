@@ -29,7 +29,8 @@ ByteFilters::ByteFilters(std::span<const float> exact, std::span<const float> ex
                          std::span<const float> steps, std::span<const float> zero_points)
     : weights(exact.size()),
       biases(exact_biases.begin(), exact_biases.end()),
-      zeros(zero_points.begin(), zero_points.end()) {
+      zeros(zero_points.begin(), zero_points.end()),
+      weight_sums(biases.size()) {
   constexpr float kLargestWeight = 127;
   constexpr float kLargestGroupSum = 256;  // saturates only if all its inputs are over half of their ranges
   const size_t inputs = steps.size();
@@ -48,6 +49,7 @@ ByteFilters::ByteFilters(std::span<const float> exact, std::span<const float> ex
       const float weight = std::rint(filter[input] / scale);
       weights[output / 8 * 8 * inputs + input / 4 * 32 + output % 8 * 4 + input % 4] = static_cast<int8_t>(weight);
       biases[output] -= weight * scale * zeros[input];
+      weight_sums[output] += static_cast<int32_t>(weight);
     }
   }
 }
@@ -148,9 +150,9 @@ SACCADE_AVX2 void byte_pointwise(const Pointwise& layer, const ByteFilters& filt
 
 #endif
 
-std::optional<LayerKernels> int8_layers([[maybe_unused]] bool vnni) {
-  std::optional<LayerKernels> layers = int16_layers();
+std::optional<LayerKernels> int8_layers(bool vnni) {
 #ifdef __x86_64__
+  std::optional<LayerKernels> layers = int16_layers();
   if (!layers) return layers;
   using enum int8::Dot;
   const bool narrow = vnni && __builtin_cpu_supports("avxvnni");
@@ -159,8 +161,10 @@ std::optional<LayerKernels> int8_layers([[maybe_unused]] bool vnni) {
   layers->byte_pointwise = narrow ? int8::byte_pointwise<kAvxVnni>
                            : wide ? int8::byte_pointwise<kAvx512Vnni>
                                   : int8::byte_pointwise<kAvx2>;
-#endif
   return layers;
+#else
+  return portable_int8_layers(vnni);
+#endif
 }
 
 }  // namespace saccade::image

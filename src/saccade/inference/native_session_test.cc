@@ -87,6 +87,7 @@ TEST(Network, TheWorkForEachPixelIsThatOfAFixedSize) {
 
 TEST(NativeSession, AgreesWithOnnxRuntimeInBf16) { expect_agreement_with_onnx_runtime(image::bf16_layers(), 0.05); }
 TEST(NativeSession, AgreesWithOnnxRuntimeInInt16) { expect_agreement_with_onnx_runtime(image::int16_layers(), 0.02); }
+TEST(NativeSession, AgreesWithOnnxRuntimeInF16) { expect_agreement_with_onnx_runtime(image::portable_layers(), 0.02); }
 
 Tensor grey_with_patches(Size size) {
   Tensor input = Tensor::zeros({1, 4, size.height, size.width});
@@ -101,9 +102,10 @@ Tensor grey_with_patches(Size size) {
 TEST(NativeSession, RunsTheBuiltInDetectorInInt8AtAnySize) {
   const std::string onnx = Network(find_model("saccade-nano")).at_any_size().onnx;
   const auto plain = open_onnx_runtime(onnx, false, 1);
-  for (const bool vnni : {false, true}) {
-    const auto native = open_native(onnx, {}, image::int8_layers(vnni));
-    if (!image::int8_layers()) GTEST_SKIP() << "this CPU has no AVX2";
+  for (const auto& layers :
+       {std::optional(image::portable_int8_layers()), image::int8_layers(false), image::int8_layers()}) {
+    if (!layers) GTEST_SKIP() << "this CPU has no AVX2";
+    const auto native = open_native(onnx, {}, layers);
     EXPECT_EQ(native->runtime(), "native int8");
     for (const Size size : {Size{96, 64}, {192, 160}, {32, 96}, {96, 64}}) {
       const Tensor input = grey_with_patches(size);

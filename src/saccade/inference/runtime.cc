@@ -34,7 +34,7 @@ std::unique_ptr<Session> open_first_suitable(const std::string& onnx, const Runt
   if (std::unique_ptr<Session> session = open_on(options.kind, onnx, options, threads, shapes_vary)) return session;
   if (options.kind == kCuda) throw Error("CUDA needs an NVIDIA GPU and the build that './dev build --cuda' makes");
   if (options.kind == kNative)
-    throw Error("the native runtime runs only saccade-nano and YOLOX-nano, in 8 or 16 bits, on CPUs with AVX2");
+    throw Error("the native runtime runs only saccade-nano and YOLOX-nano, in 8 or 16 bits, on Arm or with AVX2");
   throw Error("this build has no OpenVINO; use the runtime 'onnxruntime'");
 }
 
