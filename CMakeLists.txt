@@ -15,6 +15,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missi
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>")
 
+# So that plain code computes on Arm what it does on x86, where a char is signed and a product is rounded before a sum.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsigned-char;-ffp-contract=off>")
+endif()
+
 # Else the eighty libraries of protobuf are searched before libc for every symbol, which doubles the time to start.
 add_link_options(LINKER:--as-needed)
 
@@ -29,6 +34,7 @@ if(SACCADE_LIBFUZZER)
   add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 option(BUILD_TESTING "Build the tests" ON)
+option(SACCADE_COUNT_ONLY "Build only saccade-count, which needs fewer libraries" OFF)
 option(SACCADE_OPENVINO "Use OpenVINO when it is found" ON)
 option(SACCADE_CUDA "Build the GPU kernels when nvcc is found" ON)
 if(BUILD_TESTING)
@@ -44,14 +50,20 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 # In layer order: a module may use only those before it.
-set(modules base base/config base/store image net forecast media output inference shots
+set(modules precompiled base base/config base/store image net forecast media output inference shots
   counting/motion counting/tracking counting/events counting/sampling counting/synthetic counting counting/training
   counting/study counting/live
   library/index library/match library/signs library/operators library library/pipeline
   enhance/graph enhance fleet fleet/cluster server api cli testing)
+if(SACCADE_COUNT_ONLY)
+  list(FILTER modules EXCLUDE REGEX "store|synthetic|training|study|live|library|enhance|fleet|server|api|testing")
+endif()
 foreach(module IN LISTS modules)
   add_subdirectory(src/saccade/${module})
 endforeach()
+if(SACCADE_COUNT_ONLY)
+  return()
+endif()
 include(cmake/Python.cmake OPTIONAL)
 
 list(JOIN modules , in_order)

@@ -22,6 +22,7 @@ dependencies:
   - libcurl=8
   - libfaiss=1.10=cpu_openblas*
   - libhwy=1.4
+  - libjpeg-turbo=3
   - libopenblas=*=*openmp* # the other build starts threads that spin, in every run of the program
   - libopenvino=2026.0.0 # ./dev takes the headers of this same version from Intel's wheel
   - libopenvino-intel-cpu-plugin=2026.0.0

@@ -1,10 +1,21 @@
-# saccade_module(NAME [USES modules] [PUBLIC libraries] [PRIVATE libraries] [EXCLUDE files])
+# Gives a target one of the sets of headers in src/saccade/precompiled.
+function(saccade_precompile target headers)
+  target_link_libraries(${target} PRIVATE saccade_${headers})
+  target_precompile_headers(${target} REUSE_FROM saccade_${headers})
+endfunction()
+
+# saccade_module(NAME [USES modules] [PUBLIC libraries] [PRIVATE libraries] [ONLY files | EXCLUDE files])
 # Makes the library saccade_NAME from this folder's sources, and NAME_test from its *_test.cc files.
+# With ONLY, it is a part of the folder that can be built without the rest, which has the tests.
 function(saccade_module name)
-  cmake_parse_arguments(ARG "" "" "USES;PUBLIC;PRIVATE;EXCLUDE" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "USES;PUBLIC;PRIVATE;ONLY;EXCLUDE" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
   file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cc)
   list(REMOVE_ITEM sources ${tests} ${ARG_EXCLUDE})
+  if(ARG_ONLY)
+    set(sources ${ARG_ONLY})
+    set(tests "")
+  endif()
   list(TRANSFORM ARG_USES PREPEND saccade_)
   foreach(used IN LISTS ARG_USES)
     if(NOT TARGET ${used})
@@ -15,13 +26,18 @@ function(saccade_module name)
   add_library(saccade_${name} STATIC ${sources})
   target_include_directories(saccade_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(saccade_${name} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  saccade_precompile(saccade_${name} precompiled)
 
   if(BUILD_TESTING AND tests)
     add_executable(${name}_test ${tests})
     set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    target_link_libraries(${name}_test PRIVATE saccade_${name} saccade_testing ${ARG_PRIVATE} Httplib GTest::gmock_main)
-    target_compile_options(${name}_test PRIVATE -O0)  # optimising tests takes far longer than it saves
-    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    target_link_libraries(${name}_test PRIVATE saccade_${name} saccade_testing ${ARG_PRIVATE} Httplib)
+    saccade_precompile(${name}_test precompiled_tests)
+    if(CMAKE_CROSSCOMPILING)  # an emulator takes seconds to start a program
+      add_test(NAME ${name}_test COMMAND ${name}_test)
+    else()
+      gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    endif()
   endif()
 endfunction()
 

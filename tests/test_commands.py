@@ -1,11 +1,14 @@
 """What every command has in common, and those that are about the program itself."""
 
+import json
+import os
 import re
 import subprocess
 
 import pytest
 from conftest import BINARY
 from tiny_models import write_colour_model
+from traffic import COUNTED
 
 
 def offers(saccade, *words):
@@ -105,3 +108,10 @@ def test_the_doctor_finds_what_is_there_and_says_what_is_missing(saccade, tmp_pa
     assert found["runtimes"]["onnxruntime"] == "onnxruntime f32" and "h264" in found["decoders"]
     assert found["models"] == ["saccade-nano", "mine"] and found["runtimes"]["tesseract"] is None
     assert any("Tesseract" in warning for warning in found["warnings"])
+
+
+@pytest.mark.skipif("SACCADE_BINARY" in os.environ, reason="only the release build has it beside the program")
+def test_the_demos_small_program_counts_as_the_whole_one_does(saccade, road):
+    command = [BINARY.with_name("saccade-count"), "count", road, *COUNTED, "--json"]
+    small = subprocess.run(command, env=saccade.env, capture_output=True, check=True)
+    assert json.loads(small.stdout)["lines"] == saccade.ask("count", road, *COUNTED)["lines"]

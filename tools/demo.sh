@@ -120,18 +120,41 @@ YAML
   exit
 }
 
-demo() {
-  local out=$root/build/demo video=${1:-} options=(--line "middle=0,0.6,1,0.6")
-  mkdir -p "$out"
-  [[ $video != serve ]] || demo_serve "${@:2}"
-  [[ $video != study ]] || demo_study "${@:2}"
-  [[ $video != fleet ]] || demo_fleet
-  [[ $video != enhance ]] || demo_enhance
+build_saccade() {
+  enter_environment
+  build release --target saccade
+}
+
+# Unless the whole program has been built already, this builds a small one that only counts.
+demo_count() {
+  local out=$root/build/demo video=${1:-} options=(--line "middle=0,0.6,1,0.6") fetching
   if [[ -z $video ]]; then
     video=$out/vtest.avi
     options=(--line "middle=0.5,1,0.5,0" --classes person)
-    fetch_sample "$video"
+    fetch_sample "$video" &
+    fetching=$!
+  elif [[ ! -e $video && $video != *://* ]]; then
+    die "$video: there is no such file"
   fi
-  say "saccade count $video ${options[*]} --annotate $out/annotated.mp4"
+  if [[ -x $saccade ]]; then
+    build_saccade
+  else
+    enter_quick_environment
+    build quick
+    saccade=$root/build/quick/bin/saccade-count
+  fi
+  [[ -z ${fetching:-} ]] || wait "$fetching"
+  say "${saccade#"$root/"} count $video ${options[*]} --annotate $out/annotated.mp4"
   "$saccade" count "${options[@]}" --annotate "$out/annotated.mp4" -- "$video"
+}
+
+demo() {
+  mkdir -p "$root/build/demo"
+  case ${1:-} in
+    serve | study | enhance | fleet)
+      build_saccade
+      "demo_$1" "${@:2}"
+      ;;
+    *) demo_count "$@" ;;
+  esac
 }

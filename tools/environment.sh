@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Makes and enters the conda-forge environment. Sourced by ./dev.
+# Makes and enters the conda-forge environments. Sourced by ./dev.
 
 fetch_micromamba() {
   local platform target=$root/build/micromamba
@@ -19,16 +19,22 @@ fetch_micromamba() {
   echo "$target"
 }
 
-create_environment() {
-  local manager log=$root/build/environment.log
-  manager=$(command -v micromamba || command -v mamba || command -v conda || fetch_micromamba)
-  say "Creating the build environment in build/env (once; about 3 GB)"
-  rm -rf "$env_dir"
-  if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$manager" env create --prefix "$env_dir" --file "$root/environment.yml" >"$log" 2>&1; then
-    tail -n 20 "$log" >&2
-    die "could not create the environment; the whole log is $log"
+# use_environment FOLDER FILE SIZE: puts it on the PATH, and first makes it unless it was made from this very file.
+use_environment() {
+  local manager log=$1.log stamp=$1/environment.yml
+  if ! cmp -s "$2" "$stamp"; then
+    mkdir -p "$root/build"
+    manager=$(command -v micromamba || command -v mamba || command -v conda || fetch_micromamba)
+    say "Creating an environment in ${1#"$root/"} (once; about $3)"
+    rm -rf "$1"
+    if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --prefix "$1" --file "$2" >"$log" 2>&1; then
+      tail -n 20 "$log" >&2
+      die "could not create the environment; the whole log is $log"
+    fi
+    cp "$2" "$stamp"
   fi
+  export PATH=$1/bin:$PATH
+  export CCACHE_BASEDIR=$root CCACHE_COMPILERCHECK=content PYTHONNOUSERSITE=1
 }
 
 # conda-forge has OpenVINO's libraries but not its headers; Intel's wheel of the same version has them.
@@ -52,13 +58,15 @@ add_test_packages() {
 }
 
 enter_environment() {
-  local stamp=$env_dir/environment.yml
-  mkdir -p "$root/build"
-  if ! cmp -s "$root/environment.yml" "$stamp"; then
-    create_environment
-    cp "$root/environment.yml" "$stamp"
-  fi
-  export PATH=$env_dir/bin:$PATH
-  export CCACHE_BASEDIR=$root CCACHE_COMPILERCHECK=content PYTHONNOUSERSITE=1
+  use_environment "$env_dir" "$root/environment.yml" "3 GB"
   [[ -d $env_dir/include/openvino ]] || add_openvino_headers
+}
+
+# Only the compiler and the libraries of saccade-count, in the same versions.
+enter_quick_environment() {
+  local file=$root/build/quick-env.yml
+  local names='cmake|gxx|ninja|pkg-config|cairo|cli11|dcmtk|eigen|ffmpeg|icu|lcms2|libcurl|libhwy|libtiff|libwebp-base'
+  names+='|libzip|nlohmann_json|onnx|onnxruntime-cpp|openssl|pugixml|yaml-cpp|zlib'
+  grep -E "^[a-z]|^  - (conda-forge|nodefaults|$names)(=|\$)" "$root/environment.yml" >"$file"
+  use_environment "$root/build/quick-env" "$file" "2 GB"
 }

@@ -1,16 +1,8 @@
-#include <iostream>
-
-#include "saccade/base/error.h"
-#include "saccade/cli/console.h"
 #include "saccade/cli/options.h"
-#include "saccade/cli/outputs.h"
-#include "saccade/version.h"
+#include "saccade/cli/program.h"
 
 namespace saccade::cli {
 namespace {
-
-constexpr int kRunTimeError = 1;
-constexpr int kWrongUsage = 2;
 
 void add_models(CLI::App& app, std::vector<std::string>& names, bool& json) {
   CLI::App& models = *app.add_subcommand("models", "List or download models")->require_subcommand(1);
@@ -22,26 +14,18 @@ void add_models(CLI::App& app, std::vector<std::string>& names, bool& json) {
   pull.callback([&] { pull_models(names, json); });
 }
 
-int fail(const char* message, int status) {
-  say(std::format("saccade: {}", message));
-  return status;
-}
-
 }  // namespace
 
-int run(int argc, char** argv) try {
+int run(int argc, char** argv) {
   CLI::App app(
       "Saccade counts, tracks and finds shots and copies in video,\nspending computation only where it changes the "
       "answer.",
       "saccade");
-  app.set_version_flag("--version", "saccade " + std::string(version()));
-  app.require_subcommand(0, 1);
+  set_up_program(app);
   app.footer(
       "Examples:\n  saccade count road.mp4 --line 0,0.75,1,0.75 --classes vehicle\n"
       "  saccade shots film.mp4 --html storyboard.html\n  saccade add library ~/Videos && saccade dupes library\n\n"
       "Each command has its own --help.");
-  app.formatter(help_format());
-  app.group("Commands");  // which its commands inherit
 
   bool json = false;
   CountArguments count_arguments;
@@ -81,27 +65,7 @@ int run(int argc, char** argv) try {
               json)
       .callback([&] { doctor(json); });
   add_completion(app);
-
-  std::vector<const char*> words(argv, argv + argc);
-  if (argc > 1 && words[1] == std::string_view("help")) {
-    words.erase(words.begin() + 1);
-    words.push_back("--help");
-  }
-  note_wildcards(words);
-  try {
-    app.parse(argc, words.data());
-  } catch (const CLI::Success& shown) {
-    return app.exit(shown);
-  } catch (const CLI::ParseError& error) {
-    return fail(explain(error, app).c_str(), kWrongUsage);
-  }
-  if (!app.get_subcommands().empty()) return 0;
-  std::cerr << app.help();
-  return kWrongUsage;
-} catch (const UsageError& error) {
-  return fail(error.what(), kWrongUsage);
-} catch (const std::exception& error) {
-  return fail(error.what(), kRunTimeError);
+  return parse_and_run(app, argc, argv);
 }
 
 }  // namespace saccade::cli

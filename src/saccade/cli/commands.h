@@ -155,7 +155,4 @@ void doctor(bool json);
 void list_models(bool json);
 void pull_models(const std::vector<std::string>& names, bool json);
 
-/// Parses the command line and runs its command. Gives the exit status.
-int run(int argc, char** argv);
-
 }  // namespace saccade::cli

@@ -1,3 +1,3 @@
-#include "saccade/cli/commands.h"
+#include "saccade/cli/program.h"
 
 int main(int argc, char** argv) { return saccade::cli::run(argc, argv); }

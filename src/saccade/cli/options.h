@@ -10,6 +10,7 @@ namespace saccade::cli {
 
 inline constexpr const char* kGeneral = "OPTIONS";  ///< CLI11's name for the group of those that name none.
 inline constexpr const char* kFiles = "Files to write";
+inline constexpr const char* kAdaptation = "Resolution and frame rate";
 inline constexpr const char* kOnKubernetes = "On Kubernetes";
 
 /// Unlike CLI::Range, refuses "nan".
@@ -25,6 +26,11 @@ std::vector<std::string> choices_of(const CLI::Option& option);
 std::shared_ptr<CLI::FormatterBase> help_format();
 std::string explain(const CLI::ParseError& error, const CLI::App& app);
 
+/// Comes before its commands are added.
+void set_up_program(CLI::App& app);
+/// Reports any failure, and gives the exit status.
+int parse_and_run(CLI::App& app, int argc, char** argv);
+
 CLI::App& add_command(CLI::App& parent, const char* name, const char* purpose, const char* examples, bool& json);
 /// Has the command run `action`, and gives it --perfetto.
 void run_traced(CLI::App& command, std::function<void()> action);
@@ -34,6 +40,9 @@ void add_all_threads(CLI::App& command, InputArguments& input);
 void add_fingerprint(CLI::App& command, InputArguments& input);
 void add_input(CLI::App& command, InputArguments& input);
 void add_runtime_options(CLI::App& command, ModelArguments& models);
+void add_site(CLI::App& command, events::SiteText& site);
+void add_detector(CLI::App& command, ModelArguments& models);
+void add_watch(CLI::App& command, VideoArguments& watch);
 void add_cluster_options(CLI::App& command, ClusterArguments& cluster, bool with_pods = true);
 
 /// Gives a function that adds an option with a value to `command`.

@@ -7,8 +7,7 @@
 
 #include "saccade/image/histogram.h"
 
-// Highway compiles this file once for each instruction set. Arrays of vectors need vectors of a known size.
-#define HWY_DISABLED_TARGETS (HWY_ALL_SVE | HWY_RVV)
+// Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "saccade/image/histogram_vector.cc"
 #include <hwy/foreach_target.h>

@@ -1,5 +1,5 @@
 saccade_module(inference
-  USES base config image net forecast
+  USES base config image download forecast
   PRIVATE OnnxRuntime ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf nlohmann_json::nlohmann_json
           Eigen3::Eigen ICU::uc)
 saccade_embed(saccade_inference catalogue.yaml)
