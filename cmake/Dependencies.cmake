@@ -70,6 +70,7 @@ endif()
 saccade_import(Faiss HEADER faiss/IndexIVFPQ.h NAMES faiss)
 saccade_import(FaissOpenMp HEADER omp.h NAMES gomp omp)  # to keep Faiss and its BLAS to one thread
 saccade_import(Mosquitto HEADER mosquitto.h NAMES mosquitto)
+saccade_import(TurboJpeg HEADER turbojpeg.h NAMES turbojpeg)
 saccade_import(ZeroMq HEADER zmq.hpp NAMES zmq)
 saccade_import(Zstd HEADER zstd.h NAMES zstd)
 saccade_import(Sqlite HEADER sqlite3.h NAMES sqlite3)

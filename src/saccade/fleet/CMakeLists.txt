@@ -1,4 +1,3 @@
-saccade_import(TurboJpeg HEADER turbojpeg.h NAMES turbojpeg)
 saccade_module(fleet USES base config image store net forecast media inference output events sampling counting
   PRIVATE TurboJpeg Zstd Eigen3::Eigen)
 set_source_files_properties(ledger_test.cc PROPERTIES

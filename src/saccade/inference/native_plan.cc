@@ -285,7 +285,8 @@ std::optional<NativePlan> plan_native(const std::string& onnx) try {
 
 StagePlans plan_stages(std::string_view detector, std::string_view additions) {
   onnx::ModelProto model, added;
-  require(model.ParseFromString(detector) && added.ParseFromString(additions));
+  require(model.ParseFromArray(detector.data(), static_cast<int>(detector.size())) &&
+          added.ParseFromArray(additions.data(), static_cast<int>(additions.size())));
   onnx::GraphProto& graph = *model.mutable_graph();
   graph.mutable_node()->MergeFrom(added.graph().node());
   graph.mutable_initializer()->MergeFrom(added.graph().initializer());
