@@ -50,7 +50,7 @@ output::Json count_through(const std::string& video, const std::string& line, co
   const auto loopback = std::make_shared<Loopback>(codings.at(route));
   const inference::DetectorOptions detecting{
       .classes = {classes},
-      .runtime = {.early_exit = route != "whole"},
+      .runtime = {.early_exit = route == "exit"},
       .inference = inference::InferenceClient(std::make_shared<inference::InferenceService>(), nullptr, loopback)};
   const auto detector = inference::DetectorChoice::of({}, detecting.classes).load(detecting, {});
   counting::CountOptions options{.site = events::parse_site({{line}})};

@@ -4,8 +4,8 @@ from count_accuracy import LEFT_OUT, Outcome, error_of, is_among
 from harness import SACCADE, measure, print_table, read_table, test_data
 
 ROUTES = {
-    "whole": "Here, with no exit",
-    "exit": "Here, with the exit",
+    "whole": "Here",
+    "exit": "Here, with the early exit",
     "pictures": "Sent as pictures",
     "coarse": "Sent as coarse pictures",
     "features": "Sent as features",

@@ -19,6 +19,19 @@ def test_it_counts_with_no_download_and_no_cache(saccade, ffmpeg, tmp_path, runt
     assert (result["model"], total(result), result["lines"][0]["forward"]) == ("saccade-nano", ROAD.total, ROAD.forward)
 
 
+def test_the_early_exit_saves_work_on_an_open_road_and_counts_alike(saccade, data):
+    clip = [
+        data / "traffic/cctv_motorway_day.mp4",
+        "--line",
+        "0.10,0.50,0.74,0.64",
+        "--fixed",
+        "288p@5",
+        "--skip-unchanged",
+    ]
+    whole, early = saccade.ask("count", *clip), saccade.ask("count", *clip, "--early-exit")
+    assert early["gflops"] < 0.9 * whole["gflops"] and total(early) == pytest.approx(total(whole), abs=3)
+
+
 def test_outputs_and_more_classes_change_no_crossing(saccade, tmp_path):
     video = Road(seconds=10).write(tmp_path / "road.mp4")
 

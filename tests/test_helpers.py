@@ -30,9 +30,7 @@ def helpers(server):
 
 
 @pytest.mark.parametrize("form", ["pictures", "features"])
-def test_a_busy_server_hands_work_over_and_loses_no_count(
-    saccade, serve, join, ffmpeg, tmp_path, form
-):
+def test_a_busy_server_hands_work_over_and_loses_no_count(saccade, serve, join, ffmpeg, tmp_path, form):
     lead_in = "tpad=start_duration=3:start_mode=clone"  # for a live camera to learn its background
     video = ffmpeg("-i", ROAD.write(tmp_path / "road.mp4"), "-vf", lead_in, "-q:v", 3, "road.avi")
     settings = f"engine: {{threads: 1, share: 0.02, overload: wait, hand_over: {form}}}\n"

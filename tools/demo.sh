@@ -106,6 +106,11 @@ YAML
   # shellcheck disable=SC2064
   trap "kill $controller 2>/dev/null && wait" EXIT
   until sleep 1 && kill -0 "$controller" && "$saccade" fleet status >/dev/null 2>&1; do kill -0 "$controller"; done
+  for asked in "square counts --line middle=0.5,1,0.5,0" "square boxes --classes person"; do
+    say "saccade fleet request $asked --latency 1s"
+    # shellcheck disable=SC2086
+    "$saccade" fleet request $asked --latency 1s
+  done
   for asked in "square vehicles 0.88" "square people 0.7" "square people 0.6" "crossing busy 0.75" "gate people 0.75" \
     "kerb vehicles 0.6" "kerb people 0.99"; do
     read -r camera task accuracy <<<"$asked"

@@ -27,7 +27,7 @@ struct ModelArguments {
   std::optional<double> confidence;
   std::string runtime = "auto";
   std::string precision = "auto";
-  bool early_exit = true;
+  bool early_exit = false;
 };
 
 struct VideoArguments {

@@ -38,8 +38,8 @@ void add_detector(CLI::App& command, ModelArguments& models) {
       ->transform(share_from(0.01));
   add_runtime_options(command, models);
   command
-      .add_flag("!--no-early-exit", models.early_exit,
-                "Run all of the built-in detector's layers, even where its first ones see nothing")
+      .add_flag("--early-exit", models.early_exit,
+                "Stop the built-in detector where its first layers see nothing: a fifth less work, a little less exact")
       ->group("Speed");
 }
 

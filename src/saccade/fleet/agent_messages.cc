@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder::Work, camera, source, fingerpr
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder::Subscriber, request, tenant, task, terms, earlier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnalysisOrder, id, work, subscribers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, stages, models, neighbours, slowdown, interface, broker, topic, analyses,
-                                   cores, hand_over)
+                                   cores, hand_over, early_exit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageReport, id, ready, problem, runs, compute_seconds, arrivals, transfer_seconds,
                                    sent_bytes, dropped, picture_bytes, coarse_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeenObject, track, name, score, box, keypoints)

@@ -109,6 +109,7 @@ struct Assignment {
   std::vector<AnalysisOrder> analyses;
   int cores = 0;  ///< For those, and for the detections that lower nodes hand over.
   HandOver hand_over = HandOver::kAuto;
+  bool early_exit = false;
 
   bool operator==(const Assignment&) const = default;
 };

@@ -23,6 +23,7 @@ void AnalysisHost::apply(const Assignment& assignment) {
   if (helpers_)
     helpers_->connect(key_, assignment.analyses.empty() ? decltype(assignment.neighbours)() : assignment.neighbours);
 
+  runtime_.early_exit = assignment.early_exit;
   auto former = std::exchange(workers_, {});
   for (const AnalysisOrder& order : assignment.analyses) {
     std::unique_ptr<AnalysisWorker>& worker = workers_[order.id];

@@ -70,7 +70,10 @@ const Request* Controller::find(int64_t request) const {
 std::map<std::string, Assignment> Controller::assignments() const {
   std::map<std::string, Assignment> all = make_assignments(topology_, models_, state_, monitor_, conditions_);
   analyses_.add_to(all);
-  for (auto& [host, assignment] : all) assignment.hand_over = policy_.hand_over;
+  for (auto& [host, assignment] : all) {
+    assignment.hand_over = policy_.hand_over;
+    assignment.early_exit = policy_.early_exit;
+  }
   return all;
 }
 

@@ -25,7 +25,9 @@ struct Policy {
   bool scaling = true;
   double cushion = 0.9;    ///< See Conditions.
   bool own_hosts = false;  ///< See FleetState.
+  // For analyses.
   HandOver hand_over = HandOver::kAuto;
+  bool early_exit = false;
 };
 
 /// Makes every decision of the fleet. It has no threads or sockets, and its time is given to it, so simulation runs the

@@ -10,7 +10,7 @@ namespace saccade::fleet {
 enum class Coding : uint8_t {
   kPicture,  ///< The helper runs the whole network.
   kCoarsePicture,
-  kFeatures,  ///< The front is run here, and what the exit leaves is sent, narrowed. That takes far fewer bytes.
+  kFeatures,  ///< The front is run here, and its features are sent, narrowed. That takes far fewer bytes.
 };
 
 struct DetectionTask {

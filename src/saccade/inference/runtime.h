@@ -34,7 +34,7 @@ struct RuntimeOptions {
   bool full_precision = false;  ///< float32 even where fewer bits are faster.
   bool once = false;            ///< It will not be opened again, so its compiled form is not worth keeping.
   bool int8 = true;             ///< For a model that has been calibrated for it.
-  bool early_exit = true;       ///< For the built-in detector.
+  bool early_exit = false;      ///< For the built-in detector. It saves a fifth, and costs some counts.
 };
 
 /// What to add to a pool's key, since an instance that was opened with other options gives other results.

@@ -26,6 +26,7 @@ CameraManager::CameraManager(const Settings& settings, live::CameraLog& camera_l
       detector_(settings.detector),
       pose_model_(settings.pose_model),
       engine_(settings.engine),
+      early_exit_(settings.early_exit),
       cpus_(std::min<double>(usable_cpus(), cpu_limit().value_or(usable_cpus()))),
       inference_(std::make_shared<inference::InferenceService>(settings.engine)),
       helpers_(std::make_shared<fleet::HelperPool>(inference_, settings.hand_over)),
@@ -47,7 +48,8 @@ live::DetectorMaker CameraManager::detector_maker(const CameraSettings& camera) 
                      fleet::detector_host_on(*fleet_, spec.name, models.detector.manifest.name, *on_fleet, stop));
     }
     if (!client) client.emplace(inference_, nullptr, helpers_);
-    return models.load({.classes = spec.model_classes, .inference = *client}, {.stop = &stop});
+    return models.load({.classes = spec.model_classes, .runtime = {.early_exit = early_exit_}, .inference = *client},
+                       {.stop = &stop});
   };
 }
 

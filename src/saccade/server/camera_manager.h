@@ -44,6 +44,7 @@ class CameraManager {
   std::optional<inference::Model> detector_;
   inference::Model pose_model_;
   inference::ServiceOptions engine_;
+  bool early_exit_;
   double cpus_;
   std::shared_ptr<inference::InferenceService> inference_;
   std::shared_ptr<fleet::HelperPool> helpers_;

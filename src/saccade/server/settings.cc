@@ -154,7 +154,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
   settings.pose_model = read_model(root["pose_model"], folder, inference::kDefaultPoseModel, true);
 
   const config::Field engine = root["engine"];
-  engine.allow({"threads", "policy", "share", "overload", "hand_over"});
+  engine.allow({"threads", "policy", "share", "overload", "hand_over", "early_exit"});
   constexpr size_t kMostIdleModels = 64;  // cameras go through many sizes of input
   settings.engine = {
       .workers = engine["threads"].whole(usable_cpus(), 1, 1024),
@@ -169,12 +169,14 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
                   settings.detector ? settings.detector->origin() : "", settings.pose_model.file.string(),
                   static_cast<int>(settings.overload), static_cast<int>(settings.hand_over),
                   static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
+  settings.startup += settings.early_exit ? " exit " : " ";
   settings.startup += settings.recordings.string() + settings.base_path +
                       (settings.tls ? settings.tls->certificate.string() + settings.tls->key.string() : "");
 
   if (const config::Field fleet = root["fleet"]) {
     settings.fleet = read_fleet(fleet, settings.token, folder);
     settings.fleet->policy.hand_over = settings.hand_over;
+    settings.fleet->policy.early_exit = settings.early_exit;
     settings.startup += " fleet";
     for (const config::Field& part : fleet.entries())
       settings.startup += lower(part.name()) == "tenants" ? "" : part.name() + part.yaml();

@@ -55,6 +55,7 @@ struct Settings : Access {
   Retention keep;
   inference::ServiceOptions engine;
   live::Governor::Mode overload = live::Governor::Mode::kForecast;
+  bool early_exit = false;
   fleet::HandOver hand_over = fleet::HandOver::kAuto;
   std::optional<inference::Model> detector;  ///< None: chosen for each camera by its classes.
   inference::Model pose_model;

@@ -32,17 +32,20 @@ struct Sampling {
       sample.frames = decoded(reader, end);
       end = reader.tally().duration;
     }
-    finish(sample, end, input);
+    finish(sample, end, thumbnails_of(input));
     if (end > (most + 1) * every)
       sample.read_through = [*this, input](const SampledFrames::Visitor& visit) { read_through(input, visit); };
     return sample;
   }
 
-  void finish(SampledFrames& sample, Seconds end, const Input& input) const {
+  [[nodiscard]] std::optional<match::ThumbnailSequence> thumbnails_of(const Input& input) const {
+    return gate && input.thumbnails ? std::optional(match::ThumbnailSequence::decode(*input.thumbnails)) : std::nullopt;
+  }
+
+  static void finish(SampledFrames& sample, Seconds end, const std::optional<match::ThumbnailSequence>& thumbnails) {
     for (Frame& frame : std::views::reverse(sample.frames))
       frame.duration = std::max<Seconds>(0s, std::exchange(end, frame.time) - frame.time);
-    if (gate && input.thumbnails)
-      sample.changes = changes_at(sample.frames, match::ThumbnailSequence::decode(*input.thumbnails));
+    if (thumbnails) sample.changes = changes_at(sample.frames, *thumbnails);
   }
 
   void read_through(const Input& input, const SampledFrames::Visitor& visit) const {
@@ -50,8 +53,9 @@ struct Sampling {
     media::VideoReader reader(input.file, {.stop = stop});
     reader.set_demand({1s / every, lines});
     SampledFrames stretch{.size = reader.info().size};
+    const auto thumbnails = thumbnails_of(input);
     const auto hand_over = [&](Seconds end) {
-      finish(stretch, end, input);
+      finish(stretch, end, thumbnails);
       visit(stretch);
       stretch.frames.clear();
     };
