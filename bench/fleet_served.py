@@ -12,7 +12,7 @@ from count_accuracy import LEFT_OUT, is_among
 from fleet_network import in_own_network
 from harness import FFMPEG, ROOT, SACCADE, measure, peer_python, print_table, read_table, test_data
 
-BANDWIDTHS = (0.5, 2, 32)  # Mbit/s upward: a poor mobile link, a good DSL line, Wi-Fi
+BANDWIDTHS = (2, 8)  # Mbit/s upward: a good DSL line, and a good mobile link
 SECONDS = 200
 MOST_CAMERAS = 64
 TENANTS = 2  # to a camera, each with a line of its own

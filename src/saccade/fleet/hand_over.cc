@@ -5,11 +5,12 @@
 namespace saccade::fleet {
 namespace {
 
-// For a task to get through the link. A camera waits for each reply, and may want ten a second.
-constexpr Seconds kLongestForPicture = 40ms, kLongestForLess = 120ms;
+// For a task to get through the link. A camera waits for each reply, and may want ten a second; with twice
+// these limits, cameras fell behind and handing over gained nothing.
+constexpr Seconds kLongestForPicture = 20ms, kLongestForLess = 60ms;
 // Small messages make a link seem slow, so now and then a picture is sent on a poorer forecast.
-constexpr Seconds kTrialPeriod = 5s, kLongestForTrial = 150ms;
-constexpr Seconds kLongestWork = 80ms;              // that a helper is given at once
+constexpr Seconds kTrialPeriod = 5s, kLongestForTrial = 100ms;
+constexpr Seconds kLongestWork = 40ms;              // that a helper is given at once
 constexpr Seconds kLongestRoundTrip = 250ms;        // beyond it, cameras would fall behind whatever was sent
 constexpr Seconds kLate = 250ms, kOverdue = 700ms;  // beyond the round trip
 

@@ -169,6 +169,7 @@ Settings parse_settings(const std::string& yaml, const Path& folder, const std::
                   settings.detector ? settings.detector->origin() : "", settings.pose_model.file.string(),
                   static_cast<int>(settings.overload), static_cast<int>(settings.hand_over),
                   static_cast<int>(settings.engine.policy), settings.engine.workers, settings.engine.share);
+  settings.early_exit = engine["early_exit"].flag(false);
   settings.startup += settings.early_exit ? " exit " : " ";
   settings.startup += settings.recordings.string() + settings.base_path +
                       (settings.tls ? settings.tls->certificate.string() + settings.tls->key.string() : "");
