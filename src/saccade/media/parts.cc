@@ -6,7 +6,7 @@ namespace saccade::media {
 namespace {
 
 // Each part pays for a new decoder and its buffers.
-constexpr size_t kFewestPackets = 200;
+constexpr size_t kFewestPackets = 80;
 constexpr size_t kAmpleBytes = size_t{16} << 20U;
 constexpr size_t kMostPartPackets = 4000;
 constexpr size_t kMostPartBytes = size_t{256} << 20U;

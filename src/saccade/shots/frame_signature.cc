@@ -209,8 +209,11 @@ std::array<Ridge, 2> ridges(const FrameSignature& a, const FrameSignature& b) {
   std::array<uint16_t, kHeight> rows{};
   for (int y = 0; y < kHeight; ++y) {
     const uint8_t *first = &a.luma(y, 0), *second = &b.luma(y, 0);
-    for (int x = 0; x < kWidth; ++x)
-      columns[x] += static_cast<uint8_t>(std::max(first[x], second[x]) - std::min(first[x], second[x]));
+    for (int x = 0; x < kWidth; ++x) {
+      const uint8_t one = first[x], other = second[x];
+      const uint8_t most = one > other ? one : other, least = one < other ? one : other;
+      columns[x] += static_cast<uint8_t>(most - least);
+    }
     rows[y] = differences<kWidth>(first, second);
   }
   const auto ridge_of = [](const auto& sums) {
