@@ -25,6 +25,9 @@ class Update(NamedTuple):
     tracks: Table  # the objects in this frame, in its pixels
     events: Table  # those that have become certain, each a little after its own time
 
+    def __repr__(self) -> str:
+        return f"<saccade.Update at {self.time:.3f} s: {len(self.tracks)} tracks, {len(self.events)} events>"
+
     def to_detections(self) -> supervision.Detections:
         """The tracks, for supervision's annotators."""
         import numpy as np
