@@ -134,7 +134,8 @@ std::string AnalysisScheduler::reason_against(const std::string& name, size_t no
   if (report == nullptr) return std::format("the agent of {} is not running", host);
   if (is_unreadable(name, node, now)) return std::format("{} cannot read the camera", host);
 
-  // Where the camera's own node could take it, one large stream must not use up a link that several small ones can share.
+  // Where the camera's own node could take it, one large stream must not use up a link that several small ones can
+  // share.
   constexpr double kStreamsOnAWideLink = 3;
   const bool has_choice = topology_.nodes[camera.node].cores > 0;
   for (const size_t link : topology_.uplinks_between(camera.node, node)) {
