@@ -38,7 +38,7 @@ def settings_for(trial: Trial, device: Host) -> dict[str, Any]:
 
 def add_cameras(cameras: list[dict[str, Any]]) -> list[tuple[int, float]]:
     """Until one is not admitted. Gives the mean latency in ms at each number of running cameras."""
-    latencies = []
+    latencies: list[tuple[int, float]] = []
     for number, camera in enumerate(cameras):
         terms = {"camera": f"c{number}", "task": "counts", "classes": [camera["classes"]], "latency_ms": LATENCY_MS}
         asked = [ask("/requests", terms | {"lines": [line]})["id"] for line in camera["lines"]]

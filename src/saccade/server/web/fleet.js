@@ -128,7 +128,8 @@ export function fleetView(signal) {
       fill(error);
       refill(facts, summary(fleet));
       refill(nodes, tiers(fleet));
-      refill(placements, h("h2", {}, "Placements"), fleet.analyses.map(analysisRow), fleet.deployments.map(placementRow));
+      refill(placements, h("h2", {}, "Placements"),
+        fleet.analyses.map(analysisRow), fleet.deployments.map(placementRow));
       refill(scroller, requestTable(fleet.requests));
       refill(none, !fleet.requests.length && noRequests(fleet));
       placements.hidden = !fleet.deployments.length && !fleet.analyses.length;

@@ -12,7 +12,8 @@ const LEAST_SCORE = 0.3; // below it a joint is hidden, and its place is a guess
 /** @type {(object: object) => SVGElement[]} */
 function outline({ box: [left, top, right, bottom], keypoints }) {
   if (!keypoints) {
-    return [svg("rect", { x: WIDTH * left, y: HEIGHT * top, width: WIDTH * (right - left), height: HEIGHT * (bottom - top) })];
+    const size = { width: WIDTH * (right - left), height: HEIGHT * (bottom - top) };
+    return [svg("rect", { x: WIDTH * left, y: HEIGHT * top, ...size })];
   }
   return LIMBS.map((joints) => svg("polyline", {
     points: joints.map((joint) => keypoints[joint]).filter(([, , score]) => score >= LEAST_SCORE)
