@@ -52,8 +52,7 @@ def installed(folder, *requirements):
 
 @pytest.fixture(scope="module")
 def wheel():
-    python = run("python3", "-c", "import sys; print(sys.executable)", env=outside()).stdout.strip()
-    run(ROOT / "dev", "wheel", python, env=outside())
+    run(ROOT / "dev", "wheel", env=outside())
     return max((ROOT / "build/dist").glob("saccade-*.whl"), key=lambda file: file.stat().st_mtime)
 
 

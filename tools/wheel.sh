@@ -17,6 +17,9 @@ wheel() {
     add_wheel_libraries
     return
   fi
-  "${1:-python}" -m pip wheel --no-deps --wheel-dir "$root/build/dist" "$root" >&2
+  # The user's own Python, and not the environment's, since a wheel for an older one than 3.12 suits no other.
+  local python
+  python=$(PATH=${PATH#"$env_dir/bin:"} command -v "${1:-python3}") || die "there is no ${1:-python3} to build the wheel for"
+  "$python" -m pip wheel --no-deps --wheel-dir "$root/build/dist" "$root" >&2
   say "Install it with: pip install $root/build/dist/saccade-*.whl"
 }
