@@ -95,7 +95,8 @@ void Codebooks::project(const float* query, std::span<float, 2 * kLevelSize> pro
 }
 
 std::unique_ptr<faiss::InvertedListScanner> Codebooks::scanner(const faiss::IDSelector* filter) const {
-  return std::unique_ptr<faiss::InvertedListScanner>(product_.get_InvertedListScanner(false, filter));
+  const faiss::IndexIVF& index = product_;  // which has defaults for the arguments that Faiss has since gained
+  return std::unique_ptr<faiss::InvertedListScanner>(index.get_InvertedListScanner(false, filter));
 }
 
 }  // namespace saccade::index
