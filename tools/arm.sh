@@ -6,15 +6,18 @@ sysroot=$root/build/arm-sysroot
 
 # Unpacks Debian's arm64 packages, and all that they depend on. Nothing is installed, and no script of theirs is run.
 make_sysroot() {
-  local list=$root/deploy/arm/packages.txt scratch=$root/build/arm-apt packages file
+  local list=$root/deploy/arm/packages.txt scratch=$root/build/arm-apt mirror packages file
   local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
   cmp -s "$list" "$sysroot/packages.txt" && return
   [[ -f $keyring ]] || die "the build for Arm needs apt-get and the package debian-archive-keyring"
+  # shellcheck disable=SC2016 # it is apt's variable
+  mirror=${SACCADE_DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)}
+  [[ -n $mirror ]] || die "apt knows no mirror of Debian: run 'apt-get update', or set SACCADE_DEBIAN_MIRROR to one's URL"
   say "Unpacking Debian's libraries for Arm in build/arm-sysroot (once; about 1 GB)"
   rm -rf "$scratch" "$sysroot" "$arm_dir"
   mkdir -p "$scratch"/{lists,archives}/partial "$sysroot"
   # The first suite with FFmpeg 8 or later.
-  echo "deb [signed-by=$keyring] $DEBIAN_MIRROR forky main" >"$scratch/sources.list"
+  echo "deb [signed-by=$keyring] $mirror forky main" >"$scratch/sources.list"
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$scratch/sources.list" -o Dir::Etc::SourceParts=-
     -o "Dir::State=$scratch" -o Dir::State::status=/dev/null -o "Dir::Cache=$scratch" -o Debug::NoLocking=1
     -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Acquire::Languages=none -o Acquire::Retries=2
