@@ -64,6 +64,8 @@ endforeach()
 if(SACCADE_COUNT_ONLY)
   return()
 endif()
+# Else CMake leaves room for the installed RPATH as empty entries, each of which means the working directory.
+set_target_properties(saccade saccade_api PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 include(cmake/Python.cmake OPTIONAL)
 
 list(JOIN modules , in_order)

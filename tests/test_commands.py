@@ -57,6 +57,11 @@ def test_a_mistyped_command_line_says_what_was_likely_meant(saccade, words, said
     assert saccade.run(*words.split(), status=2) == f"saccade: {said}\n"
 
 
+def test_no_library_is_taken_from_the_working_directory(saccade, tmp_path):
+    (tmp_path / "libm.so.6").write_text("not a library")
+    assert saccade.run("--version").startswith("saccade ")
+
+
 def test_help_is_a_command_too(saccade):
     assert saccade.run("help", "fleet", "status") == saccade.run("fleet", "status", "--help")
 
