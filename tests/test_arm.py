@@ -1,7 +1,6 @@
 """The archive for Arm boards, unpacked with nothing beside it and run under QEMU. `./dev test --arm` makes it."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -35,8 +34,9 @@ def on_arm(board, saccade):
             board,
             board / "opt/saccade/bin/saccade",
         ]
-        env = saccade.env | {"TESSDATA_PREFIX": os.fspath(board / "opt/saccade/share/tessdata")}
-        done = subprocess.run([*command, *args, "--json"], cwd=saccade.folder, env=env, capture_output=True, text=True)
+        done = subprocess.run(
+            [*command, *args, "--json"], cwd=saccade.folder, env=saccade.env, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
@@ -44,10 +44,11 @@ def on_arm(board, saccade):
 
 
 @pytest.mark.parametrize("core", ["cortex-a53", *CORES])
-def test_the_doctor_finds_all_well(on_arm, core):
+def test_the_doctor_misses_only_openvino(on_arm, core):
     found = on_arm(core, "doctor")
     assert found["cpu"]["vectors"].startswith("NEON")
-    assert (found["runtimes"]["native"], found["warnings"]) == ("native f16", [])
+    assert (found["runtimes"]["native"], found["runtimes"]["onnxruntime"]) == ("native f16", "onnxruntime f32")
+    assert [warning for warning in found["warnings"] if "has no OpenVINO" not in warning] == []
 
 
 def test_counts_real_traffic_as_x86_does(on_arm, saccade, data, tmp_path):

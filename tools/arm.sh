@@ -29,6 +29,7 @@ make_sysroot() {
   # The links that those scripts would have made, and those to what would be found by its RUNPATH.
   ln -s usr/lib "$sysroot/lib"
   (cd "$sysroot/usr/lib/aarch64-linux-gnu" && ln -s openblas-openmp/lib{openblas,blas,lapack}.so* pulseaudio/*.so .)
+  (cd "$sysroot/usr/lib/aarch64-linux-gnu" && ln -sf libpicohttpparser.so.1.* libpicohttpparser.so.1) # by ldconfig
   # Faiss uses GCC's OpenMP, which Clang does not look for.
   ln -sr "$sysroot"/usr/lib/gcc/aarch64-linux-gnu/*/include/omp.h "$sysroot/usr/include"
   ln -s libgomp.so.1 "$sysroot/usr/lib/aarch64-linux-gnu/libgomp.so"
