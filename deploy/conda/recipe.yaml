@@ -43,6 +43,7 @@ requirements:
     - libopenvino ${{ openvino }}.*
     - libprotobuf
     - libsqlite 3.*
+    - libjpeg-turbo 3.*
     - libtiff 4.*
     - libzip
     - pugixml
