@@ -111,7 +111,7 @@ def test_serves_every_route_that_it_describes(serve):
     paths = re.findall(r"^  (/\S+):$", server.ask("/api/openapi.yaml").decode(), re.MULTILINE)
     assert len(paths) > 10
     for path in paths:
-        posted = path in ("/api/session", "/api/cameras", "/api/discover", "/api/cameras/{name}/anchor")
+        posted = path in ("/api/session", "/api/cameras", "/api/discover", "/api/helpers", "/api/cameras/{name}/anchor")
         with server.open(
             path.format(name="a", id=1, part="paths") + "?camera=a", "POST" if posted else "GET"
         ) as response:

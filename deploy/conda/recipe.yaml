@@ -43,7 +43,9 @@ requirements:
     - libopenvino ${{ openvino }}.*
     - libprotobuf
     - libsqlite 3.*
+    - lcms2 2.*
     - libjpeg-turbo 3.*
+    - libwebp-base 1.*
     - libtiff 4.*
     - libzip
     - pugixml

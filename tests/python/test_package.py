@@ -163,7 +163,9 @@ def test_ctrl_c_ends_a_read_that_blocks(saccade):
     """That Python runs its handler meanwhile also shows that the GIL is free."""
     with socket.create_server(("127.0.0.1", 0)) as silent:
         silent.settimeout(60)
-        script = f"import saccade; saccade.count('http://127.0.0.1:{silent.getsockname()[1]}/a.mp4')"
+        # A program that was started in the background would ignore the signal.
+        script = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        script += f"import saccade; saccade.count('http://127.0.0.1:{silent.getsockname()[1]}/a.mp4')"
         environment = saccade.env | {"PYTHONPATH": str(Path(sa.__file__).parents[1])}
         with (
             subprocess.Popen(

@@ -56,8 +56,11 @@ DetectionTask DetectionTask::of(const inference::InferenceRequest& request, Codi
                             static_cast<uint8_t>(size.width / kSideStep),
                             static_cast<uint8_t>(size.height / kSideStep)};
   task.payload.assign(reinterpret_cast<const char*>(&heading), sizeof heading);
-  task.payload += task.at_cut ? encode_cut(std::move(task.at_cut->code))
-                              : encode_input(*request.input, coding == Coding::kCoarsePicture);
+  if (task.at_cut) {
+    task.payload += encode_cut(task.at_cut->code);
+  } else {
+    task.payload += encode_input(*request.input, coding == Coding::kCoarsePicture);
+  }
   return task;
 }
 
@@ -77,10 +80,13 @@ std::string carry_out(std::string_view payload, inference::ModelPool& pool) {
   const Size size{heading.columns * kSideStep, heading.rows * kSideStep};
   if (heading.coding > Coding::kFeatures || size.shorter() == 0) throw Error("a task is damaged");
   inference::check_input_size(size, "a task");
+  // Before a detector is borrowed, since the pool closes one whose work throws.
+  const inference::Tensor input =
+      heading.coding != Coding::kFeatures ? decode_input(payload, size) : inference::Tensor();
   std::vector<inference::Tensor> outputs(2, {{1}, {1}});
   StagedDetector::use(pool, native_runtime(heading.int8 != 0), [&](StagedDetector& detector) {
     if (heading.coding != Coding::kFeatures) {
-      outputs = detector.detect(input_in(decode_input(payload, size)), heading.may_exit != 0);
+      outputs = detector.detect(input_in(input), heading.may_exit != 0);
     } else {
       outputs.front() = detector.run_back(decode_cut(payload, size));
     }

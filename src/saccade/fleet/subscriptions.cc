@@ -25,15 +25,14 @@ SeenObject object_of(const tracking::Observation& seen, const std::string& name,
 }  // namespace
 
 bool Subscriptions::update(std::span<const AnalysisOrder::Subscriber> subscribers) {
-  auto former = std::exchange(subscriptions_, {});
+  const auto former = std::exchange(subscriptions_, {});
   const events::Site site_before = std::exchange(site_, {});
   const bool whole_before = std::exchange(whole_frame_, false);
   for (const auto& [request, tenant, task, terms, earlier] : subscribers) {
     Subscription& subscription = subscriptions_[request] = {
         inference::choose_classes(class_names_, task == kPosesTask ? std::vector<std::string>{"person"} : terms.classes)
             .wanted,
-        events::parse_site({terms.lines}).lines,
-        former.contains(request) ? std::move(former.at(request).totals) : earlier};
+        events::parse_site({terms.lines}).lines, former.contains(request) ? former.at(request).totals : earlier};
     whole_frame_ = whole_frame_ || subscription.lines.empty();
     for (const events::Line& line : subscription.lines) {
       subscription.totals.try_emplace(line.name);

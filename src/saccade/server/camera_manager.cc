@@ -99,7 +99,7 @@ void CameraManager::govern() {
                           cpus_, engine_.workers * engine_.share};
   const Seconds used = std::max(usage.cpu / cpus_, (totals_.engine - before.engine) / engine_.workers);
   const double busy = std::min(used / usage.period, 1.0);
-  helpers_->observe_load(busy, usage.period);
+  helpers_->observe_load(used / usage.period, usage.period);  // over 1 when a long batch has just ended
   const live::Governor::State state = governor_.summary().state;
   governor_.update(loads, usage, busy, std::exchange(dropped_, dropped) < dropped);
   for (const Entry& entry : running_) entry.camera->limit_effort(governor_.most_effort());

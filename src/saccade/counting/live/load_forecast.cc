@@ -42,10 +42,10 @@ double LoadForecast::gflops_for(const CameraLoad& camera, double most_effort) co
 }
 
 double LoadForecast::most_effort(std::span<const CameraLoad> cameras, const Usage& usage, Seconds delay) const {
-  constexpr double kUsable = 0.92;  // beyond it, queues grow by chance alone
+  constexpr double kFullLoad = 0.92;  // beyond it, queues grow by chance alone
   constexpr double kStep = 0.9;
   if (gflops_.value() <= 0) return HUGE_VAL;
-  const double usable = kUsable / (1 + delay / 1s);
+  const double usable = kFullLoad / (1 + delay / 1s);
   const double cpus = std::min(usable * usage.cpus - other_cpus_.value(), usable * usage.engine_cpus);
   const auto fits = [&](double limit) {
     double gflops = 0;
