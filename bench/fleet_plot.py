@@ -23,6 +23,7 @@ def main() -> None:
     bandwidths = sorted({result["mbps"] for result in results})
     served.set(xlabel="Link, Mbit/s", ylabel="Requests served within 500 ms", xscale="log", ylim=(0, None))
     served.set_xticks(bandwidths, [f"{mbps:g}" for mbps in bandwidths])
+    served.minorticks_off()
     latency.set(xlabel=f"Cameras running, at {NARROW_MBPS} Mbit/s", ylabel="Mean latency, ms", ylim=(0, None))
     figure.legend(*served.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     figure.savefig(sys.argv[2], metadata={"Date": None, "Creator": None})
